@@ -1,0 +1,1 @@
+"""Evaluation in definition and in use, chunk scoring, statistics and reports."""

@@ -1,0 +1,1 @@
+"""Automata over integer labels. Knows no words and no corpus formats."""

@@ -1,0 +1,15 @@
+"""Names for the array types that compiled code takes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+def offsets_of(lengths: object) -> Ints:
+    """Where each of the consecutive runs starts, and then where the last one ends."""
+    return np.concatenate(([0], np.cumsum(np.asarray(lengths, np.int64)))).astype(np.int32)

@@ -1,0 +1,1 @@
+"""Sentences, and the file formats that hold them."""

@@ -1,0 +1,14 @@
+"""Default settings and limits. The commands import this for their help, so it imports nothing."""
+
+RULE_LENGTH = 12
+MIN_COUNT = 3
+SEED = 0
+TAGSETS = ("upos", "xpos", "upos+feats", "all")
+WEIGHTINGS = ("learned", "counts", "strict")
+ENGINES = ("fast", "openfst")
+
+MAX_RULE_LENGTH = 32
+MAX_WORD_CHARACTERS = 10_000
+MAX_SENTENCE_WORDS = 200_000
+MAX_TAGS = 10_000
+MAX_MODEL_BYTES = 2 << 30

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 EMPTY = "_"
+EXTRA_COLUMNS = ("confidence", "guessed", "alternatives", "chunk")
 
 
 class Multiword(NamedTuple):
@@ -42,7 +43,8 @@ class Sentence:
 
     `columns` maps a name to one value for each word: the CoNLL-U fields in lower case (`lemma`,
     `upos`, `xpos`, `feats`, `head`, `deprel`, `deps`, `misc`), and `tag`, the whole tag as a
-    model, or a vertical or slash file, writes it.
+    model, or a vertical or slash file, writes it. Writers also show the `EXTRA_COLUMNS`, and
+    `values`, which hold for the whole sentence.
     """
 
     forms: list[str]
@@ -56,6 +58,17 @@ class Sentence:
     spaces: list[str] | None = None
     starts_document: bool = False
     line: int = 0
+    # White space before the first token that is not in the previous sentence's `spaces`.
+    leading: str = ""  # white space before the first token that no earlier sentence holds
+    leading: str = ""  # white space before the first token that no earlier sentence holds
+    values: dict[str, str] = field(default_factory=dict)
+    # What passes through from CoNLL-U: comment lines (None for any other source), the fields after
+    # FORM on each range line, by first word, and empty nodes, each with the word that it precedes.
+    comments: list[str] | None = None
+    range_fields: dict[int, list[str]] = field(default_factory=dict)
+    empty_nodes: list[tuple[int, str]] = field(default_factory=list)
+    # XML tags and structure lines, each with the token that it precedes.
+    markup: list[tuple[int, str]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.forms)

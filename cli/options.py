@@ -1,0 +1,77 @@
+"""The options that several commands share, so that each has one name and one meaning."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from tagchain import defaults
+from tagchain.corpus.formats import INPUT_FORMATS, OUTPUT_FORMATS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+
+
+def column_names(
+    context: click.Context, option: click.Parameter, value: str | None
+) -> tuple[str, ...] | None:
+    return tuple(name.strip() for name in value.split(",")) if value else None
+
+
+model = click.option(
+    "-m",
+    "--model",
+    required=True,
+    metavar="MODEL",
+    help="A model file, or a bundled model: en, fr.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+tagset = click.option(
+    "--tagset",
+    type=click.Choice(defaults.TAGSETS),
+    help="The CoNLL-U columns that make a tag.  [default: upos]",
+)
+engine = click.option(
+    "--engine",
+    type=click.Choice(defaults.ENGINES),
+    default=defaults.ENGINES[0],
+    show_default=True,
+    help="Search with compiled code, or with OpenFst's composition and shortest path.",
+)
+exact = click.option("--exact", is_flag=True, help="Search without a beam.")
+input_format = click.option(
+    "--input-format",
+    "format",
+    type=click.Choice(INPUT_FORMATS),
+    help="By default the file's name decides, and standard input is text.",
+)
+output_format = click.option(
+    "--output-format", type=click.Choice(OUTPUT_FORMATS), help="The format to write."
+)
+encoding = click.option(
+    "--encoding",
+    default="utf-8",
+    show_default=True,
+    metavar="NAME",
+    help="The encoding of input that has no byte-order mark.",
+)
+columns = click.option(
+    "--columns",
+    metavar="NAMES",
+    callback=column_names,
+    help="The columns of vertical input, such as form,lemma,tag; _ skips one.",
+)
+sentence_ends = click.option(
+    "--sentence-ends",
+    type=click.Choice(["marks", "punctuation"]),
+    help="Where sentences end in vertical input: at blank lines and </s>, or also after . ! ?",
+)
+
+
+def reading(command: Command) -> Command:
+    """Add `format`, `encoding`, `columns` and `sentence_ends`.
+
+    They are keywords of `read`, `load_corpora` and `Source`, so a command can pass them on whole.
+    """
+    return input_format(encoding(columns(sentence_ends(command))))

@@ -1,0 +1,104 @@
+"""Reading CoNLL-U (https://universaldependencies.org/format.html)."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from tagchain.corpus.conllu_writer import FIELDS, render, word_ids
+from tagchain.corpus.dialect import first_lines, settle_dialect, table_lines
+from tagchain.corpus.format import Format, Source
+from tagchain.corpus.limits import too_long
+from tagchain.corpus.sentence import Multiword, Sentence
+from tagchain.defaults import MAX_SENTENCE_WORDS
+
+_WIDTH = 2 + len(FIELDS)
+_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+_HEADER = re.compile(r'"?id"?[\t ,;]+"?form\b', re.IGNORECASE)
+_TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
+_NEW_DOCUMENT = ("# newdoc", "#newdoc")
+
+
+def _settle(head: str, source: Source) -> Source:
+    numbered = enumerate(first_lines(head)[:5], 1)
+    header = next((number for number, line in numbered if _HEADER.match(line)), 0)
+    return replace(settle_dialect(head, source), header_line=header)
+
+
+def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
+    comments: list[str] = []
+    rows: list[str] = []
+    number = 0
+    for number, line in table_lines(pieces, source):
+        if not line:
+            if rows:
+                yield _sentence(comments, rows, number - len(rows), source)
+                comments, rows = [], []
+        elif rows or line[0] != "#":
+            rows.append(line)
+            if len(rows) > 2 * MAX_SENTENCE_WORDS:
+                _sentence(comments, rows, number + 1 - len(rows), source)
+                raise too_long(source, number + 1 - len(rows))
+        else:
+            comments.append(line)
+    if rows:
+        yield _sentence(comments, rows, number + 1 - len(rows), source)
+    elif comments:
+        yield Sentence([], comments=comments)
+
+
+def _sentence(comments: list[str], rows: list[str], line: int, source: Source) -> Sentence:
+    sentence = Sentence([], line=line, comments=comments)
+    cells = "\t".join(rows).split("\t")
+    if len(cells) != _WIDTH * len(rows) or cells[::_WIDTH] != word_ids(len(rows)) or not all(cells):
+        cells = _word_cells(rows, sentence, source)
+    sentence.forms = cells[1::_WIDTH]
+    sentence.columns = {name: cells[at::_WIDTH] for at, name in enumerate(FIELDS, 2)}
+    for comment in comments:
+        if text := _TEXT.match(comment):
+            sentence.text = text[1]
+        elif comment.startswith(_NEW_DOCUMENT):
+            sentence.starts_document = True
+    return sentence
+
+
+def _word_cells(rows: list[str], sentence: Sentence, source: Source) -> list[str]:
+    """Check each row, give the sentence its ranges and empty nodes, and return the rest."""
+    cells: list[str] = []
+    words = covered = 0
+    for line, row in enumerate(rows, sentence.line):
+        fields = row.split("\t")
+        if len(fields) != _WIDTH or not all(fields):
+            raise source.error(line, _fault(fields))
+        if fields[0] == str(words + 1):
+            cells += fields
+            words += 1
+        elif _EMPTY_NODE.fullmatch(fields[0]):
+            sentence.empty_nodes.append((words, row))
+        elif span := _RANGE.fullmatch(fields[0]):
+            if not covered < int(span[1]) == words + 1 <= int(span[2]):
+                raise source.error(line, f"the range {span[0]} does not cover the next words")
+            covered = int(span[2])
+            sentence.multiwords.append(Multiword(words, covered, fields[1]))
+            sentence.range_fields[words] = fields[2:]
+        else:
+            cure = "; put a blank line between sentences" if fields[0] == "1" else ""
+            raise source.error(line, f"has ID {fields[0][:20]!r} where {words + 1} is due{cure}")
+    if covered > words or not words:
+        raise source.error(line, f"the sentence ends before word {words + 1}; is it cut short?")
+    return cells
+
+
+def _fault(fields: list[str]) -> str:
+    if fields[0].startswith("#"):
+        return "has a comment inside a sentence; put a blank line before it"
+    if len(fields) == _WIDTH:
+        name = ("id", "form", *FIELDS)[fields.index("")].upper()
+        return f"has an empty {name} field; write _ where there is no value"
+    return (
+        f"has {len(fields)} field{'s' * (len(fields) > 1)} where CoNLL-U has {_WIDTH}, separated "
+        "by tabs; mend the line, or name another format with --input-format"
+    )
+
+
+CONLLU = Format(_parse, render, settle=_settle, boundary=r"\n[0-9][^\n]*\n[ \t]*\r?\n")

@@ -1,0 +1,88 @@
+"""Writing CoNLL-U. What was read comes back, and raw text keeps its spacing and offsets."""
+
+from functools import lru_cache
+
+from tagchain.corpus.format import Layout
+from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
+
+FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+
+_IDS = [str(number) for number in range(1, 1000)]
+# UDPipe's escapes, which the UD documentation adopts; other white space is written \uXXXX.
+_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
+
+
+def word_ids(count: int) -> list[str]:
+    return _IDS[:count] if count <= len(_IDS) else [str(n) for n in range(1, count + 1)]
+
+
+def render(sentence: Sentence, number: str, layout: Layout) -> str:
+    lines = _comments(sentence, number)
+    if not sentence.forms:
+        return "".join(f"{line}\n" for line in sentence.comments or ())
+    columns = sentence.columns
+    blank = [EMPTY] * len(sentence.forms)
+    fields = [columns.get(name, blank) for name in FIELDS]
+    if "upos" not in columns and "xpos" not in columns:
+        fields[2] = columns.get("tag", blank)
+    range_fields = sentence.range_fields
+    if sentence.starts is not None:
+        fields[-1], range_fields = _spacing_by_word(sentence)
+    for name in EXTRA_COLUMNS:
+        if name in columns:
+            pairs = zip(fields[-1], columns[name], strict=True)
+            fields[-1] = [_with_item(misc, name.capitalize(), value) for misc, value in pairs]
+    rows = list(map("\t".join, zip(word_ids(len(blank)), sentence.forms, *fields, strict=True)))
+    for first, end, form in sentence.multiwords:
+        rest = "\t".join(range_fields.get(first) or [EMPTY] * len(FIELDS))
+        rows[first] = f"{first + 1}-{end}\t{form}\t{rest}\n{rows[first]}"
+    rows.append("\n")
+    for before, node in reversed(sentence.empty_nodes):
+        rows[before] = f"{node}\n{rows[before]}"
+    return "\n".join(lines + rows)
+
+
+def _comments(sentence: Sentence, number: str) -> list[str]:
+    lines = sentence.comments
+    if lines is None:
+        text = sentence.text or " ".join(token.form for token in sentence.token_ranges())
+        if not text.isprintable():
+            text = " ".join(filter(None, map(str.strip, text.replace("\t", " ").splitlines())))
+        lines = ["# newdoc"] * sentence.starts_document
+        lines += (f"# sent_id = {number}", f"# text = {text}")
+    for name, value in sentence.values.items():
+        lines = [line for line in lines if not line.startswith(f"# {name} = ")]
+        lines.append(f"# {name} = {value}")
+    return lines
+
+
+def _spacing_by_word(sentence: Sentence) -> tuple[list[str], dict[int, list[str]]]:
+    """MISC for the words, and the fields of the range lines, which hold it for their words."""
+    spaces = sentence.spaces or [" "] * len(sentence.starts or ())
+    tokens = zip(map(_space_item, spaces), sentence.starts or (), sentence.ends or (), strict=True)
+    misc = [f"{space}TokenRange={start}:{end}" for space, start, end in tokens]
+    if sentence.leading:
+        misc[0] = _with_item(misc[0], "SpacesBefore", _escape(sentence.leading))
+    range_fields = {}
+    for first, end, _ in sentence.multiwords:
+        range_fields[first] = [*[EMPTY] * (len(FIELDS) - 1), misc[first]]
+        misc[first : first + 1] = [EMPTY] * (end - first)
+    return misc, range_fields
+
+
+@lru_cache(maxsize=256)
+def _space_item(space: str) -> str:
+    if space == " ":
+        return ""
+    return f"SpacesAfter={_escape(space)}|" if space else "SpaceAfter=No|"
+
+
+def _escape(space: str) -> str:
+    return "".join(_ESCAPES.get(c) or (f"\\u{ord(c):04X}" if c.isspace() else c) for c in space)
+
+
+def _with_item(misc: str, key: str, value: str) -> str:
+    items = [item for item in misc.split("|") if item != EMPTY and not item.startswith(f"{key}=")]
+    if value != EMPTY:
+        items.append(f"{key}={value.replace('|', _ESCAPES['|'])}")
+    return "|".join(items) or EMPTY

@@ -1,0 +1,68 @@
+"""What a file format provides, and the settings that its reader and writer receive."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tagchain.corpus.sentence import Sentence
+from tagchain.errors import InputError
+from tagchain.files import split_lines
+
+if TYPE_CHECKING:
+    from tagchain.segmentation.segmenter import Segmenter
+
+
+@dataclass(frozen=True)
+class Source:
+    """How to read one input. What the user leaves as None is settled from its name and start."""
+
+    format: str | None = None
+    encoding: str = "utf-8"
+    columns: tuple[str, ...] | None = None
+    sentence_ends: str | None = None
+    markup: bool | None = None
+    segmenter: "Segmenter | None" = None
+    needs_tags: bool = False
+
+    name: str = "input"
+    # A table's dialect. None stands for runs of spaces.
+    separator: str | None = "\t"
+    quoted: bool = False
+    header_line: int = 0
+    # Where the text given to the reader starts, when it is a block of a larger input.
+    first_line: int = 1
+    offset: int = 0
+
+    def lines(self, pieces: Iterable[str]) -> Iterator[tuple[int, str]]:
+        return enumerate(split_lines(pieces, self.name, self.first_line), self.first_line)
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError.at(self.name, line, problem)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Choices for writing. Only the vertical formats have any."""
+
+    columns: tuple[str, ...] | None = None
+    sentence_marks: bool = False
+    # Words that come from a vertical file are already escaped as its owner wants them.
+    verbatim: bool = False
+
+
+@dataclass(frozen=True)
+class Format:
+    """A reader, a writer or both.
+
+    `parse` takes consecutive slices of the text. It may yield a sentence with no words, to carry
+    markup that follows the last one. `render` takes a sentence and its number, counted from 1,
+    which it must treat as opaque text. `settle` completes a source from the start of its text.
+    After any match of the regular expression `boundary`, parsing can start afresh.
+    """
+
+    parse: Callable[[Iterable[str], Source], Iterator[Sentence]] | None = None
+    render: Callable[[Sentence, str, Layout], str] | None = None
+    header: str = ""
+    footer: str = ""
+    settle: Callable[[str, Source], Source] | None = None
+    boundary: str | None = None

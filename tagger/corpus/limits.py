@@ -1,0 +1,29 @@
+"""The checks that every sentence passes on its way in."""
+
+from tagchain.corpus.format import Source
+from tagchain.corpus.sentence import Sentence
+from tagchain.defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
+from tagchain.errors import InputError
+
+
+def too_long(source: Source, line: int) -> InputError:
+    return source.error(
+        line,
+        f"this sentence passes the limit of {MAX_SENTENCE_WORDS:,} words; mark the sentences' ends",
+    )
+
+
+def check_sentence(sentence: Sentence, source: Source) -> Sentence:
+    forms = sentence.forms
+    if len(forms) > MAX_SENTENCE_WORDS:
+        raise too_long(source, sentence.line)
+    if not all(forms):
+        place = forms.index("") + 1
+        raise source.error(sentence.line, f"word {place} of this sentence is empty; remove it")
+    if len("".join(forms)) > MAX_WORD_CHARACTERS < len(longest := max(forms, key=len)):
+        raise source.error(
+            sentence.line,
+            f"the word that starts {longest[:20]!r} passes the limit of "
+            f"{MAX_WORD_CHARACTERS:,} characters; remove or split it",
+        )
+    return sentence

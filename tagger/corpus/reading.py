@@ -1,0 +1,74 @@
+"""Sentences from a file in any format, one at a time."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from tagchain.corpus.detection import detect_format
+from tagchain.corpus.format import Source
+from tagchain.corpus.formats import INPUT_FORMATS, find_format
+from tagchain.corpus.limits import check_sentence
+from tagchain.corpus.sentence import Sentence
+from tagchain.files import PathLike, display_name, read_pieces
+
+if TYPE_CHECKING:
+    from tagchain.segmentation.segmenter import Segmenter
+
+_HEAD_CHARACTERS = 1 << 15
+
+
+def read(
+    path: PathLike,
+    format: str | None = None,
+    *,
+    encoding: str = "utf-8",
+    columns: Sequence[str] | None = None,
+    sentence_ends: str | None = None,
+    markup: bool | None = None,
+    segmenter: "Segmenter | None" = None,
+    needs_tags: bool = False,
+) -> Iterator[Sentence]:
+    """Read a file, gzipped or not, or "-" for standard input. No sentence is empty.
+
+    `columns` names those of a vertical file, and `sentence_ends` ("marks" or "punctuation") says
+    where its sentences end. `markup` says whether raw text holds XML, and `segmenter` splits it.
+    With `needs_tags`, a file is refused unless it is clear where its tags are.
+    """
+    names = tuple(columns) if columns else None
+    source = Source(format, encoding, names, sentence_ends, markup, segmenter, needs_tags)
+    yield from filter(None, parse(*open_source(path, source)))
+
+
+def open_source(
+    path: PathLike, source: Source, on_pause: Callable[[], None] | None = None
+) -> tuple[Iterator[str], Source]:
+    """The text of an input, and `source` with everything settled that its start can tell."""
+    paused = False
+
+    def pause() -> None:
+        nonlocal paused
+        paused = True
+        if on_pause:
+            on_pause()
+
+    pieces = read_pieces(path, source.encoding, pause)
+    head = ""
+    for piece in pieces:
+        head += piece
+        if len(head) >= _HEAD_CHARACTERS or paused:
+            break
+    sample = head[:_HEAD_CHARACTERS]
+    if len(sample) == _HEAD_CHARACTERS:
+        sample = sample.rpartition("\n")[0] or sample
+    source = replace(source, name=display_name(path))
+    source = replace(source, format=source.format or detect_format(sample, source))
+    settle = find_format(str(source.format), INPUT_FORMATS).settle
+    return chain([head], pieces), settle(sample, source) if settle else source
+
+
+def parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
+    """The sentences of a settled source. One that only carries markup has no words."""
+    parser = find_format(str(source.format), INPUT_FORMATS).parse
+    assert parser
+    return (check_sentence(sentence, source) for sentence in parser(pieces, source))

@@ -1,0 +1,101 @@
+"""Tagged corpora, read whole, for training and evaluation."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tagchain.corpus.format import Source
+from tagchain.corpus.reading import open_source, parse
+from tagchain.corpus.sentence import Sentence
+from tagchain.corpus.tagsets import TAGSET_COLUMNS, has_column, tags_of
+from tagchain.defaults import MAX_TAGS
+from tagchain.errors import InputError
+from tagchain.files import PathLike
+
+_log = logging.getLogger("tagchain")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    sha256: str
+    sentences: list[Sentence]
+    source: Source = Source()  # noqa: RUF009 (it is frozen)
+
+    def has(self, column: str) -> bool:
+        return any(has_column(sentence, column) for sentence in self.sentences)
+
+
+def load_corpora(
+    paths: Iterable[PathLike],
+    tagset: str | None = None,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    columns: Sequence[str] | None = None,
+    sentence_ends: str | None = None,
+) -> tuple[list[Corpus], str]:
+    """The corpora and their kind of tagset: by default UPOS, or "plain" for plain tags."""
+    if tagset is not None and tagset not in TAGSET_COLUMNS:
+        raise InputError(f"the tagset must be one of {', '.join(TAGSET_COLUMNS)}, not {tagset!r}")
+    source = Source(format, encoding, tuple(columns) if columns else None, sentence_ends)
+    corpora = [load_corpus(path, source) for path in paths]
+    present = [name for name in ("upos", "xpos") if any(corpus.has(name) for corpus in corpora)]
+    kind = tagset or (*present, "plain")[0]
+    for corpus in corpora:
+        announce(corpus, kind)
+    if tagset is None and kind == "upos":
+        richer = {"xpos": "xpos", "feats": "upos+feats"}
+        if found := [column for column in richer if any(c.has(column) for c in corpora)]:
+            options = [richer[column] for column in found] + ["all"] * (len(found) > 1)
+            _log.info(f"There are richer tags too: see --tagset {', '.join(options)}.")
+    return corpora, kind
+
+
+def load_corpus(path: PathLike, source: Source) -> Corpus:
+    pieces, source = open_source(path, Source(**vars(source) | {"needs_tags": True}))
+    sentences = list(filter(None, parse(pieces, source)))
+    if not sentences:
+        raise InputError(f"{source.name} holds no sentence")
+    if Path(path).is_file():
+        with Path(path).open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256")
+    else:  # a pipe cannot be read again
+        digest = hashlib.sha256(repr([(s.forms, s.columns) for s in sentences]).encode())
+    return Corpus(source.name, digest.hexdigest(), sentences, source)
+
+
+def announce(corpus: Corpus, kind: str) -> None:
+    """Log where the tags come from and how many there are. Refuse none, and too many."""
+    tags: set[str | None] = set()
+    for sentence in corpus.sentences:
+        tags.update(tags_of(sentence, kind))
+    tags.discard(None)
+    origin = _origin(corpus, kind)
+    if not tags:
+        others = [name for name in ("upos", "xpos") if corpus.has(name)]
+        cure = f"try --tagset {others[0]}" if others else "a tagged corpus is needed"
+        raise InputError(f"{corpus.name} has no tags in {origin}; {cure}")
+    if len(tags) > MAX_TAGS:
+        raise InputError(
+            f"{corpus.name} has {len(tags):,} different tags in {origin}, past the limit of "
+            f"{MAX_TAGS:,}; if those are not its tags, see --columns and --tagset"
+        )
+    _log.info(
+        f"{corpus.name}: {len(corpus.sentences):,} sentences, "
+        f"{sum(map(len, corpus.sentences)):,} words, {len(tags):,} tags from {origin}."
+    )
+
+
+def _origin(corpus: Corpus, kind: str) -> str:
+    source = corpus.source
+    if source.format == "slash":
+        return "what follows each word's last slash"
+    if corpus.has("tag") and (kind == "plain" or not (corpus.has("upos") or corpus.has("xpos"))):
+        numbered = source.columns and "tag" in source.columns
+        return f"column {source.columns.index('tag') + 1}" if numbered else '"tag"'
+    if kind == "plain":
+        return "UPOS" if corpus.has("upos") else "XPOS"
+    return "+".join(TAGSET_COLUMNS[kind]).upper()

@@ -1,0 +1,91 @@
+"""Writing a word a line, with the input's markup, and `<s>` marks that nest properly in it."""
+
+import re
+from dataclasses import replace
+from html import escape
+
+from tagchain.corpus.format import Layout
+from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
+from tagchain.corpus.tagsets import shown_tags
+from tagchain.errors import InputError
+
+_ELEMENT = re.compile(r"<(/?)([^\s<>/!?]+)[^<>]*(?<!/)>")
+_OPTIONAL = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc", *EXTRA_COLUMNS)
+
+
+def render_vertical(sentence: Sentence, number: str, layout: Layout) -> str:
+    return _render(sentence, layout, ("form", "tag"), by_token=False)
+
+
+def render_treetagger(sentence: Sentence, number: str, layout: Layout) -> str:
+    """As TreeTagger writes: a contraction keeps one line, its words' values joined by +."""
+    layout = replace(layout, sentence_marks=True)
+    return _render(sentence, layout, ("form", "tag", "lemma"), by_token=True)
+
+
+def _render(sentence: Sentence, layout: Layout, usual: tuple[str, ...], by_token: bool) -> str:
+    if not sentence.forms:
+        return "".join(f"{tag}\n" for _, tag in sentence.markup)
+    names = layout.columns or usual
+    extras = [name for name in EXTRA_COLUMNS if name in sentence.columns] + list(sentence.values)
+    columns = [_column(sentence, name) for name in (*names, *(n for n in extras if n not in names))]
+    rows = list(map("\t".join, zip(*columns, strict=True)))
+    for first, end, form in reversed(sentence.multiwords):
+        joined = ["+".join(column[first:end]) for column in columns]
+        if "form" in names:
+            joined[names.index("form")] = form
+        rows[first:end] = ["\t".join(joined) if by_token else "\n".join(rows[first:end])]
+    markup = sentence.markup
+    if (layout.sentence_marks or markup) and not layout.verbatim:
+        rows = [escape(row, quote=False) for row in rows]
+    marked = any(tag == "</s>" for _, tag in markup)
+    if layout.sentence_marks and not marked:
+        markup, marked = _with_sentence_marks(markup, len(rows)), True
+    rows.append("" if marked else "\n")
+    for before, tag in reversed(markup):
+        rows[before] = f"{tag}\n{rows[before]}"
+    return "\n".join(rows)
+
+
+def _column(sentence: Sentence, name: str) -> list[str]:
+    if name == "form":
+        return sentence.forms
+    if name == "tag":
+        return shown_tags(sentence)
+    if name in sentence.columns:
+        return sentence.columns[name]
+    if name not in _OPTIONAL and name not in sentence.values:
+        raise InputError(f"there is no column {name!r}; try form, tag, {', '.join(_OPTIONAL[:4])}")
+    return [sentence.values.get(name, EMPTY)] * len(sentence)
+
+
+def _with_sentence_marks(markup: list[tuple[int, str]], tokens: int) -> list[tuple[int, str]]:
+    """Mark the sentence, in several parts if an element starts or ends in its middle only."""
+    outer = _outer_tags(markup, tokens)
+    bounds = [-1, *outer, len(markup)]
+    places = [0, *(markup[at][0] for at in outer), tokens]
+    marked: list[tuple[int, str]] = []
+    for part in range(len(bounds) - 1):
+        inner = markup[bounds[part] + 1 : bounds[part + 1]]
+        start, end = places[part : part + 2]
+        marked += [(start, "<s>"), *inner, (end, "</s>")] if start < end else inner
+        marked += markup[bounds[part + 1] : bounds[part + 1] + 1]
+    return marked
+
+
+def _outer_tags(markup: list[tuple[int, str]], tokens: int) -> list[int]:
+    """The tags whose partner is outside the sentence, and the pairs that hold all of it."""
+    outer: list[int] = []
+    unclosed: list[tuple[int, str]] = []
+    for at, (place, tag) in enumerate(markup):
+        if not (element := _ELEMENT.fullmatch(tag)):
+            continue
+        if not element[1]:
+            unclosed.append((at, element[2]))
+        elif unclosed and unclosed[-1][1] == element[2]:
+            opening = unclosed.pop()[0]
+            if (markup[opening][0], place) == (0, tokens):
+                outer += (opening, at)
+        else:
+            outer.append(at)
+    return sorted(outer + [at for at, _ in unclosed])

@@ -1,0 +1,37 @@
+"""Sentences to a file or a string, in any format."""
+
+from collections.abc import Iterable, Iterator
+
+from tagchain.corpus.format import Layout
+from tagchain.corpus.formats import OUTPUT_FORMATS, find_format, format_of_name
+from tagchain.corpus.sentence import Sentence
+from tagchain.files import PathLike, data_output
+
+
+def output_format(path: PathLike, format: str | None = None) -> str:
+    """The format asked for, or else the one that the name suggests, or else CoNLL-U."""
+    return format or format_of_name(str(path), OUTPUT_FORMATS) or "conllu"
+
+
+def render(
+    sentences: Iterable[Sentence], format: str = "conllu", layout: Layout | None = None
+) -> Iterator[str]:
+    """The text of a whole file, a sentence at a time."""
+    writer = find_format(format, OUTPUT_FORMATS)
+    assert writer.render
+    layout = layout or Layout()
+    yield writer.header
+    for number, sentence in enumerate(sentences, 1):
+        yield writer.render(sentence, str(number), layout)
+    yield writer.footer
+
+
+def write(
+    sentences: Iterable[Sentence],
+    path: PathLike,
+    format: str | None = None,
+    layout: Layout | None = None,
+) -> None:
+    """Write UTF-8, gzipped if the name says so, whole or not at all. "-" is standard output."""
+    with data_output(path) as file:
+        file.writelines(map(str.encode, render(sentences, output_format(path, format), layout)))

@@ -1,0 +1,96 @@
+"""What the splitter sees of a character: its kind, and its share in the key of a word.
+
+A key is a polynomial hash of plain lower-case letters without accents, so `Œ` and `oe`, or `é`
+composed and decomposed, give the same key.
+"""
+
+import sys
+import unicodedata
+
+import numpy as np
+
+from tagchain.fst.arrays import Longs
+from tagchain.normalisation import normalise
+
+# Kinds of character and of atom. Those up to DIGIT make up words; those from PERIOD to RULER
+# gather in runs, such as `...` and `--`.
+(LOWER, TITLE, UPPER, UNCASED, DIGIT, IDEOGRAPH, LINK, EMOJI, FLAG) = range(1, 10)
+(PERIOD, STOP, RULER, SYMBOL, PAUSE, OPENING, CLOSING) = range(10, 17)
+(QUOTE, OPENING_QUOTE, CLOSING_QUOTE, MARK, JOINER, SPACE, RETURN, NEWLINE) = range(17, 25)
+
+KEY_BASE = 16_777_619
+KEY_MASK = (1 << 32) - 1
+
+_KIND_OF_CHARACTER = (
+    {"\n": NEWLINE, "\r": RETURN, "\u200d": JOINER, "«": OPENING_QUOTE, "»": CLOSING_QUOTE}
+    | dict.fromkeys("¿¡„‚‹", OPENING)
+    | dict.fromkeys("›", CLOSING)
+)
+_KIND_OF_PLAIN_FORM = (
+    dict.fromkeys((".", "..", "..."), PERIOD)
+    | dict.fromkeys("!?。؟۔।॥։።", STOP)
+    | dict.fromkeys("-_=*~+#<>/\\^$|", RULER)
+    | dict.fromkeys(",;:،؛、", PAUSE)
+    | dict.fromkeys("'\"", QUOTE)
+)
+_KIND_OF_CATEGORY = (
+    {"Ll": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT, "No": DIGIT, "Ps": OPENING, "Pe": CLOSING}
+    | dict.fromkeys(("Lo", "Lm", "Nl"), UNCASED)
+    | dict.fromkeys(("Mn", "Mc", "Me", "Cf"), MARK)
+)
+_KIND_OF_RANGE = (
+    (0x1F1E6, 0x1F1FF, FLAG),
+    (0x1F3FB, 0x1F3FF, MARK),  # skin tones
+    (0x1F000, 0x1FAFF, EMOJI),
+    (0x2600, 0x2767, EMOJI),
+    (0xE0020, 0xE007F, MARK),  # the tags of regional flags
+)
+
+# Filled as characters are met: describing all of Unicode would take seconds.
+_TRAITS = np.zeros(sys.maxunicode + 1, np.int64)
+
+
+def traits_of(text: str) -> Longs:
+    """For each character: its kind in byte 0, its plain length in byte 1, and then its key."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    traits = _TRAITS.take(codes)
+    if not traits.all():
+        for code in set(codes[traits == 0].tolist()):
+            plain = _fold(chr(code))
+            _TRAITS[code] = _kind(chr(code)) | len(plain) << 8 | _hash(plain) << 16
+        traits = _TRAITS.take(codes)
+    return traits
+
+
+def keys_of(words: str) -> tuple[int, ...]:
+    """The key of each of the space-separated words, in a form that compiled code can search."""
+    return tuple(_hash(word) for word in words.split())
+
+
+def _hash(plain: str) -> int:
+    key = 0
+    for character in plain:
+        key = (key * KEY_BASE + ord(character)) & KEY_MASK
+    return key
+
+
+def _fold(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", normalise(character).casefold())
+    return "".join(part for part in parts if _kind(part) not in (MARK, JOINER))
+
+
+def _kind(character: str) -> int:
+    if kind := _KIND_OF_CHARACTER.get(character):
+        return kind
+    if character.isspace():
+        return SPACE
+    for first, last, kind in _KIND_OF_RANGE:
+        if first <= ord(character) <= last:
+            return kind
+    if kind := _KIND_OF_PLAIN_FORM.get(normalise(character)):
+        return kind
+    kind = _KIND_OF_CATEGORY.get(unicodedata.category(character), SYMBOL)
+    unspaced = ("CJK", "HIRAGANA", "KATAKANA")
+    if kind == UNCASED and unicodedata.name(character, "").startswith(unspaced):
+        return IDEOGRAPH
+    return kind

@@ -1,0 +1,113 @@
+"""The default splitter: what kind of junction two atoms make, and whether to cut there.
+
+A trained model learns a treebank's exceptions within each kind of junction, so a kind that the
+treebank never shows keeps its default.
+"""
+
+from typing import NamedTuple
+
+from tagchain.fst.jit import inner_kernel
+from tagchain.segmentation import characters as kinds
+from tagchain.segmentation.atoms import ONE_SPACE, TIGHT, Atom, is_letters, is_word
+from tagchain.segmentation.characters import keys_of
+
+# A junction's kind is positive where the default is to cut. No model overrules ALWAYS or NEVER.
+NEVER, ALWAYS = 0, 1
+PUNCTUATION, DIGIT_GROUP, CLITIC, ELISION, FULL_STOP, RESTART, SHORTENED_END = range(2, 9)
+COMPOUND, NUMBER, APOSTROPHE, ABBREVIATION, INITIAL, DOTTED, RUN, PREFIX = range(-8, 0)
+NO_STOP, LOWER_CASE, NAME, NUMBERING = range(-12, -8)
+
+(HYPHEN, DOT, COMMA, SINGLE_QUOTE, DOUBLE_QUOTE) = keys_of("- . , ' \"")
+_IN_COMPOUNDS = keys_of("- _ & ·")
+_IN_NUMBERS = keys_of(". , : /")
+_PREFIXES = keys_of("@ #")
+_ELIDED = keys_of("c d j l m n s t qu jusqu lorsqu puisqu quoiqu")
+_CLITICS = keys_of("je tu il elle on nous vous ils elles ce moi toi lui leur t y")
+# Abbreviations that lead into what follows, that may end a sentence, and that are also words.
+_LEADING = keys_of("mr mrs dr prof st ste mt messrs cf vs viz approx capt lt sgt")
+_TRAILING = keys_of("etc inc ltd corp jr sr bros dept ave blvd ibid")
+_BEFORE_NUMBERS = keys_of(
+    "p pp no nos art vol fig chap ch sec tel ext ca env av ref jan janv feb fevr apr avr aug juil"
+    " sep sept oct nov dec"
+)
+_CAPITALISED = keys_of("mm ms gen gov sen rev")
+
+
+class Window(NamedTuple):
+    """The atoms round a junction, which lies between `left` and `right`."""
+
+    left3: Atom
+    left2: Atom
+    left: Atom
+    right: Atom
+    right2: Atom
+    right3: Atom
+
+
+@inner_kernel
+def token_junction(window: Window) -> int:
+    left3, left2, left, right, right2, _ = window
+    if right.gap != TIGHT:
+        grouped = left.kind == right.kind == kinds.DIGIT and left.size <= 3 and right.size == 3
+        return DIGIT_GROUP if grouped and right.gap == ONE_SPACE else ALWAYS
+    if _stands_alone(left) or _stands_alone(right):
+        return ALWAYS
+    if is_word(left) and is_word(right):
+        return COMPOUND
+    if is_word(left) and is_word(right2) and right2.gap == TIGHT:
+        junction = _inside_word(left, right, right2)
+        return APOSTROPHE if junction == ELISION else junction
+    if is_word(left2) and is_word(right) and left.gap == TIGHT:
+        junction = _inside_word(left2, left, right)
+        return COMPOUND if junction == CLITIC else junction
+    if right.key == DOT and is_letters(left):
+        return _before_period(left3, left2, left, right2)
+    if right.key == SINGLE_QUOTE and left.key in _ELIDED and left2.key != SINGLE_QUOTE:
+        return APOSTROPHE
+    if left.kind == right.kind == kinds.STOP:
+        return RUN
+    if left.key in _PREFIXES and is_letters(right):
+        return PREFIX
+    return PUNCTUATION
+
+
+@inner_kernel
+def leads_on(word: Atom) -> bool:
+    """Whether this abbreviation or initial announces more of the same sentence."""
+    return word.size == 1 or word.key in _LEADING or word.key in _CAPITALISED
+
+
+@inner_kernel
+def _stands_alone(atom: Atom) -> bool:
+    return kinds.LINK <= atom.kind <= kinds.FLAG or atom.key == DOUBLE_QUOTE
+
+
+@inner_kernel
+def _inside_word(before: Atom, mark: Atom, after: Atom) -> int:
+    if before.kind == after.kind == kinds.DIGIT and mark.key in _IN_NUMBERS:
+        return NUMBER
+    if mark.key == HYPHEN and after.key in _CLITICS and is_letters(before):
+        return CLITIC
+    if mark.key == SINGLE_QUOTE:
+        return ELISION if before.key in _ELIDED else APOSTROPHE
+    if mark.key == DOT:
+        if before.size == 1 and after.size == 1:
+            return ABBREVIATION
+        return FULL_STOP if after.kind == kinds.TITLE and before.size > 2 else DOTTED
+    return COMPOUND if mark.key in _IN_COMPOUNDS else PUNCTUATION
+
+
+@inner_kernel
+def _before_period(left3: Atom, left2: Atom, word: Atom, following: Atom) -> int:
+    attached = word.gap == TIGHT
+    if attached and left2.key == DOT and word.size == 1 and is_letters(left3):
+        return ABBREVIATION
+    if attached and (is_word(left2) or (left2.key == SINGLE_QUOTE and word.size == 1)):
+        return FULL_STOP
+    if word.key in _LEADING or word.key in _TRAILING or following.key == COMMA:
+        return ABBREVIATION
+    if word.key in _BEFORE_NUMBERS and following.kind == kinds.DIGIT:
+        return ABBREVIATION
+    if word.key in _CAPITALISED and word.kind != kinds.LOWER:
+        return ABBREVIATION
+    return INITIAL if word.size == 1 and word.kind == kinds.UPPER else FULL_STOP

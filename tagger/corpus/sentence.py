@@ -58,8 +58,6 @@ class Sentence:
     spaces: list[str] | None = None
     starts_document: bool = False
     line: int = 0
-    # White space before the first token that is not in the previous sentence's `spaces`.
-    leading: str = ""  # white space before the first token that no earlier sentence holds
     leading: str = ""  # white space before the first token that no earlier sentence holds
     values: dict[str, str] = field(default_factory=dict)
     # What passes through from CoNLL-U: comment lines (None for any other source), the fields after

@@ -1,5 +1,6 @@
 """The trie of attested rules, with their counts and failure links."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,15 @@ class RuleTrie(NamedTuple):
     @property
     def longest(self) -> int:
         return len(self.first_of_length) - 2
+
+    def levels(self) -> list[slice]:
+        """The rules of length 1, those of length 2, and so on."""
+        return [slice(*bounds) for bounds in pairwise(self.first_of_length[1:].tolist())]
+
+    def of_length(self, length: int) -> slice:
+        """The rules of one length: none, past the longest that was counted."""
+        first, end = self.first_of_length.take([length, length + 1], mode="clip").tolist()
+        return slice(first, end)
 
     def lengths(self) -> Ints:
         sizes = np.diff(self.first_of_length)
@@ -57,57 +67,60 @@ class RuleTrie(NamedTuple):
 
 def count_rules(labels: Ints, longest: int) -> RuleTrie:
     """Every succession of up to `longest` labels in a stream that ends with a GAP."""
-    starts = np.flatnonzero(labels != GAP).astype(np.int32)
+    buckets = offsets_of(np.bincount(labels[labels != GAP]))
+    run_lengths = np.diff(np.flatnonzero(labels == GAP), prepend=-1) - 1
+    capped = np.minimum(run_lengths, longest)
+    # Room for every occurrence to be a rule of its own. Pages never written take no memory.
+    room = 1 + int((capped * run_lengths - capped * (capped - 1) // 2).sum())
+    parent, label, suffix, occurrences = (np.zeros(room, np.int32) for _ in range(4))
+    trie = RuleTrie(parent, label, suffix, occurrences, np.ones(longest + 2, np.int32))
+    label[ROOT], occurrences[ROOT], trie.first_of_length[0] = GAP, buckets[-1], ROOT
+
     rule_at = np.zeros(len(labels), np.int32)
-    first_of_length = [0, 1]
-    levels = [tuple(np.array([value], np.int32) for value in (ROOT, GAP, ROOT, len(starts)))]
-    by_label = np.argsort(labels, kind="stable").astype(np.int32)[len(labels) - len(starts) :]
+    seen = np.zeros((len(labels), 2), np.int32)
+    seen[:, 0] = np.arange(len(labels))
+    spare = np.empty_like(seen)
     for length in range(1, longest + 1):
-        level = _extend_rules(labels, by_label, rule_at, length, *first_of_length[-2:])
-        levels.append(level)
-        first_of_length.append(first_of_length[-1] + len(level[0]))
-    parent, label, suffix, occurrences = map(np.concatenate, zip(*levels, strict=True))
-    return RuleTrie(parent, label, suffix, occurrences, np.array(first_of_length, np.int32))
+        ends = _prepend_labels(labels, seen, buckets, spare)
+        seen = seen[: _number_rules(trie, length, spare, buckets, ends, rule_at, seen)]
+    size = trie.first_of_length[-1]
+    return RuleTrie(parent[:size], label[:size], suffix[:size], occurrences[:size], trie[-1])
 
 
 @kernel
-def _extend_rules(
-    labels: Ints, by_label: Ints, rule_at: Ints, length: int, first_parent: int, first_rule: int
-) -> tuple[Ints, Ints, Ints, Ints]:
-    """Number the rules of one length by a counting sort on their prefixes.
+def _prepend_labels(labels: Ints, seen: Ints, buckets: Ints, longer: Ints) -> Ints:
+    """One pass of a radix sort: file each occurrence under the label that comes before it.
 
-    `rule_at[i]` is the rule one label shorter that starts at i, or GAP; it is brought up to date.
+    A row of `seen` is a start and the rule there, in the trie's order. A row of `longer` is the
+    start before and that same rule, now a suffix. Returns where each label's bucket ends.
     """
-    ends = np.zeros(first_rule - first_parent + 1, np.int32)
-    for last in by_label:
-        start = last - length + 1
-        if start >= 0 and rule_at[start] != GAP:
-            ends[rule_at[start] - first_parent + 1] += 1
-    for prefix in range(1, len(ends)):
-        ends[prefix] += ends[prefix - 1]
-    starts = np.empty(ends[-1], np.int32)
-    for last in by_label:
-        start = last - length + 1
-        if start >= 0 and rule_at[start] != GAP:
-            starts[ends[rule_at[start] - first_parent]] = start
-            ends[rule_at[start] - first_parent] += 1
+    ends = buckets[:-1].copy()
+    for row in range(len(seen)):
+        start = seen[row, 0] - 1
+        label = labels[start]  # before the first comes the last, a GAP
+        if label != GAP:
+            longer[ends[label], 0], longer[ends[label], 1] = start, seen[row, 1]
+            ends[label] += 1
+    return ends
 
-    shorter = rule_at.copy()
-    rule_at[:] = GAP
-    fields = np.zeros((4, len(starts)), np.int32)
-    parent, label, suffix, occurrences = fields[0], fields[1], fields[2], fields[3]
-    rule = -1
-    for start in starts:
-        last_label = labels[start + length - 1]
-        if rule < 0 or parent[rule] != shorter[start] or label[rule] != last_label:
-            rule += 1
-            parent[rule], label[rule], suffix[rule] = shorter[start], last_label, shorter[start + 1]
-        occurrences[rule] += 1
-        rule_at[start] = first_rule + rule
-    size = rule + 1
-    return (
-        parent[:size].copy(),
-        label[:size].copy(),
-        suffix[:size].copy(),
-        occurrences[:size].copy(),
-    )
+
+@kernel
+def _number_rules(
+    trie: RuleTrie, length: int, longer: Ints, buckets: Ints, ends: Ints, rule_at: Ints, seen: Ints
+) -> int:
+    """Add the rules of one length, and bring `rule_at` (by start) and `seen` up to date."""
+    rule, rows = trie.first_of_length[length] - 1, 0
+    for first_label in range(len(ends)):
+        previous_suffix = -1
+        for row in range(buckets[first_label], ends[first_label]):
+            start, suffix = longer[row, 0], longer[row, 1]
+            if suffix != previous_suffix:
+                rule, previous_suffix = rule + 1, suffix
+                trie.parent[rule], trie.suffix[rule] = rule_at[start], suffix
+                trie.label[rule] = first_label if suffix == ROOT else trie.label[suffix]
+            trie.occurrences[rule] += 1
+            rule_at[start] = rule
+            seen[rows, 0], seen[rows, 1] = start, rule
+            rows += 1
+    trie.first_of_length[length + 1] = rule + 1
+    return rows

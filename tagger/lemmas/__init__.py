@@ -1,0 +1,1 @@
+"""Lemmas from forms and tags."""

@@ -15,7 +15,7 @@ from tagchain.segmentation.characters import keys_of
 NEVER, ALWAYS = 0, 1
 PUNCTUATION, DIGIT_GROUP, CLITIC, ELISION, FULL_STOP, RESTART, SHORTENED_END = range(2, 9)
 COMPOUND, NUMBER, APOSTROPHE, ABBREVIATION, INITIAL, DOTTED, RUN, PREFIX = range(-8, 0)
-NO_STOP, LOWER_CASE, NAME, NUMBERING = range(-12, -8)
+VARIANT, NO_STOP, LOWER_CASE, NAME, NUMBERING = range(-13, -8)
 
 (HYPHEN, DOT, COMMA, SINGLE_QUOTE, DOUBLE_QUOTE) = keys_of("- . , ' \"")
 _IN_COMPOUNDS = keys_of("- _ & ·")
@@ -23,6 +23,9 @@ _IN_NUMBERS = keys_of(". , : /")
 _PREFIXES = keys_of("@ #")
 _ELIDED = keys_of("c d j l m n s t qu jusqu lorsqu puisqu quoiqu")
 _CLITICS = keys_of("je tu il elle on nous vous ils elles ce moi toi lui leur t y")
+_LAST_CLITICS = keys_of("le la les en")
+_BEFORE_NO_CLITIC = keys_of("t rendez celui celle ceux celles")
+_VARIANTS = keys_of("s e es x ne le")
 # Abbreviations that lead into what follows, that may end a sentence, and that are also words.
 _LEADING = keys_of("mr mrs dr prof st ste mt messrs cf vs viz approx capt lt sgt")
 _TRAILING = keys_of("etc inc ltd corp jr sr bros dept ave blvd ibid")
@@ -46,7 +49,7 @@ class Window(NamedTuple):
 
 @inner_kernel
 def token_junction(window: Window) -> int:
-    left3, left2, left, right, right2, _ = window
+    left3, left2, left, right, right2, right3 = window
     if right.gap != TIGHT:
         grouped = left.kind == right.kind == kinds.DIGIT and left.size <= 3 and right.size == 3
         return DIGIT_GROUP if grouped and right.gap == ONE_SPACE else ALWAYS
@@ -55,11 +58,13 @@ def token_junction(window: Window) -> int:
     if is_word(left) and is_word(right):
         return COMPOUND
     if is_word(left) and is_word(right2) and right2.gap == TIGHT:
-        junction = _inside_word(left, right, right2)
+        junction = _inside_word(left, right, right2, right3)
         return APOSTROPHE if junction == ELISION else junction
     if is_word(left2) and is_word(right) and left.gap == TIGHT:
-        junction = _inside_word(left2, left, right)
+        junction = _inside_word(left2, left, right, right2)
         return COMPOUND if junction == CLITIC else junction
+    if left2.gap == TIGHT and _is_variant(left3, left2, left, right):
+        return VARIANT
     if right.key == DOT and is_letters(left):
         return _before_period(left3, left2, left, right2)
     if right.key == SINGLE_QUOTE and left.key in _ELIDED and left2.key != SINGLE_QUOTE:
@@ -83,11 +88,15 @@ def _stands_alone(atom: Atom) -> bool:
 
 
 @inner_kernel
-def _inside_word(before: Atom, mark: Atom, after: Atom) -> int:
+def _inside_word(before: Atom, mark: Atom, after: Atom, beyond: Atom) -> int:
     if before.kind == after.kind == kinds.DIGIT and mark.key in _IN_NUMBERS:
         return NUMBER
-    if mark.key == HYPHEN and after.key in _CLITICS and is_letters(before):
-        return CLITIC
+    if mark.key == HYPHEN and is_letters(before) and before.key not in _BEFORE_NO_CLITIC:
+        goes_on = beyond.key == HYPHEN and beyond.gap == TIGHT
+        if after.key in _CLITICS or (after.key in _LAST_CLITICS and not goes_on):
+            return CLITIC
+    if _is_variant(before, mark, after, beyond):
+        return VARIANT
     if mark.key == SINGLE_QUOTE:
         return ELISION if before.key in _ELIDED else APOSTROPHE
     if mark.key == DOT:
@@ -95,6 +104,13 @@ def _inside_word(before: Atom, mark: Atom, after: Atom) -> int:
             return ABBREVIATION
         return FULL_STOP if after.kind == kinds.TITLE and before.size > 2 else DOTTED
     return COMPOUND if mark.key in _IN_COMPOUNDS else PUNCTUATION
+
+
+@inner_kernel
+def _is_variant(word: Atom, opening: Atom, ending: Atom, closing: Atom) -> bool:
+    """Whether these spell a word with an optional ending, such as `élu(e)`."""
+    bracketed = opening.kind == kinds.OPENING and closing.kind == kinds.CLOSING
+    return bracketed and is_letters(word) and ending.key in _VARIANTS
 
 
 @inner_kernel
@@ -110,4 +126,6 @@ def _before_period(left3: Atom, left2: Atom, word: Atom, following: Atom) -> int
         return ABBREVIATION
     if word.key in _CAPITALISED and word.kind != kinds.LOWER:
         return ABBREVIATION
-    return INITIAL if word.size == 1 and word.kind == kinds.UPPER else FULL_STOP
+    in_capitals = left2.kind == kinds.UPPER and following.kind != kinds.TITLE
+    initial = word.size == 1 and word.kind == kinds.UPPER and not in_capitals
+    return INITIAL if initial else FULL_STOP

@@ -77,7 +77,8 @@ def sentence_junction(clause: Clause, window: Window) -> int:
     if right.gap == TIGHT:
         unspaced = mark.kind == kinds.STOP and right.kind == kinds.IDEOGRAPH
         return junctions.RESTART if unspaced else junctions.NEVER
-    if right.kind == kinds.LOWER and is_word(window.left):
+    in_capitals = window.left.kind == right.kind == kinds.UPPER
+    if in_capitals or (right.kind == kinds.LOWER and is_word(window.left)):
         return junctions.NEVER
     if kinds.PERIOD <= right.kind <= kinds.STOP or right.kind == kinds.PAUSE:
         return junctions.NEVER

@@ -4,14 +4,15 @@ import re
 
 import numpy as np
 
-from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.fst.arrays import Longs
 
-# Every repeat is bounded, which keeps the search linear. Combining accents count as letters.
+# Every repeat is bounded, which keeps the search linear and a link under the longest word allowed.
+# Combining accents count as letters.
 _NAME = r"[\w\u0300-\u036f-]{1,63}+"
 _DOMAINS = "com|org|net|edu|gov|info|io|eu|fr|uk"
-_BARRED = r"\s<>\"«»“”…\[\]()\u2600-\u27bf\U0001f000-\U0001faff"
-_REST = rf"(?:[^{_BARRED}]|\([^{_BARRED}]{{0,99}}+\)|\[[^{_BARRED}]{{0,99}}+\]){{0,4000}}"
+_IN_URL = r"[^\s<>\"«»“”…\[\]()\u2600-\u27bf\U0001f000-\U0001faff]"
+_BRACKETS = rf"(?:\({_IN_URL}{{0,99}}+\)|\[{_IN_URL}{{0,99}}+\])"
+_REST = rf"{_IN_URL}{{0,5000}}(?:{_BRACKETS}{_IN_URL}{{0,400}}){{0,8}}"
 _LAST = r"(?<![.,;:!?'’*])"
 _LINK = re.compile(
     rf"""
@@ -36,5 +37,5 @@ def find_links(text: str) -> Longs:
         start = clue.start() + 1 - len(before.rsplit(maxsplit=1)[-1])
         searched = clue.end()
         for link in _LINK.finditer(text, start, searched):
-            bounds += link.start(), min(link.end(), link.start() + MAX_WORD_CHARACTERS)
+            bounds += link.span()
     return np.array([*bounds, len(text) + 1], np.int64)

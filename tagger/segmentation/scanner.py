@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -85,7 +86,7 @@ class Scanner:
 
         done = 0
         paragraph_end = _PARAGRAPH_END[self._lines]
-        for first, stop in zip(bounds, bounds[1:], strict=False):
+        for first, stop in pairwise(bounds):
             start, end = near_starts[first], near_ends[stop - 1]
             self._line += text.count("\n", done, start)
             self._check_length(stop - first)

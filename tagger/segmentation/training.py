@@ -1,7 +1,8 @@
 """Learn, from treebanks' own text, where they depart from the default splitter."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -22,14 +23,15 @@ from tagchain.segmentation.features import (
 )
 from tagchain.segmentation.segmenter import Segmenter
 
+_NO_SPACE = "SpaceAfter=No"
 _TABLE_SIZE = 1 << 18
 _TOKEN_PENALTY = 0.3
-_SENTENCE_PENALTY = 0.1
+_SENTENCE_PENALTY = 0.3
 
 
 def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> Segmenter:
     """A splitter for these corpora; the default one if none of their sentences has a text."""
-    text, gold = _running_text([sentence for corpus in corpora for sentence in corpus])
+    text, gold = _running_text(chain.from_iterable(map(_with_texts, corpora)))
     if not text:
         return Segmenter.default()
     atoms = find_atoms(text)
@@ -45,18 +47,32 @@ def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> 
     )
 
 
-def _running_text(sentences: list[Sentence]) -> tuple[str, Bytes]:
+def _with_texts(corpus: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
+    """Each sentence whose raw text is given or, in a corpus that marks spacing, can be rebuilt."""
+    marks_spacing = any(_NO_SPACE in "".join(each.columns.get("misc", ())) for each in corpus)
+    for sentence in corpus:
+        if sentence.text:
+            yield sentence, sentence.text
+        elif marks_spacing and (misc := sentence.columns.get("misc")):
+            parts = (
+                form + " " * (_NO_SPACE not in sentence.range_fields.get(first, [misc[first]])[-1])
+                for first, _, form in sentence.token_ranges()
+            )
+            yield sentence, "".join(parts).rstrip()
+
+
+def _running_text(sentences: Iterable[tuple[Sentence, str]]) -> tuple[str, Bytes]:
     """The sentences' texts in a row, and what begins at each character."""
     texts: list[str] = []
     tokens: list[int] = []
     firsts: list[int] = []
     size = 0
-    for sentence in sentences:
-        if sentence.text and (starts := _token_starts(sentence, sentence.text)):
-            texts.append(sentence.text)
+    for sentence, text in sentences:
+        if starts := _token_starts(sentence, text):
+            texts.append(text)
             tokens += (size + start for start in starts)
             firsts.append(size + starts[0])
-            size += len(sentence.text) + 1
+            size += len(text) + 1
     marks = np.full(size, INSIDE, np.int8)
     marks[tokens] = TOKEN
     marks[firsts] = SENTENCE

@@ -27,6 +27,9 @@ FORMATS = {
     "vertical": Entry("tagchain.corpus.vertical:VERTICAL", (".tsv", ".vert", ".vrt", ".csv")),
     "treetagger": Entry("tagchain.corpus.vertical:TREETAGGER", (".tt",)),
     "jsonl": Entry("tagchain.corpus.jsonl:JSONL", (".jsonl", ".ndjson")),
+    "easy": Entry("tagchain.chunking.easy:EASY", (".xml",)),
+    "inline": Entry("tagchain.chunking.inline:INLINE", (".inline",)),
+    "bio": Entry("tagchain.chunking.bio:BIO", (".bio", ".iob")),
 }
 INPUT_FORMATS = tuple(name for name, entry in FORMATS.items() if entry.reads)
 OUTPUT_FORMATS = tuple(name for name, entry in FORMATS.items() if entry.writes)

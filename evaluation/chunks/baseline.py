@@ -1,0 +1,40 @@
+"""The simplest chunker: each tag gets the BIO label that it has most often."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from tagchain.chunking.labels import OUTSIDE, token_forms, token_labels, token_tags
+from tagchain.corpus.sentence import Sentence
+
+FOLDS = 10
+
+
+def baseline(
+    sentences: Sequence[Sentence], training: Sequence[Sentence] | None = None
+) -> list[Sentence]:
+    """Chunked copies of tagged sentences.
+
+    Without `training`, each tenth of the sentences is labelled from the other nine.
+    """
+    if training is not None:
+        return _labelled(sentences, _counts(training))
+    everything = _counts(sentences)
+    edges = [len(sentences) * fold // FOLDS for fold in range(FOLDS + 1)]
+    folds = (sentences[first:end] for first, end in zip(edges, edges[1:], strict=False))
+    return [copy for fold in folds for copy in _labelled(fold, everything - _counts(fold))]
+
+
+def _counts(sentences: Sequence[Sentence]) -> Counter[tuple[str, str]]:
+    return Counter(
+        pair
+        for sentence in sentences
+        for pair in zip(token_tags(sentence), token_labels(sentence), strict=True)
+    )
+
+
+def _labelled(sentences: Sequence[Sentence], counts: Counter[tuple[str, str]]) -> list[Sentence]:
+    commonest = defaultdict(lambda: OUTSIDE, (pair for pair, _ in reversed(counts.most_common())))
+    return [
+        Sentence(token_forms(sentence), {"chunk": [commonest[tag] for tag in token_tags(sentence)]})
+        for sentence in sentences
+    ]

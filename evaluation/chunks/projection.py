@@ -1,0 +1,140 @@
+"""From a UD dependency parse of French to the six EASy constituents."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from tagchain.chunking.labels import Chunk, labels_for
+from tagchain.corpus.sentence import Sentence
+from tagchain.normalisation import normalise
+
+_CLITICS = frozenset(
+    "je j' tu il elle on l'on nous vous ils elles ce c' ça me m' te t' se s' le la l' les lui leur "
+    "y en".split()
+)
+_PREPOSITIONAL = frozenset("dont où auquel auxquels auxquelles duquel desquels desquelles".split())
+_NOMINAL = frozenset(("NOUN", "PROPN", "PRON", "NUM", "X", "SYM"))
+_IN_NOUN_GROUP = frozenset(("det", "nummod", "amod", "case"))
+_IN_MODIFIER = frozenset(("advmod", "conj", "cc", "nummod", "det", "amod"))
+_MAKES_VERBAL = frozenset(("aux", "obl", "obj", "iobj", "nsubj", "xcomp", "ccomp", "advcl"))
+_UPOS_OF_EXPRESSION = {"advmod": "ADV", "case": "ADP", "cc": "CCONJ", "det": "DET"}
+
+
+class _Node(NamedTuple):
+    """A word, or a fixed expression. `head` is the position of another node, or -1."""
+
+    first: int
+    end: int
+    form: str
+    upos: str
+    feats: str
+    head: int
+    relation: str
+
+
+def project(sentence: Sentence) -> list[str]:
+    """A BIO label for each word. HEAD must hold the sentence's own word numbers, or 0."""
+    nodes = _nodes(sentence)
+    relations: dict[int, set[str]] = defaultdict(set)
+    for node in nodes:
+        relations[node.head].add(node.relation)
+    chunks = []
+    end = len(nodes)
+    # Heads close their chunks, so from the right each is met before the words that it takes in.
+    while end:
+        label, first = _chunk_before(end, nodes, relations)
+        if label:
+            chunks.append(Chunk(label, nodes[first].first, nodes[end - 1].end))
+        end = first
+    return labels_for(chunks, len(sentence))
+
+
+def _nodes(sentence: Sentence) -> list[_Node]:
+    columns = (sentence.columns[name] for name in ("upos", "feats", "head", "deprel"))
+    nodes: list[_Node] = []
+    node_of = [-1]
+    for at, (form, upos, feats, head, deprel) in enumerate(
+        zip(sentence.forms, *columns, strict=True)
+    ):
+        form, relation = normalise(form).lower(), deprel.partition(":")[0].lower()
+        last = nodes[-1] if nodes else None
+        if last and relation in ("fixed", "goeswith") and last.first < int(head) <= at:
+            joined = _UPOS_OF_EXPRESSION.get(last.relation, last.upos)
+            if last.relation == "mark":
+                joined = "ADP" if upos == "ADP" else "SCONJ"
+            nodes[-1] = last._replace(end=at + 1, form=f"{last.form} {form}", upos=joined)
+        else:
+            nodes.append(_Node(at, at + 1, form, upos, feats, int(head), relation))
+        node_of.append(len(nodes) - 1)
+    return [node._replace(head=node_of[node.head]) for node in nodes]
+
+
+def _chunk_before(end: int, nodes: list[_Node], relations: dict[int, set[str]]) -> tuple[str, int]:
+    """The label, or "", and the start of the chunk that stops at `end`."""
+    at = end - 1
+    while at and _leans_left(nodes[at], nodes[at - 1]):
+        at -= 1
+    node = nodes[at]
+    if node.upos in ("VERB", "AUX"):
+        is_modifier = "VerbForm=Part" in node.feats and node.relation in ("acl", "amod")
+        if is_modifier and not relations[at] & _MAKES_VERBAL:
+            return "GA", at
+        return _verb_group(at, nodes)
+    if node.form in _PREPOSITIONAL and "case" not in relations[at]:
+        return "GR" if "PronType=Int" in node.feats else "GP", at
+    if node.upos not in _NOMINAL and node.upos not in ("ADJ", "ADV"):
+        return "", at
+    first = _noun_group_start(at, nodes)
+    inside = {other.relation for other in nodes[first:at] if other.upos != "DET"}
+    if "case" in inside:
+        return "GP", first
+    if node.upos in _NOMINAL or any(other.upos == "DET" for other in nodes[first:at]):
+        return "GN", first
+    return "GA" if node.upos == "ADJ" else "GR", at
+
+
+def _leans_left(node: _Node, previous: _Node) -> bool:
+    """An inverted pronoun, -là, or the next part of a name or date."""
+    if node.form.startswith("-") and node.upos in ("PRON", "ADV", "PART"):
+        return previous.upos != "PUNCT"
+    if node.upos == "PROPN":
+        return previous.upos == "PROPN" and node.relation in ("flat", "compound", "nmod")
+    return False
+
+
+def _verb_group(verb: int, nodes: list[_Node]) -> tuple[str, int]:
+    first = verb
+    while first and _is_clitic(nodes[first - 1], verb):
+        first -= 1
+    if "VerbForm=Fin" in nodes[verb].feats:
+        return "NV", first
+    # Adverbs are inside only between ne, or a preposition, and a verb that is not tensed.
+    start = first
+    while start and nodes[start - 1].upos == "ADV":
+        start -= 1
+    if start and nodes[start - 1].upos == "ADP" and nodes[start - 1].head >= verb:
+        return "PV", start - 1
+    return "NV", start if nodes[start].form in ("ne", "n'") else first
+
+
+def _is_clitic(node: _Node, verb: int) -> bool:
+    if node.form in ("ne", "n'"):
+        return True
+    is_pronoun = node.upos == "PRON" and node.form in _CLITICS
+    return is_pronoun and node.head >= verb and node.relation != "dislocated"
+
+
+def _noun_group_start(head: int, nodes: list[_Node]) -> int:
+    """How far left the head's determiners, adjectives and preposition reach without a break."""
+    first = head
+    for at in range(head - 1, -1, -1):
+        node = nodes[at]
+        if node.head == head and node.relation in _IN_NOUN_GROUP:
+            first = at
+        elif node.form == '"' or (node.head < head and node.relation in _IN_MODIFIER):
+            if at < node.head < head and first == at + 1:
+                first = at
+            elif node.form != '"' and nodes[node.head].head != head:
+                break
+        elif not (node.head == head and node.relation == "advmod" and nodes[head].upos == "ADJ"):
+            break
+    return first

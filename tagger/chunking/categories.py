@@ -1,0 +1,105 @@
+"""A grammar's `categories.toml`: the table that gives each tagged form its category."""
+
+import re
+import tomllib
+from collections import defaultdict
+from fnmatch import translate
+from functools import reduce
+from operator import or_
+from pathlib import Path
+from typing import Any
+
+from tagchain.errors import InputError
+from tagchain.normalisation import normalise
+
+FILE_NAME = "categories.toml"
+_TESTS = ("form", "lemma", "upos", "feats", "case")
+_PIECES = re.compile(r"[^\s_']+'?|'")
+
+
+class Categories:
+    """The table's rows, of which the first whose tests all pass names a form's category.
+
+    A category's symbol is its position in `names`. Symbol 0, pynini's epsilon, has no name.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        path = folder / FILE_NAME
+        try:
+            self._load(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except KeyError as error:
+            raise InputError(f"{path}: the key {error} is missing") from error
+        except (ValueError, TypeError, AttributeError) as error:
+            raise InputError(f"{path}: {error}") from error
+
+    def _load(self, table: dict[str, Any]) -> None:
+        rows = table["categories"]
+        for row in rows:
+            if unknown := row.keys() - {"name", "join", *_TESTS}:
+                raise ValueError(f"{min(unknown)!r} is not a test; use {', '.join(_TESTS)}")
+        if not rows or rows[-1].keys() != {"name"}:
+            raise ValueError("the last category must have a name and no test, to take the rest")
+        self.language: str = table["language"]
+        self.probe: list[tuple[str, str]] = [
+            (form, upos) for form, upos in (item.split("/") for item in table["probe"].split())
+        ]
+        self.function_words: set[str] = set(table["function_words"].split())
+        self.spellings: dict[str, str] = dict(table.get("spellings", {}))
+        self.names: list[str] = ["", *dict.fromkeys(row["name"] for row in rows)]
+        self.names += [name for name in table.get("derived", {}) if name not in self.names]
+        self._symbols = [self.names.index(row["name"]) for row in rows]
+        values = {test: [row.get(test, "").split() for row in rows] for test in _TESTS}
+        for test in ("form", "lemma"):
+            values[test] = [[self.key(item) for item in items] for items in values[test]]
+        self._tests = {test: _Test(values[test]) for test in _TESTS}
+        self.expressions: set[str] = {
+            form
+            for row, forms in zip(rows, values["form"], strict=True)
+            for form in forms
+            if row.get("join") and "_" in form
+        }
+
+    def key(self, form: str) -> str:
+        """A form as the tests see it: `Parce qu’` is `parce_que`."""
+        lower = normalise(form).lower()
+        if lower.isalpha():
+            return self.spellings.get(lower, lower)
+        return "_".join(self.spellings.get(piece, piece) for piece in _PIECES.findall(lower)) or "_"
+
+    def rows_for_form(self, form: str, key: str) -> int:
+        """The rows whose `form` and `case` tests pass, as bits."""
+        case = "lower" if not form[:1].isupper() else "upper" if form.isupper() else "title"
+        return self._tests["form"].passed(key) & self._tests["case"].passed(case)
+
+    def rows_for_lemma(self, lemma: str) -> int:
+        return self._tests["lemma"].passed(lemma.lower())
+
+    def rows_for_tag(self, upos: str, feats: str) -> int:
+        by_feats = reduce(or_, map(self._tests["feats"].passed, feats.split("|")))
+        return self._tests["upos"].passed(upos) & by_feats
+
+    def symbol(self, rows: int) -> int:
+        """The category of the first of these rows."""
+        return self._symbols[(rows & -rows).bit_length() - 1]
+
+
+class _Test:
+    """One test of every row at once: bit i of the answer is set if row i lets the value pass."""
+
+    def __init__(self, accepted: list[list[str]]) -> None:
+        self._always = sum(1 << row for row, items in enumerate(accepted) if not items)
+        self._literals: dict[str, int] = defaultdict(int)
+        self._patterns: list[tuple[re.Pattern[str], int]] = []
+        for row, items in enumerate(accepted):
+            for item in items:
+                if "*" in item and len(item) > 1:
+                    self._patterns.append((re.compile(translate(item)), 1 << row))
+                else:
+                    self._literals[item] |= 1 << row
+        self._any_pattern = re.compile("|".join(regex.pattern for regex, _ in self._patterns))
+
+    def passed(self, value: str) -> int:
+        rows = self._always | self._literals.get(value, 0)
+        if self._any_pattern.match(value):
+            rows |= reduce(or_, (bit for regex, bit in self._patterns if regex.match(value)), 0)
+        return rows

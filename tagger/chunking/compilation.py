@@ -1,0 +1,92 @@
+"""From a grammar's `cascade.py` to pynini transducers, and from those to flat arrays."""
+
+import runpy
+import traceback
+from pathlib import Path
+
+import numpy as np
+import pynini
+
+from tagchain.chunking.notation import Fst, Notation
+from tagchain.chunking.transducers import Cascade
+from tagchain.errors import InputError
+
+# Composing rules multiplies their states, so past this size the next rule opens a new level.
+_LEVEL_STATES = 60
+
+
+def transducers_of(cascade_file: Path) -> tuple[list[Fst], list[str]]:
+    """Run the file. Return its rules, then the transducer to BIO labels; and those labels."""
+    try:
+        names = runpy.run_path(str(cascade_file))
+        if not {"RULES", "CHUNKS"} <= names.keys():
+            raise ValueError("it must define RULES, a list, and CHUNKS, a dictionary")
+        bracketing, labels = Notation(str(cascade_file)).longest_matches(names["CHUNKS"])
+        return [*(rule.copy() for rule in names["RULES"]), bracketing], labels
+    except Exception as error:  # The file is the user's own program, and can fail in any way.
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(cascade_file)]
+        place = f", line {lines[-1]}" if lines else ""
+        raise InputError(f"{cascade_file}{place}: {error}") from error
+
+
+def flatten(transducers: list[Fst], symbols: int) -> Cascade:
+    """Compose neighbouring rules while they stay small, and lay the results out as arrays."""
+    *rules, bracketing = (_aligned(fst, number) for number, fst in enumerate(transducers, 1))
+    levels: list[Fst] = []
+    for number, rule in enumerate(rules, 1):
+        if any(max(arc.ilabel, arc.olabel) >= symbols for _, arc in _arcs(rule)):
+            raise InputError(f"rule {number} of the cascade uses a symbol that is no category")
+        if levels and levels[-1].num_states() * rule.num_states() <= 8 * _LEVEL_STATES:
+            levels[-1] = _aligned(levels[-1] @ rule, number)
+        else:
+            levels.append(rule)
+    levels.append(bracketing)
+    starts, finals, arcs = [], [], []
+    for level in levels:
+        base = len(finals)
+        starts.append(base + level.start())
+        finals += [float(level.final(state)) for state in level.states()]
+        arcs += [
+            (
+                (base + state) * (symbols + 1) + arc.ilabel,
+                arc.olabel,
+                base + arc.nextstate,
+                float(arc.weight),
+            )
+            for state, arc in _arcs(level)
+        ]
+    keys, outputs, targets, costs = np.array(sorted(arcs)).T
+    first_arc = np.searchsorted(keys, np.arange(len(finals) * (symbols + 1)))
+    return Cascade(
+        np.array(starts, np.int32),
+        np.array(finals, np.float32),
+        first_arc.astype(np.int32).reshape(-1, symbols + 1),
+        outputs.astype(np.int32),
+        targets.astype(np.int32),
+        costs.astype(np.float32),
+    )
+
+
+def _aligned(transducer: Fst, number: int) -> Fst:
+    """The same relation, with one symbol read and one written on each arc."""
+    transducer = pynini.optimize(transducer)
+    problem = InputError(f"rule {number} of the cascade must write one category for each it reads")
+    if not transducer.num_states():
+        raise problem
+    # Synchronisation never ends on a transducer that can run ever further ahead of its input.
+    lead, pending = {transducer.start(): 0}, [transducer.start()]
+    for state in pending:
+        if lead[state] and float(transducer.final(state)) < np.inf:
+            raise problem
+        for arc in transducer.arcs(state):
+            ahead = lead[state] + bool(arc.olabel) - bool(arc.ilabel)
+            if arc.nextstate not in lead:
+                pending.append(arc.nextstate)
+            if lead.setdefault(arc.nextstate, ahead) != ahead:
+                raise problem
+    return pynini.synchronize(transducer).optimize() if any(lead.values()) else transducer
+
+
+def _arcs(transducer: Fst) -> list[tuple[int, Fst]]:
+    return [(state, arc) for state in transducer.states() for arc in transducer.arcs(state)]

@@ -1,0 +1,1 @@
+"""The bundled grammar: the EASy constituents of French."""

@@ -1,0 +1,70 @@
+"""A chunk grammar, compiled once and then read from the user's cache."""
+
+import hashlib
+import logging
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import platformdirs
+
+from tagchain.chunking.categories import FILE_NAME, Categories
+from tagchain.chunking.transducers import Cascade
+from tagchain.errors import InputError
+from tagchain.files import atomic_output
+
+FRENCH = Path(__file__).with_name("french")
+CASCADE_FILE = "cascade.py"
+
+
+class Grammar(NamedTuple):
+    """`cascade` reads the symbols of `categories`, and writes positions in `labels`, from 1."""
+
+    categories: Categories
+    cascade: Cascade
+    labels: list[str]
+
+    @classmethod
+    def load(cls, folder: str | Path = FRENCH) -> "Grammar":
+        folder = Path(folder)
+        if not all((folder / name).is_file() for name in (FILE_NAME, CASCADE_FILE)):
+            raise InputError(
+                f"{folder} is not a grammar, which is a folder with {FILE_NAME} and {CASCADE_FILE}; "
+                "`tagchain chunk --copy-grammar FOLDER` makes one to start from"
+            )
+        categories = Categories(folder)
+        cached = platformdirs.user_cache_path("tagchain") / f"grammar-{_digest(folder)}.npz"
+        # A missing or damaged cache file (its members have checksums) is simply made again.
+        with suppress(OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile):
+            with np.load(cached) as arrays:
+                cascade = Cascade(*(arrays[name] for name in Cascade._fields))
+                return cls(categories, cascade, arrays["labels"].tolist())
+        grammar = cls(categories, *_compile(folder / CASCADE_FILE, len(categories.names)))
+        with suppress(OSError):
+            cached.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_output(cached) as file:
+                np.savez(file, labels=grammar.labels, **grammar.cascade._asdict())
+        return grammar
+
+
+def _compile(cascade_file: Path, symbols: int) -> tuple[Cascade, list[str]]:
+    from tagchain.automata.pynini_support import require_pynini
+
+    require_pynini()
+    from tagchain.chunking.compilation import flatten, transducers_of
+
+    logging.getLogger("tagchain").info("Compiling the grammar; later runs start from the result.")
+    transducers, labels = transducers_of(cascade_file)
+    return flatten(transducers, symbols), labels
+
+
+def _digest(folder: Path) -> str:
+    """Of the grammar's source, and of the code that compiles it."""
+    sources = [
+        folder / FILE_NAME,
+        *sorted(folder.glob("*.py")),
+        *sorted(FRENCH.parent.glob("*.py")),
+    ]
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()[:24]

@@ -42,8 +42,7 @@ def load_corpora(
         raise InputError(f"the tagset must be one of {', '.join(TAGSET_COLUMNS)}, not {tagset!r}")
     source = Source(format, encoding, tuple(columns) if columns else None, sentence_ends)
     corpora = [load_corpus(path, source) for path in paths]
-    present = [name for name in ("upos", "xpos") if any(corpus.has(name) for corpus in corpora)]
-    kind = tagset or (*present, "plain")[0]
+    kind = tagset or default_kind(corpora)
     for corpus in corpora:
         announce(corpus, kind)
     if tagset is None and kind == "upos":
@@ -52,6 +51,11 @@ def load_corpora(
             options = [richer[column] for column in found] + ["all"] * (len(found) > 1)
             _log.info(f"There are richer tags too: see --tagset {', '.join(options)}.")
     return corpora, kind
+
+
+def default_kind(corpora: Sequence[Corpus]) -> str:
+    present = [name for name in ("upos", "xpos") if any(corpus.has(name) for corpus in corpora)]
+    return (*present, "plain")[0]
 
 
 def load_corpus(path: PathLike, source: Source) -> Corpus:

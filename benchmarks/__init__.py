@@ -1,0 +1,1 @@
+"""Measurements of tagchain, each run as `python -m benchmarks.NAME`."""

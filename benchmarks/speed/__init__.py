@@ -1,0 +1,1 @@
+"""Speed and memory beside other taggers: `python -m benchmarks.speed --help`."""

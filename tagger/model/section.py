@@ -26,9 +26,12 @@ class Section:
     def __contains__(self, name: str) -> bool:
         return self._fields.get(name) is not None
 
+    def damaged(self, name: str) -> ModelError:
+        return ModelError(f"is damaged ({self._name}{name} is not valid)")
+
     def require(self, holds: object, name: str) -> None:
         if not holds:
-            raise ModelError(f"is damaged ({self._name}{name} is not valid)")
+            raise self.damaged(name)
 
     def value(self, name: str, kind: type[Value]) -> Value:
         value: Any = self._fields.get(name)
@@ -37,6 +40,9 @@ class Section:
 
     def section(self, name: str) -> "Section":
         return Section(self.value(name, dict), f"{self._name}{name}.")
+
+    def sections(self, name: str) -> list["Section"]:
+        return [Section({name: item}, self._name).section(name) for item in self.value(name, list)]
 
     def strings(self, name: str, size: int | None = None) -> list[str]:
         strings = self.value(name, list)

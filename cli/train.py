@@ -1,0 +1,98 @@
+"""`tagchain train`"""
+
+from typing import Any
+
+import click
+
+from tagchain import defaults
+from tagchain.cli import options
+from tagchain.cli.terminal import progress_bar
+
+
+@click.command()
+@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.INPUT_FILE)
+@click.option(
+    "-o", "--output", required=True, type=click.Path(dir_okay=False), help="The model to write."
+)
+@click.option(
+    "-n",
+    type=click.IntRange(1, defaults.MAX_RULE_LENGTH),
+    default=defaults.RULE_LENGTH,
+    show_default=True,
+    help="The length of the longest rules.",
+)
+@options.tagset
+@click.option(
+    "--dev", type=options.INPUT_FILE, help="Score each pass on this corpus and keep the best."
+)
+@click.option(
+    "--context/--no-context",
+    default=True,
+    show_default=True,
+    help="Whether the lexicon sees a word's neighbours.",
+)
+@click.option(
+    "--weights",
+    type=click.Choice(defaults.WEIGHTINGS),
+    default=defaults.WEIGHTINGS[0],
+    show_default=True,
+    help="Learn the weights, take them from counts, or also allow only chains of attested rules.",
+)
+@click.option("--lexicon", type=options.INPUT_FILE, help="An outside lexicon: form, tab, category.")
+@click.option(
+    "--min-count",
+    type=click.IntRange(1),
+    default=defaults.MIN_COUNT,
+    show_default=True,
+    help="Learn a weight for rules longer than 2 only if seen this often.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=defaults.SEED,
+    show_default=True,
+    help="The same data and seed give the same model.",
+)
+@options.reading
+def train(
+    corpora: tuple[str, ...],
+    output: str,
+    n: int,
+    tagset: str | None,
+    dev: str | None,
+    context: bool,
+    weights: str,
+    lexicon: str | None,
+    min_count: int,
+    seed: int,
+    **reading: Any,
+) -> None:
+    """Train a model on tagged corpora.
+
+    \b
+    Examples:
+      tagchain train train.conllu -o my.model
+      tagchain train train.conllu --tagset upos+feats --dev dev.conllu -o my.model
+      tagchain train treebank.conllu more.tsv --lexicon words.tsv -n 5 -o my.model
+    """
+    from tagchain.corpus.tagged import load_corpora
+    from tagchain.files import atomic_output, refuse_overwriting
+    from tagchain.model.file import pack_fields
+    from tagchain.model.settings import Settings
+    from tagchain.training.sources import outside_lexicon
+    from tagchain.training.trainer import train_model
+
+    refuse_overwriting(output, [*corpora, *filter(None, (dev, lexicon))])
+    settings = Settings(n, context, weights, min_count, seed)
+    # Opened first, so that a path that cannot be written is not found out after the work.
+    with atomic_output(output) as file:
+        loaded, kind = load_corpora(corpora, tagset, **reading)
+        held_out = load_corpora([dev], kind, **reading)[0][0] if dev else None
+        outside = outside_lexicon(lexicon, reading["encoding"])
+        with progress_bar() as progress:
+            model = train_model(loaded, kind, settings, held_out, outside, progress)
+        file.write(pack_fields(model.to_fields()))
+    weighted = sum(row.weighted for row in model.rule_table())
+    click.echo(
+        f"Wrote {output}: {len(model.tagset):,} tags, {weighted:,} weighted rules.", err=True
+    )

@@ -1,0 +1,85 @@
+"""Lattices: acyclic automata of the words and tags that sentences may have."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Flags, Floats, Ints
+from tagchain.fst.jit import inner_kernel
+
+
+class Lattices(NamedTuple):
+    """A batch of sentences. An edge is a word between two nodes; its arcs are its weighted tags.
+
+    Each sentence numbers its nodes from 0 in topological order, and its last node is final.
+    Its edges are sorted by target, and an edge's arcs by cost. A sentence may have no edges.
+    """
+
+    first_edge: Ints  # for each sentence
+    source: Ints
+    target: Ints
+    first_arc: Ints  # for each edge
+    label: Ints
+    cost: Floats
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.first_edge) - 1
+
+    def sentence(self, index: int) -> "Lattices":
+        """One sentence as a batch of its own, its edges and arcs numbered from 0."""
+        first, end = self.first_edge[index : index + 2]
+        arcs = slice(self.first_arc[first], self.first_arc[end])
+        return Lattices(
+            np.array([0, end - first], np.int32),
+            self.source[first:end],
+            self.target[first:end],
+            self.first_arc[first : end + 1] - self.first_arc[first],
+            self.label[arcs],
+            self.cost[arcs],
+        )
+
+    def trimmed(self) -> "Lattices":
+        """Without the room left over after the last arc."""
+        end = self.first_arc[-1]
+        return self._replace(label=self.label[:end], cost=self.cost[:end])
+
+    def arc_edges(self) -> Ints:
+        return np.repeat(np.arange(len(self.source), dtype=np.int32), np.diff(self.first_arc))
+
+
+class Pruning(NamedTuple):
+    """An edge keeps its `width` best labels, among those within `margin` of the best."""
+
+    width: int
+    margin: float
+
+
+@inner_kernel
+def add_best_arcs(
+    lattices: Lattices, edge: int, scores: Floats, allowed: Flags, pruning: Pruning, base: float
+) -> None:
+    """Give the next edge an arc of cost `base - score` for each allowed label that pruning keeps."""
+    best = np.float32(-np.inf)
+    for label in range(len(scores)):
+        if allowed[label] and scores[label] > best:
+            best = scores[label]
+    floor = np.float32(best - pruning.margin)
+    first = end = lattices.first_arc[edge]
+    for label in range(len(scores)):
+        if scores[label] < floor or not allowed[label]:
+            continue
+        cost = np.float32(base - scores[label])
+        if end - first < pruning.width:
+            end += 1
+        elif cost >= lattices.cost[end - 1]:
+            continue
+        arc = end - 1
+        while arc > first and lattices.cost[arc - 1] > cost:
+            lattices.label[arc], lattices.cost[arc] = (
+                lattices.label[arc - 1],
+                lattices.cost[arc - 1],
+            )
+            arc -= 1
+        lattices.label[arc], lattices.cost[arc] = label, cost
+    lattices.first_arc[edge + 1] = end

@@ -1,0 +1,128 @@
+"""Our flat arrays as pynini automata. Label i becomes i + 1, since OpenFst's 0 is epsilon."""
+
+import struct
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tagchain.fst.acceptor import Acceptor, steps
+from tagchain.fst.arrays import Floats, Ints, offsets_of
+from tagchain.fst.lattice import Lattices
+from tagchain.fst.search import Paths
+from tagchain.fst.trellis import END, composed
+
+Fst = Any
+"""A `pynini.Fst`; pynini is imported only where it is used."""
+
+WHOLE_EXPANSION_ARCS = 2_000_000
+
+
+class Arcs(NamedTuple):
+    """Arcs by column, with OpenFst's labels."""
+
+    source: Ints
+    input: Ints
+    output: Ints
+    cost: Floats
+    target: Ints
+
+
+def build_fst(start: int, final_cost: Floats, arcs: Arcs) -> Fst:
+    """A tropical FST sorted on input labels. Arcs of infinite cost are left out.
+
+    It is read from OpenFst's own binary layout, which is far quicker than adding arc after arc.
+    """
+    import pynini
+
+    order = np.argsort(arcs.source, kind="stable")
+    order = order[np.isfinite(arcs.cost[order])]
+    counts = np.bincount(arcs.source[order], minlength=len(final_cost))
+    # A state is its final weight and a 64-bit count, then four 32-bit fields for each arc.
+    heads = offsets_of(3 + 4 * counts)
+    words = np.zeros(heads[-1], np.int32)
+    words[heads[:-1]] = final_cost.astype(np.float32).view(np.int32)
+    words[heads[:-1] + 1] = counts
+    places = 4 * np.arange(len(order)) + 3 * (arcs.source[order] + 1)
+    fields = (arcs.input, arcs.output, arcs.cost.astype(np.float32).view(np.int32), arcs.target)
+    for offset, field in enumerate(fields):
+        words[places + offset] = field[order]
+    magic, version, flags, expanded_and_mutable = 2125659606, 2, 0, 3
+    header = struct.pack(
+        "=ii6si8siiQqqq",
+        *(magic, 6, b"vector", 8, b"standard", version, flags, expanded_and_mutable),
+        *(start, len(final_cost), len(order)),
+    )
+    return pynini.Fst.read_from_string(header + words.tobytes()).arcsort("ilabel")
+
+
+def expanded_arcs(acceptor: Acceptor) -> Arcs:
+    """One arc for each state and tag. Epsilon back-off would let a path slip round a rule."""
+    states = np.repeat(np.arange(acceptor.state_count, dtype=np.int32), acceptor.tag_count)
+    labels = np.tile(np.arange(acceptor.tag_count, dtype=np.int32), acceptor.state_count)
+    costs, arcs = steps(acceptor, states, labels)
+    return Arcs(states, labels + 1, labels + 1, costs, acceptor.target[arcs])
+
+
+def reached_acceptor(acceptor: Acceptor, lattice: Lattices) -> Fst:
+    """The part of the expanded acceptor that one sentence's tags reach."""
+    trellis, size = composed(lattice, acceptor)
+    reading = trellis.arc[:size] != END
+    origins = trellis.state[trellis.origin[:size][reading]]
+    pairs = np.unique([origins, lattice.label[trellis.arc[:size][reading]]], axis=1)
+    states, labels = np.ascontiguousarray(pairs)
+    costs, arcs = steps(acceptor, states, labels)
+    reached = np.concatenate(([acceptor.start], states, acceptor.target[arcs]))
+    kept, numbers = np.unique(reached, return_inverse=True)
+    sources, targets = np.split(numbers[1:].astype(np.int32), 2)
+    reached_arcs = Arcs(sources, labels + 1, labels + 1, costs, targets)
+    return build_fst(int(numbers[0]), acceptor.final_cost[kept], reached_arcs)
+
+
+def lattice_fst(lattice: Lattices, inputs: Ints) -> Fst:
+    """A batch of one sentence as a transducer to tags from `inputs`, one label for each arc."""
+    edges = lattice.arc_edges()
+    final_cost = np.full(lattice.target.max(initial=0) + 1, np.inf, np.float32)
+    final_cost[-1] = 0
+    arcs = Arcs(
+        lattice.source[edges], inputs, lattice.label + 1, lattice.cost, lattice.target[edges]
+    )
+    return build_fst(0, final_cost, arcs)
+
+
+class OpenFstSearch:
+    """The shortest paths of `search.py`, by OpenFst's own composition. Always exact."""
+
+    def __init__(self, acceptor: Acceptor) -> None:
+        self._acceptor = acceptor
+        self._whole = None
+        if acceptor.state_count * acceptor.tag_count <= WHOLE_EXPANSION_ARCS:
+            self._whole = build_fst(acceptor.start, acceptor.final_cost, expanded_arcs(acceptor))
+
+    def find_shortest_paths(self, lattices: Lattices, paths: Paths) -> None:
+        """Fill in the sentences that have no path yet. OpenFst settles ties."""
+        import pynini
+
+        for sentence in np.flatnonzero(np.isinf(paths.cost)).tolist():
+            lattice = lattices.sentence(sentence)
+            rules = self._whole
+            if rules is None:
+                rules = reached_acceptor(self._acceptor, lattice)
+            numbered = lattice_fst(lattice, np.arange(1, len(lattice.label) + 1, dtype=np.int32))
+            best = pynini.shortestpath(pynini.compose(numbered, rules))
+            if best.start() == pynini.NO_STATE_ID:
+                continue
+            arcs, paths.cost[sentence] = _only_path(best)
+            first_edge = lattices.first_edge[sentence]
+            paths.arc[first_edge + lattice.arc_edges()[arcs]] = (
+                lattices.first_arc[first_edge] + arcs
+            )
+
+
+def _only_path(path: Fst) -> tuple[Ints, float]:
+    labels, cost, state = [], 0.0, path.start()
+    while path.num_arcs(state):
+        arc = path.arcs(state).value()
+        labels.append(arc.ilabel - 1)
+        cost += float(arc.weight)
+        state = arc.nextstate
+    return np.array(labels, np.int32), cost + float(path.final(state))

@@ -1,0 +1,69 @@
+"""Rules with begin and end marks, and the costs that make them an acceptor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Floats, Ints, offsets_of
+from tagchain.fst.rules import GAP, RuleTrie, count_rules
+
+
+class WeightedRules(NamedTuple):
+    """The labels are the tags, then the end mark, then the begin mark. Each is a rule."""
+
+    trie: RuleTrie
+    cost: Floats  # of a rule's last label, when this is the longest rule that matches
+    failure_cost: Floats  # of leaving a rule for its suffix, when no child matches
+
+    @property
+    def end_mark(self) -> int:
+        return int(self.trie.first_of_length[2]) - 3
+
+    @property
+    def begin_mark(self) -> int:
+        return self.end_mark + 1
+
+
+def count_marked_rules(tags: Ints, lengths: Ints, tag_count: int, longest: int) -> RuleTrie:
+    """The rules of consecutive sentences of the given lengths. A tag may be a GAP."""
+    bounds = offsets_of(lengths + 3)
+    stream = np.full(bounds[-1], GAP, np.int32)
+    stream[np.arange(len(tags)) + 3 * np.repeat(np.arange(len(lengths)), lengths) + 1] = tags
+    stream[bounds[:-1]] = tag_count + 1
+    stream[bounds[1:] - 2] = tag_count
+    unseen = np.setdiff1d(np.arange(tag_count), tags)
+    alone = np.column_stack((unseen, np.full_like(unseen, GAP))).ravel()
+    return count_rules(np.concatenate((stream, alone), dtype=np.int32), longest)
+
+
+def frequent_rules(trie: RuleTrie, min_count: int) -> RuleTrie:
+    """All rules of one or two labels, and the longer ones seen `min_count` times."""
+    return trie.restricted((trie.lengths() <= 2) | (trie.occurrences >= min_count))
+
+
+def summed_over_suffixes(trie: RuleTrie, own_cost: Floats) -> WeightedRules:
+    """Where a rule matches, so do all its suffixes: its arc carries their costs too."""
+    cost = own_cost.astype(np.float32)
+    for rules in trie.levels()[1:]:
+        cost[rules] += cost[trie.suffix[rules]]
+    return WeightedRules(trie, cost, np.zeros_like(cost))
+
+
+def smoothed_by_counts(trie: RuleTrie) -> WeightedRules:
+    """-log P(label | history), by Witten-Bell interpolation written as back-off."""
+    size = len(trie.parent)
+    occurrences = trie.occurrences.astype(np.float64)
+    unigrams, *longer = trie.levels()
+    occurrences[unigrams.stop - 1] = 0  # the begin mark is never predicted
+    followers = np.bincount(trie.parent[1:], minlength=size)
+    mass = np.bincount(trie.parent[1:], occurrences[1:], size)
+    back_off = np.where(followers > 0, followers / np.maximum(mass + followers, 1), 1.0)
+
+    probability = np.ones(size)
+    probability[unigrams] = np.maximum(occurrences[unigrams], 1) / mass[0]
+    for rules in longer:
+        history = trie.parent[rules]
+        own = (1 - back_off[history]) * occurrences[rules] / mass[history]
+        probability[rules] = own + back_off[history] * probability[trie.suffix[rules]]
+    cost, failure_cost = (-np.log(value).astype(np.float32) for value in (probability, back_off))
+    return WeightedRules(trie, cost, failure_cost)

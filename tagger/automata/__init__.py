@@ -1,0 +1,1 @@
+"""A model's automata in OpenFst's terms."""

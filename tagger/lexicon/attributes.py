@@ -1,0 +1,125 @@
+"""The attributes of a form, each a key: its spelling, and what the dictionaries say of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagchain.fst.jit import inner_kernel
+from tagchain.lexicon.dictionary import TRAITS, DictionaryTable
+from tagchain.lexicon.hashing import SEED, Key, Keys, Strings, hash_span, look_up, mix
+from tagchain.normalisation import normalise
+
+_SUFFIXES, _PREFIXES, _TRIGRAMS, _STEMS = 6, 5, 8, 3
+NAMES = (
+    *("bias", "form", "lower", "shape", "case", "length", "head", "tail"),
+    *(f"suffix{size}" for size in range(1, _SUFFIXES + 1)),
+    *(f"prefix{size}" for size in range(1, _PREFIXES + 1)),
+    *(f"trigram#{place}" for place in range(_TRIGRAMS)),
+    *(f"stem{cut}" for cut in range(1, _STEMS + 1)),
+    *(f"{source}.{trait}" for source in ("seen", "folded", "outside") for trait in TRAITS),
+    "outside.lower",
+)
+_BIAS, _FORM, _LOWER, _SHAPE, _CASE, _LENGTH, _HEAD, _TAIL, _SUFFIX = range(9)
+_PREFIX, _TRIGRAM, _STEM, _SEEN, _FOLDED, _OUTSIDE, _OUTSIDE_LOWER = map(
+    NAMES.index,
+    ("prefix1", "trigram#0", "stem1", "seen.all", "folded.all", "outside.all", "outside.lower"),
+)
+_COARSE, _USUAL = TRAITS.index("coarse"), TRAITS.index("main")
+_UPPER, _LETTER, _DIGIT, _HYPHEN = map(ord, "Xx0-")
+
+
+class Dictionaries(NamedTuple):
+    seen: DictionaryTable  # the training forms
+    folded: DictionaryTable  # the same in lower case
+    outside: DictionaryTable
+
+
+def attributes_of(forms: Sequence[str], dictionaries: Dictionaries) -> Keys:
+    """One row for each form, then one for the space beyond a sentence's ends."""
+    plain = list(map(normalise, forms))
+    exact = Strings.of(plain)
+    letters = exact.codes.view("U1")
+    shapes = exact.codes.copy()
+    shapes[np.strings.isalpha(letters)] = _LETTER
+    shapes[np.strings.isupper(letters)] = _UPPER
+    shapes[np.strings.isdigit(letters)] = _DIGIT
+    attributes = np.zeros((len(forms) + 1, len(NAMES)), Key)
+    _describe(exact, Strings.of(list(map(str.lower, plain))), shapes, dictionaries, attributes)
+    attributes[-1] = 1
+    return attributes
+
+
+@inner_kernel
+def _describe(
+    exact: Strings,
+    lower: Strings,
+    shapes: NDArray[np.uint32],
+    dictionaries: Dictionaries,
+    attributes: Keys,
+) -> None:
+    for index in range(len(attributes) - 1):
+        row = attributes[index]
+        start, end = exact.bounds[index], exact.bounds[index + 1]
+        row[_BIAS], row[_FORM] = SEED, hash_span(exact.codes, start, end)
+        _describe_shape(shapes[start:end], row)
+        codes = lower.codes[lower.bounds[index] : lower.bounds[index + 1]]
+        row[_LOWER] = hash_span(codes, 0, len(codes))
+        _describe_affixes(codes, row)
+        _describe_relatives(codes, dictionaries.folded, row)
+        _copy_traits(dictionaries.seen, row[_FORM], row[_SEEN:_FOLDED])
+        _copy_traits(dictionaries.folded, row[_LOWER], row[_FOLDED:_OUTSIDE])
+        outside = dictionaries.outside
+        listed = row[_FORM] if look_up(outside.rows, row[_FORM]) >= 0 else row[_LOWER]
+        _copy_traits(outside, listed, row[_OUTSIDE:_OUTSIDE_LOWER])
+        row[_OUTSIDE_LOWER] = outside.traits[look_up(outside.rows, row[_LOWER]), _COARSE]
+
+
+@inner_kernel
+def _describe_shape(shapes: NDArray[np.uint32], row: Keys) -> None:
+    shape, runs = SEED, 0
+    capitals = small = digits = 0
+    for position in range(len(shapes)):
+        if runs < 6 and (position == 0 or shapes[position] != shapes[position - 1]):
+            shape, runs = mix(shape, shapes[position]), runs + 1
+        capitals += shapes[position] == _UPPER
+        small += shapes[position] == _LETTER
+        digits += shapes[position] == _DIGIT
+    starts_upper = len(shapes) > 0 and shapes[0] == _UPPER
+    row[_SHAPE] = shape
+    row[_CASE] = 2 + starts_upper + 2 * (capitals > 1) + 4 * (small > 0) + 8 * (digits > 0)
+    row[_LENGTH] = 2 + min(len(shapes), 10)
+
+
+@inner_kernel
+def _describe_affixes(codes: NDArray[np.uint32], row: Keys) -> None:
+    key = SEED
+    for size in range(min(_SUFFIXES, len(codes))):
+        key = row[_SUFFIX + size] = mix(key, codes[len(codes) - 1 - size])
+    key = SEED
+    for size in range(min(_PREFIXES, len(codes))):
+        key = row[_PREFIX + size] = mix(key, codes[size])
+    for place in range(min(_TRIGRAMS, len(codes) - 4)):
+        row[_TRIGRAM + place] = hash_span(codes, place + 1, place + 4)
+
+
+@inner_kernel
+def _describe_relatives(codes: NDArray[np.uint32], folded: DictionaryTable, row: Keys) -> None:
+    """What is known of the form without its last letters, and of what follows its last hyphen."""
+    for cut in range(1, min(_STEMS, len(codes) - 3) + 1):
+        entry = look_up(folded.rows, hash_span(codes, 0, len(codes) - cut))
+        if entry >= 0:
+            row[_STEM + cut - 1] = mix(row[_SUFFIX + cut - 1], folded.traits[entry, _USUAL])
+    for hyphen in range(len(codes) - 2, 0, -1):
+        if codes[hyphen] == _HYPHEN:
+            tail = look_up(folded.rows, hash_span(codes, hyphen + 1, len(codes)))
+            row[_HEAD], row[_TAIL] = hash_span(codes, 0, hyphen), folded.traits[tail, 0]
+            break
+
+
+@inner_kernel
+def _copy_traits(dictionary: DictionaryTable, key: Key, traits: Keys) -> None:
+    entry = look_up(dictionary.rows, key)
+    for trait in range(len(traits)):
+        traits[trait] = dictionary.traits[entry, trait]

@@ -1,0 +1,129 @@
+"""The classic lexicon: -log P(word | tag) from counts, and a suffix guesser for unknown words."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tagchain.fst.arrays import Doubles, Flags, Floats, Ints, offsets_of
+from tagchain.fst.lattice import Lattices, Pruning
+from tagchain.lexicon.word_graph import Restriction, WordGraph
+from tagchain.model.section import Fields, Section
+from tagchain.normalisation import normalise
+
+_RARE = 10
+"""Words seen at most this often teach the guesser: unknown words are like them."""
+_LONGEST_SUFFIX = 5
+_SUFFIX_SMOOTHING = 3.0
+_GUESSES = 5
+
+
+@dataclass(frozen=True)
+class CountedLexicon:
+    tag_count: int
+    forms: list[str]
+    first_tag: Ints  # for each form
+    tag: Ints
+    occurrences: Ints
+
+    @classmethod
+    def of(cls, counts: Counter[tuple[str, int]], tag_count: int) -> "CountedLexicon":
+        """From the count of each pair of a normalised form and a tag."""
+        pairs = sorted(counts)
+        tags_per_form = Counter(form for form, _ in pairs)
+        first_tag = offsets_of(list(tags_per_form.values()))
+        tags = np.array([tag for _, tag in pairs], np.int32)
+        occurrences = np.array([counts[pair] for pair in pairs], np.int32)
+        return cls(tag_count, list(tags_per_form), first_tag, tags, occurrences)
+
+    def vocabulary(self) -> list[str]:
+        return self.forms
+
+    def knows(self, forms: list[str]) -> list[bool]:
+        return [normalise(form) in self._entries for form in forms]
+
+    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+        """A known word has all its training tags and no others, whatever the pruning."""
+        rows = len(restriction.allowed)
+        cases = graph.edge_forms().astype(np.int64) * rows + restriction.of_edge
+        distinct, case_of_edge = np.unique(cases, return_inverse=True)
+        arcs = [
+            self._arcs(graph.forms[case // rows], restriction.allowed[case % rows], pruning)
+            for case in distinct.tolist()
+        ]
+        first_of_case = offsets_of([len(tags) for tags, _ in arcs])
+        sizes = np.diff(first_of_case)[case_of_edge]
+        first_arc = offsets_of(sizes)
+        shift = np.repeat(first_of_case[case_of_edge] - first_arc[:-1], sizes)
+        picked = np.arange(first_arc[-1]) + shift
+        empty = graph.empty_lattices(0)
+        return empty._replace(
+            first_arc=first_arc,
+            label=np.concatenate([empty.label, *(tags for tags, _ in arcs)])[picked],
+            cost=np.concatenate([empty.cost, *(costs for _, costs in arcs)])[picked],
+        )
+
+    def _arcs(self, form: str, allowed: Flags, pruning: Pruning) -> tuple[Ints, Floats]:
+        plain = normalise(form)
+        entries = self._entries.get(plain) or self._entries.get(plain.lower(), slice(0))
+        tags, counts = self.tag[entries], self.occurrences[entries].astype(np.float64)
+        tags, counts = tags[allowed[tags]], counts[allowed[tags]]
+        unpruned = np.isinf(pruning.margin)
+        if not len(tags) or unpruned:
+            # As if the word had been seen once, shared out among the guesses.
+            shares = self._guess(plain) * allowed
+            shares[tags] = counts
+            best = np.argsort(-shares, kind="stable")[: pruning.width if unpruned else _GUESSES]
+            tags = best[allowed[best]].astype(np.int32)
+            counts = shares[tags]
+        costs = np.log(self._tag_totals[tags] / counts).astype(np.float32)
+        order = np.argsort(costs, kind="stable")
+        return tags[order], costs[order]
+
+    def _guess(self, form: str) -> Doubles:
+        """P(tag | suffix), each suffix smoothed by the next shorter one."""
+        shares: Doubles = self._tag_totals / self._tag_totals.sum()
+        for suffix in _suffixes(form):
+            if counts := self._suffix_counts.get(suffix):
+                shares *= _SUFFIX_SMOOTHING
+                shares[list(counts)] += list(counts.values())
+                shares /= shares.sum()
+        return shares
+
+    @cached_property
+    def _entries(self) -> dict[str, slice]:
+        bounds = self.first_tag.tolist()
+        return dict(zip(self.forms, map(slice, bounds, bounds[1:]), strict=True))
+
+    @cached_property
+    def _tag_totals(self) -> Doubles:
+        return np.maximum(np.bincount(self.tag, self.occurrences, self.tag_count), 1.0)
+
+    @cached_property
+    def _suffix_counts(self) -> dict[str, Counter[int]]:
+        counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        for form, entries in self._entries.items():
+            if self.occurrences[entries].sum() <= _RARE:
+                tags = self.tag[entries].tolist()
+                for suffix in _suffixes(form):
+                    counts[suffix].update(tags)
+        return dict(counts)
+
+    def to_fields(self) -> Fields:
+        by_form = {"forms": self.forms, "tag_counts": np.diff(self.first_tag)}
+        return by_form | {"tag": self.tag, "occurrences": self.occurrences}
+
+    @classmethod
+    def from_section(cls, section: Section, tag_count: int) -> "CountedLexicon":
+        forms, tags = section.strings("forms"), section.indices("tag", np.int32, tag_count)
+        occurrences = section.array("occurrences", np.int32, len(tags))
+        section.require((occurrences > 0).all(), "occurrences")
+        first_tag = section.offsets("tag_counts", len(tags), len(forms))
+        return cls(tag_count, forms, first_tag, tags, occurrences)
+
+
+def _suffixes(form: str) -> list[str]:
+    """From the empty one up, kept apart for capitalised words."""
+    case = "X" if form[:1].isupper() else "x"
+    return [case + form[len(form) - size :] for size in range(min(_LONGEST_SUFFIX, len(form)) + 1)]

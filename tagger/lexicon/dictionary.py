@@ -1,0 +1,115 @@
+"""What a corpus or an outside lexicon says of each form, boiled down to a few keys."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Flags, Ints, offsets_of
+from tagchain.lexicon.hashing import (
+    ABSENT,
+    NO_KEY,
+    Keys,
+    Strings,
+    code_points,
+    key_table,
+    look_up_each,
+)
+from tagchain.model.section import Fields, Section
+
+TRAITS = (
+    "all",
+    "coarse",
+    "usual",
+    "first",
+    "fine#2",
+    "fine#3",
+    "fine#4",
+    "main",
+    "other#2",
+    "other#3",
+)
+Profile = tuple[str, ...]
+"""One string for each trait; an empty one is absent."""
+
+Category = tuple[str, str]
+"""A coarse category and a fine one. The fine one is empty where only the coarse one is known."""
+
+_UNKNOWN: Profile = ("?",) * 3 + ("",) * (len(TRAITS) - 3)
+
+
+def profile_of(counts: Mapping[Category, int]) -> Profile:
+    """Sum up how often a form had each category."""
+    coarse_counts: dict[str, int] = {}
+    for (coarse, _), count in counts.items():
+        coarse_counts[coarse] = coarse_counts.get(coarse, 0) + count
+    coarse_ranks = sorted(coarse_counts, key=lambda coarse: (-coarse_counts[coarse], coarse))
+    ranks = sorted((-count, fine) for (_, fine), count in counts.items() if fine)
+    fine_ranks = [fine for _, fine in ranks]
+    total = sum(coarse_counts.values())
+    frequency = (total > 1) + (total > 3) + (total > 9)
+    share = coarse_counts[coarse_ranks[0]] / total
+    dominance = (share > 0.7) + (share > 0.9) + (share == 1)
+    return (
+        "\t" + "\t".join(sorted(fine_ranks)),
+        "\t".join(sorted(coarse_ranks)),
+        f"{coarse_ranks[0]}\t{frequency}{dominance}",
+        *[*fine_ranks, "", "", "", ""][:4],
+        *[*coarse_ranks, "", ""][:3],
+    )
+
+
+class DictionaryTable(NamedTuple):
+    """From a form's key to its row of `traits`. The last row, ABSENT, is that of unknown forms."""
+
+    rows: Keys
+    traits: Keys
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    text: str  # the forms, end to end: half a million separate strings would be slow to load
+    bounds: Ints
+    rows: Ints
+    traits: Keys
+
+    @classmethod
+    def of(cls, profiles: Mapping[str, Profile]) -> "Dictionary":
+        forms = sorted(profiles)
+        numbers: dict[Profile, int] = {}
+        rows = [numbers.setdefault(profiles[form], len(numbers)) for form in forms]
+        values = [value for profile in (*numbers, _UNKNOWN) for value in profile]
+        traits = np.where(list(map(bool, values)), Strings.of(values).keys(), NO_KEY)
+        bounds = offsets_of(list(map(len, forms)))
+        return cls(
+            "".join(forms), bounds, np.array(rows, np.int32), traits.reshape(-1, len(TRAITS))
+        )
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def forms(self) -> list[str]:
+        return [self.text[start:end] for start, end in pairwise(self.bounds.tolist())]
+
+    def holds(self, forms: Sequence[str]) -> Flags:
+        return look_up_each(self.table.rows, Strings.of(forms).keys()) != ABSENT
+
+    @cached_property
+    def table(self) -> DictionaryTable:
+        keys = Strings(code_points(self.text), self.bounds).keys()
+        return DictionaryTable(key_table(keys, self.rows), self.traits)
+
+    def to_fields(self) -> Fields:
+        lengths = np.diff(self.bounds)
+        return {"text": self.text, "lengths": lengths, "rows": self.rows, "traits": self.traits}
+
+    @classmethod
+    def from_section(cls, section: Section) -> "Dictionary":
+        text = section.value("text", str)
+        traits = section.array("traits", np.uint64, None, len(TRAITS))
+        section.require(len(traits), "traits")
+        rows = section.indices("rows", np.int32, len(traits))
+        return cls(text, section.offsets("lengths", len(text), len(rows)), rows, traits)

@@ -1,0 +1,57 @@
+"""The parts through which tags share weights: a tag's score is the sum of its parts' scores."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Floats, Ints, offsets_of
+from tagchain.fst.jit import inner_kernel
+from tagchain.model.tagset import Tag, Tagset
+import os
+
+MAX_PARTS = (1 << 16) - 1
+
+
+class Parts(NamedTuple):
+    first: Ints  # for each tag
+    part: Ints
+
+    @property
+    def total(self) -> int:
+        return int(self.part.max()) + 1
+
+
+def parts_of(tagset: Tagset) -> Parts:
+    """Each tag has a part of its own, numbered as the tag is, and those it shares with others."""
+    shared = [_shareable(tag) for tag in tagset.tags]
+    uses = Counter(part for parts in shared for part in parts)
+    common = [part for part, count in uses.most_common(MAX_PARTS - len(tagset)) if count > 1]
+    numbers = {part: number for number, part in enumerate(common, len(tagset))}
+    rows = [
+        [own, *(numbers[part] for part in parts if part in numbers)]
+        for own, parts in enumerate(shared)
+    ]
+    return Parts(offsets_of(list(map(len, rows))), np.concatenate(rows, dtype=np.int32))
+
+
+def _shareable(tag: Tag) -> list[str]:
+    atoms = tag.atoms()
+    if len(atoms) > 1 or tag.xpos == "_":
+        if os.environ.get("X_CONJ"):
+            return atoms + [atoms[0] + a for a in atoms[1:]]
+        return atoms
+    if os.environ.get("X_NOPRE"):
+        return []
+    # Most tagsets spell the category first, and its refinements after it.
+    first, *rest = tag.xpos.split("|")
+    return list(dict.fromkeys([f"start {first[:2]}", f"first {first.split('-')[0]}", *rest]))
+
+
+@inner_kernel
+def sum_parts(parts: Parts, part_scores: Floats, tag_scores: Floats) -> None:
+    for tag in range(len(tag_scores)):
+        score = part_scores[tag]
+        for index in range(parts.first[tag] + 1, parts.first[tag + 1]):
+            score += part_scores[np.uint32(parts.part[np.uint32(index)])]
+        tag_scores[tag] = score

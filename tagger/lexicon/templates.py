@@ -1,0 +1,106 @@
+"""Feature templates: which attributes of which words around an edge make a feature.
+
+A term is `attribute@place`. Places -2 to 2 are words, 0 (the default) being the edge's own; `r` is
+the reading of a token that has several. A model records its templates, so they may change freely.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Ints
+from tagchain.fst.jit import inner_kernel
+from tagchain.lexicon.attributes import NAMES
+from tagchain.lexicon.hashing import NO_KEY, Key, Keys, Strings, mix
+
+PLACES = ("-2", "-1", "0", "1", "2", "r")
+OWN, READING = PLACES.index("0"), PLACES.index("r")
+_MOST_TERMS = 4
+
+_WORD = """
+    bias, form, lower, shape, length, head, tail, case suffix2, case folded.coarse,
+    suffix1, suffix2, suffix3, suffix4, suffix5, suffix6, prefix1, prefix2, prefix3, prefix4, prefix5,
+    stem1, stem2, stem3,
+    seen.all, seen.usual, seen.first, seen.fine#2, seen.fine#3, seen.fine#4,
+    folded.all, folded.usual, folded.first, folded.fine#2, folded.fine#3, folded.fine#4,
+    outside.all, outside.coarse, case outside.lower, outside.coarse seen.main,
+    outside.first, outside.fine#2, outside.fine#3, outside.fine#4,
+    outside.main, outside.other#2, outside.other#3,
+    lower@r
+"""
+_CONTEXT = """
+    lower@-2, folded.coarse@-2, case@-2,
+    lower@-1, suffix2@-1, suffix3@-1, shape@-1, folded.all@-1, outside.coarse@-1,
+    lower@1, suffix1@1, suffix2@1, suffix3@1, shape@1, folded.all@1, seen.usual@1,
+    outside.coarse@1, outside.all@1,
+    lower@2, folded.coarse@2, case@2, outside.coarse@2,
+    lower@-1 lower, lower lower@1,
+    case@-1 case case@1,
+    lower@-1 folded.coarse, folded.coarse lower@1, lower seen.main@1, seen.main@-1 lower,
+    lower@r lower@-1, lower@r lower@-2, lower@r lower@-2 lower@-1, lower@r suffix2@-1,
+    lower@r folded.coarse@-1, lower@r seen.first@-1, lower@r seen.main@-2 seen.main@-1,
+    lower@r outside.coarse@-1, lower@r case@-1,
+    lower@r lower@1, lower@r lower@2, lower@r folded.coarse@1, lower@r folded.coarse@2
+"""
+
+
+def default_templates(context: bool, outside_lexicon: bool) -> list[str]:
+    listed = [template.strip() for template in (_WORD + "," + _CONTEXT * context).split(",")]
+    return [name for name in listed if name and (outside_lexicon or "outside." not in name)]
+
+
+class Templates(NamedTuple):
+    """Sorted into groups: one for each place whose word alone decides a template, then the
+    templates that join several words, then those that weigh a reading rather than a tag.
+    """
+
+    seed: Keys
+    size: Ints
+    place: Ints  # for each template and term
+    attribute: Ints
+    first_of_group: Ints
+
+
+JOINT_GROUP, READING_GROUP = READING, READING + 1
+
+
+def compile_templates(names: Sequence[str]) -> Templates:
+    """Raises ValueError for a name that is not a template."""
+    terms = {name: list(map(_parse_term, name.split(" "))) for name in names}
+    ordered = sorted(terms, key=lambda name: _group(terms[name]))
+    table = np.zeros((2, len(ordered), _MOST_TERMS), np.int32)
+    for row, name in enumerate(ordered):
+        table[:, row, : len(terms[name])] = np.transpose(terms[name])
+    # Attributes that differ only after `#` are values of one set, and share their weights.
+    seeds = Strings.of([re.sub(r"#\d", "", name) for name in ordered]).keys()
+    sizes = np.array([len(terms[name]) for name in ordered], np.int32)
+    groups = [_group(terms[name]) for name in ordered]
+    firsts = np.searchsorted(groups, np.arange(READING_GROUP + 2)).astype(np.int32)
+    return Templates(seeds, sizes, table[0], table[1], firsts)
+
+
+def _parse_term(term: str) -> tuple[int, int]:
+    attribute, _, place = term.partition("@")
+    return PLACES.index(place or "0"), NAMES.index(attribute)
+
+
+def _group(terms: list[tuple[int, int]]) -> int:
+    places = {place for place, _ in terms}
+    if READING in places:
+        return READING_GROUP
+    return places.pop() if len(places) == 1 else JOINT_GROUP
+
+
+@inner_kernel
+def feature_key(templates: Templates, template: int, attributes: Keys, window: Ints) -> Key:
+    """NO_KEY where a word lacks one of the attributes."""
+    key = templates.seed[template]
+    for term in range(templates.size[template]):
+        form = window[templates.place[template, term]]
+        value = attributes[form, templates.attribute[template, term]]
+        if value == NO_KEY:
+            return NO_KEY
+        key = mix(key, value)
+    return key

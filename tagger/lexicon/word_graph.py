@@ -1,0 +1,184 @@
+"""The words that sentences may have, before any tag: a chain, branching at ambiguous tokens."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Flags, Ints, offsets_of
+from tagchain.fst.jit import inner_kernel, kernel
+from tagchain.fst.lattice import Lattices
+from tagchain.lexicon.checks import check_forms, check_sentences
+from tagchain.lexicon.templates import OWN, PLACES, READING
+
+NO_FORM = -1
+"""Beyond a sentence's ends; and the reading of an edge that has no rival."""
+
+
+class Reading(NamedTuple):
+    """One way to take a token. Readings of the same name share their weights."""
+
+    name: str
+    words: tuple[str, ...]
+
+
+ReadingsOf = Callable[[str], Sequence[Reading]]
+"""The readings of a token; none for a token that is simply a word."""
+
+
+class Edges(NamedTuple):
+    """Laid out as in `Lattices`."""
+
+    first_edge: Ints
+    source: Ints
+    target: Ints
+    window: Ints  # the form at each of the templates' places
+    token: Ints  # counted through the batch
+    reading: Ints  # which of its token's readings
+    position: Ints  # in that reading
+
+
+class WordGraph(NamedTuple):
+    forms: list[str]
+    edges: Edges
+
+    def edge_forms(self) -> Ints:
+        return self.edges.window[:, OWN]
+
+    def empty_lattices(self, arcs_per_edge: int) -> Lattices:
+        """Lattices of this shape, with room for arcs that are yet to be added."""
+        first_edge, source, target, *_ = self.edges
+        first_arc, room = np.zeros(len(source) + 1, np.int32), len(source) * arcs_per_edge
+        arcs = np.empty(room, np.int32), np.empty(room, np.float32)
+        return Lattices(first_edge, source, target, first_arc, *arcs)
+
+
+class Restriction(NamedTuple):
+    """The tags that each edge may take: `allowed[of_edge[edge]]`. No row is empty."""
+
+    of_edge: Ints
+    allowed: Flags
+
+    @classmethod
+    def none(cls, graph: WordGraph, tag_count: int) -> "Restriction":
+        return cls(np.zeros(len(graph.edges.source), np.int32), np.ones((1, tag_count), np.bool_))
+
+
+class _Readings(NamedTuple):
+    first_reading: Ints  # for each distinct token
+    name: Ints  # for each reading
+    first_word: Ints
+    word: Ints
+
+
+def build_graph(
+    sentences: Sequence[Sequence[str]], readings_of: ReadingsOf | None = None
+) -> WordGraph:
+    check_sentences(sentences)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    bounds = offsets_of(list(map(len, sentences)))
+    numbered = map(numbers.__getitem__, chain.from_iterable(sentences))
+    tokens = np.fromiter(numbered, np.int32, bounds[-1])
+    check_forms(list(numbers))
+    by_token = list(map(readings_of, list(numbers))) if readings_of else [()] * len(numbers)
+    listed = list(chain.from_iterable(by_token))
+    readings = _Readings(
+        offsets_of(np.fromiter(map(len, by_token), np.int32, len(by_token))),
+        np.array([numbers[reading.name] for reading in listed], np.int32),
+        offsets_of([len(reading.words) for reading in listed]),
+        np.array([numbers[word] for reading in listed for word in reading.words], np.int32),
+    )
+    return WordGraph(list(numbers), _link(tokens, bounds, readings))
+
+
+@kernel
+def _link(tokens: Ints, bounds: Ints, readings: _Readings) -> Edges:
+    first_word = readings.first_word[readings.first_reading]
+    size = 0
+    for form in tokens:
+        size += max(1, first_word[form + 1] - first_word[form])
+    columns = np.zeros((5, size), np.int32)
+    window = np.full((size, len(PLACES)), NO_FORM, np.int32)
+    first_edge = np.zeros(len(bounds), np.int32)
+    edges = Edges(first_edge, columns[0], columns[1], window, columns[2], columns[3], columns[4])
+    context = np.full(size + 2 * OWN, NO_FORM, np.int32)
+    places = np.empty(len(tokens) + 1, np.int32)
+    edge = 0
+    for sentence in range(len(bounds) - 1):
+        first, end = bounds[sentence], bounds[sentence + 1]
+        _lay_out_context(tokens[first:end], readings, context, places)
+        node = 0
+        for token in range(first, end):
+            start, stop = places[token - first], places[token - first + 1]
+            form, token_edge = tokens[token], edge
+            if readings.first_reading[form + 1] - readings.first_reading[form] > 1:
+                edge, node = _add_rivals(edges, edge, node, form, readings, context[start - OWN :])
+            else:
+                for centre in range(start, stop):
+                    for place in range(READING):
+                        window[edge, place] = context[centre - OWN + place]
+                    edges.source[edge], edges.target[edge] = node, node + 1
+                    edges.position[edge] = centre - start
+                    edge, node = edge + 1, node + 1
+            for added in range(token_edge, edge):
+                edges.token[added] = token
+        first_edge[sentence + 1] = edge
+    return edges
+
+
+@inner_kernel
+def _lay_out_context(tokens: Ints, readings: _Readings, context: Ints, places: Ints) -> None:
+    """What neighbours see of each token: its words if they are certain, else the token itself.
+
+    So an edge's features never depend on the path.
+    """
+    end = OWN
+    for index, form in enumerate(tokens):
+        places[index] = end
+        reading = readings.first_reading[form]
+        if readings.first_reading[form + 1] - reading == 1:
+            for word in range(readings.first_word[reading], readings.first_word[reading + 1]):
+                context[end] = readings.word[word]
+                end += 1
+        else:
+            context[end] = form
+            end += 1
+    places[len(tokens)] = end
+    for beyond in range(end, end + OWN):
+        context[beyond] = NO_FORM
+
+
+@inner_kernel
+def _add_rivals(
+    edges: Edges, edge: int, start: int, form: int, readings: _Readings, around: Ints
+) -> tuple[int, int]:
+    """Add a path from `start` for each reading. Returns the next edge, and the node they share."""
+    first, end = readings.first_reading[form], readings.first_reading[form + 1]
+    inner_nodes = readings.first_word[end] - readings.first_word[first] - (end - first)
+    inner = start
+    for reading in range(first, end):
+        words = readings.word[readings.first_word[reading] : readings.first_word[reading + 1]]
+        node = start
+        for position in range(len(words)):
+            # Edges go by target, so the last edges of the readings come after all the others.
+            if position < len(words) - 1:
+                added, inner = edge + inner - start, inner + 1
+                edges.target[added] = inner
+            else:
+                added = edge + inner_nodes + reading - first
+                edges.target[added] = start + inner_nodes + 1
+            edges.source[added], node = node, edges.target[added]
+            edges.reading[added], edges.position[added] = reading - first, position
+            for place in range(READING):
+                index = position + place - OWN
+                if 0 <= index < len(words):
+                    edges.window[added, place] = words[index]
+                else:
+                    edges.window[added, place] = around[
+                        OWN + index - (len(words) - 1) * (index > 0)
+                    ]
+            if position == 0:
+                edges.window[added, READING] = readings.name[reading]
+    return edge + inner_nodes + end - first, start + inner_nodes + 1

@@ -1,0 +1,102 @@
+"""Everything that training produces."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.contractions.table import Contractions
+from tagchain.errors import InputError
+from tagchain.fst.weighted_rules import WeightedRules
+from tagchain.lemmas.lemmatiser import Lemmatiser
+from tagchain.lexicon.counted import CountedLexicon
+from tagchain.lexicon.linear import LinearLexicon
+from tagchain.model.rule_fields import rules_from_section, rules_to_fields
+from tagchain.model.section import Fields, Section
+from tagchain.model.settings import Settings
+from tagchain.model.tagset import Tagset
+from tagchain.segmentation.segmenter import Segmenter
+
+
+class Origin(NamedTuple):
+    """A file that a model was trained on. The name has no folder."""
+
+    role: str
+    name: str
+    sha256: str
+    size: int  # words, or a lexicon's forms
+
+
+class RuleCount(NamedTuple):
+    """Rules count the begin and end marks among their labels."""
+
+    length: int
+    attested: int
+    weighted: int
+
+
+@dataclass(frozen=True)
+class Model:
+    settings: Settings
+    tagset: Tagset
+    rules: WeightedRules
+    attested: list[int]  # the number of rules of each length from 1 to n
+    lexicon: LinearLexicon | CountedLexicon
+    contractions: Contractions
+    segmenter: Segmenter
+    lemmatiser: Lemmatiser | None
+    origins: list[Origin]
+    version: str  # of tagchain
+
+    def rule_table(self) -> list[RuleCount]:
+        weighted = np.diff(self.rules.trie.first_of_length)[1:].tolist()
+        return list(map(RuleCount, range(1, self.settings.n + 1), self.attested, weighted))
+
+    def to_fields(self) -> Fields:
+        return {
+            "version": self.version,
+            "settings": asdict(self.settings),
+            "origins": [origin._asdict() for origin in self.origins],
+            "tagset": self.tagset.to_fields(),
+            "rules": rules_to_fields(self.rules),
+            "attested": np.array(self.attested, np.int64),
+            "lexicon": self.lexicon.to_fields(),
+            "contractions": self.contractions.to_fields(),
+            "segmenter": self.segmenter.to_fields(),
+            "lemmatiser": self.lemmatiser.to_fields() if self.lemmatiser else None,
+        }
+
+    @classmethod
+    def from_section(cls, section: Section) -> "Model":
+        settings = _settings_from(section.section("settings"))
+        tagset = Tagset.from_section(section.section("tagset"))
+        rules = rules_from_section(section.section("rules"), len(tagset))
+        section.require(rules.trie.longest == settings.n, "rules")
+        lexicon = LinearLexicon if settings.weights == "learned" else CountedLexicon
+        has_lemmas = "lemmatiser" in section
+        return cls(
+            settings,
+            tagset,
+            rules,
+            section.array("attested", np.int64, settings.n).tolist(),
+            lexicon.from_section(section.section("lexicon"), len(tagset)),
+            Contractions.from_section(section.section("contractions")),
+            Segmenter.from_section(section.section("segmenter")),
+            Lemmatiser.from_section(section.section("lemmatiser")) if has_lemmas else None,
+            list(map(_origin_from, section.sections("origins"))),
+            section.value("version", str),
+        )
+
+
+def _settings_from(section: Section) -> Settings:
+    values = {
+        field.name: section.value(field.name, type(field.default)) for field in fields(Settings)
+    }
+    try:
+        return Settings(**values)  # type: ignore[arg-type]
+    except InputError:
+        raise section.damaged("range") from None
+
+
+def _origin_from(section: Section) -> Origin:
+    return Origin._make(section.value(name, kind) for name, kind in Origin.__annotations__.items())

@@ -1,0 +1,89 @@
+"""A model's tags, and the CoNLL-U columns that each one fills."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.corpus.sentence import EMPTY
+from tagchain.corpus.tagsets import TAGSET_COLUMNS, tag_name
+from tagchain.defaults import MAX_TAGS
+from tagchain.fst.arrays import Flags
+from tagchain.model.section import Fields, Section
+
+UPOS_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+)
+OPEN = "*"
+"""As a tag's last feature: it may have other features too."""
+
+
+class Tag(NamedTuple):
+    """EMPTY in a column that the tag does not fill. A tag of a foreign tagset is an XPOS."""
+
+    upos: str = EMPTY
+    xpos: str = EMPTY
+    feats: str = EMPTY
+
+    @classmethod
+    def parse(cls, name: str) -> "Tag":
+        """The reverse of `name`, for a name that starts with a universal tag."""
+        upos, *rest = name.split("|")
+        if upos not in UPOS_TAGS:
+            return cls(xpos=name)
+        feats = [piece for piece in rest if "=" in piece[1:] or piece == OPEN]
+        xpos = [piece for piece in rest if piece not in feats]
+        return cls(upos, "|".join(xpos) or EMPTY, "|".join(feats) or EMPTY)
+
+    @property
+    def name(self) -> str:
+        return tag_name(self) or EMPTY
+
+    def atoms(self) -> list[str]:
+        """What the tag says, piece by piece, the coarsest first."""
+        pieces = [("upos", self.upos), ("xpos", self.xpos)]
+        pieces += [("feats", feature) for feature in self.feats.split("|") if feature != OPEN]
+        return [f"{column} {value}" for column, value in pieces if value != EMPTY]
+
+
+@dataclass(frozen=True)
+class Tagset:
+    kind: str  # a key of TAGSET_COLUMNS
+    tags: list[Tag]
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [tag.name for tag in self.tags]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def columns(self) -> dict[str, np.ndarray]:
+        """For each column that the model fills, its value for each tag."""
+        filled = ("xpos",) if self.kind == "plain" else TAGSET_COLUMNS[self.kind]
+        values = {column: [getattr(tag, column) for tag in self.tags] for column in filled}
+        return {name: np.array(row, object) for name, row in ({"tag": self.names} | values).items()}
+
+    @cached_property
+    def _atom_sets(self) -> list[frozenset[str]]:
+        return [frozenset(tag.atoms()) for tag in self.tags]
+
+    def compatible_with(self, partial: Tag) -> Flags:
+        """Which tags say at least what a partial tag says."""
+        return np.array(list(map(frozenset(partial.atoms()).issubset, self._atom_sets)), np.bool_)
+
+    def to_fields(self) -> Fields:
+        columns = zip(Tag._fields, zip(*self.tags, strict=True), strict=True)
+        return {"kind": self.kind} | {name: list(values) for name, values in columns}
+
+    @classmethod
+    def from_section(cls, section: Section) -> "Tagset":
+        kind, size = section.value("kind", str), len(section.strings("upos"))
+        section.require(kind in TAGSET_COLUMNS and 0 < size <= MAX_TAGS, "kind")
+        return cls(kind, list(map(Tag, *(section.strings(name, size) for name in Tag._fields))))

@@ -1,0 +1,92 @@
+"""From a word graph to its lattices, and from those to their shortest paths."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.acceptor import Acceptor, compile_acceptor, strictly_chained
+from tagchain.fst.arrays import Ints
+from tagchain.fst.lattice import Lattices, Pruning
+from tagchain.fst.openfst import OpenFstSearch
+from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
+from tagchain.lexicon.word_graph import Restriction, WordGraph
+from tagchain.model.model import Model
+
+PRUNING = Pruning(width=8, margin=7.0)
+"""What defines a sentence's lattice, for every engine and every use."""
+BEAM = 6.0
+
+
+class Decoding(NamedTuple):
+    graph: WordGraph
+    lattices: Lattices
+    paths: Paths
+    chained_length: Ints  # for each sentence, the length of the rules that its path must chain
+
+    def path_edges(self) -> Ints:
+        """The edges of all the paths, sentence after sentence and word after word."""
+        return np.flatnonzero(self.paths.arc != NO_ARC).astype(np.int32)
+
+
+class Decoder:
+    """Holds a model's acceptors, each built when first needed. Safe to share between threads."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._strict_acceptors: dict[int, Acceptor] = {}
+        self._openfst_searches: dict[int, OpenFstSearch] = {}
+
+    def __reduce__(self) -> tuple[type["Decoder"], tuple[Model]]:
+        return Decoder, (self.model,)
+
+    @cached_property
+    def _lenient_acceptor(self) -> Acceptor:
+        return compile_acceptor(self.model.rules)
+
+    @property
+    def chained_lengths(self) -> range:
+        """To be tried in turn until one leaves a path. Chaining rules of length 1 forbids nothing."""
+        settings = self.model.settings
+        return range(settings.n if settings.weights == "strict" else 1, 0, -1)
+
+    def acceptor(self, chained_length: int = 1) -> Acceptor:
+        if chained_length == 1:
+            return self._lenient_acceptor
+        if chained_length not in self._strict_acceptors:
+            strict = strictly_chained(self._lenient_acceptor, self.model.rules, chained_length)
+            self._strict_acceptors[chained_length] = strict
+        return self._strict_acceptors[chained_length]
+
+    def lattices(
+        self, graph: WordGraph, restriction: Restriction | None = None, pruning: Pruning = PRUNING
+    ) -> Lattices:
+        if restriction is None:
+            restriction = Restriction.none(graph, len(self.model.tagset))
+        return self.model.lexicon.lattices(graph, pruning, restriction)
+
+    def search(self, graph: WordGraph, lattices: Lattices, engine: str, exact: bool) -> Decoding:
+        paths = Paths.none_yet(lattices)
+        lengths = np.zeros(lattices.sentence_count, np.int32)
+        for length in self.chained_lengths:
+            pending = np.isinf(paths.cost)
+            if not pending.any():
+                break
+            lengths[pending] = length
+            if engine == "openfst":
+                self._openfst(length).find_shortest_paths(lattices, paths)
+            else:
+                # Where rules forbid, a beam could drop the only path.
+                beam = np.inf if exact or length > 1 else self._beam
+                find_shortest_paths(lattices, self.acceptor(length), beam, paths)
+        return Decoding(graph, lattices, paths, lengths)
+
+    @property
+    def _beam(self) -> float:
+        # Counts punish an unseen succession far harder than learned weights do.
+        return BEAM if self.model.settings.weights == "learned" else 2 * BEAM
+
+    def _openfst(self, chained_length: int) -> OpenFstSearch:
+        if chained_length not in self._openfst_searches:
+            self._openfst_searches[chained_length] = OpenFstSearch(self.acceptor(chained_length))
+        return self._openfst_searches[chained_length]

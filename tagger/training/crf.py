@@ -1,0 +1,230 @@
+"""One pass of conditional random field training over the lexicon and the rules together.
+
+The gradient is the expectation over the paths that the gold tags allow, less that over all paths.
+So partly tagged words train by summing over what is not given.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagchain.fst.acceptor import Acceptor
+from tagchain.fst.arrays import Doubles, Flags, Floats, Ints
+from tagchain.fst.jit import inner_kernel
+from tagchain.fst.lattice import Lattices, Pruning, add_best_arcs
+from tagchain.fst.trellis import END, Beam, RuleCosts, Trellis, compose, weigh_transitions
+from tagchain.lexicon.parts import Parts, sum_parts
+from tagchain.training.examples import RIVAL, Examples
+from tagchain.training.recipe import Recipe
+from tagchain.training.weights import Gradient, Rows, add_rows, update_rows
+
+PRUNING = Pruning(8, 8.0)
+BEAM = Beam(24, 7.0)
+
+
+class Learner(NamedTuple):
+    recipe: Recipe
+    parts: Parts
+    rows: Rows
+    acceptor: Acceptor  # of no cost: the costs are in `rules`
+    rules: RuleCosts
+    rule_rate: Doubles
+    rule_squares: Doubles
+    random: NDArray[np.uint64]
+
+
+class Scratch(NamedTuple):
+    """Room for the longest sentence."""
+
+    kept: Ints  # for each edge, the features that dropout left: first for tags, then its reading
+    kept_ends: Ints  # for each edge, where those two lists end
+    tag_scores: Floats  # for each edge
+    tag_gradient: Floats  # for each edge
+    part_scores: Floats
+    gradient: Gradient
+    any_tag: Flags
+    free: Lattices
+    gold: Lattices
+    trellis: Trellis
+    rule_gradient: Doubles
+    moved_rules: Ints
+
+    @classmethod
+    def for_training(cls, examples: Examples, learner: Learner) -> "Scratch":
+        edges = int(np.diff(examples.first_edge).max())
+        tags, parts = examples.allowed.shape[1], learner.parts.total
+        arcs = edges * PRUNING.width
+        transitions = (arcs + 1) * BEAM.width + PRUNING.width
+
+        def lattice() -> Lattices:
+            sizes = (2, edges, edges, edges + 1, arcs)
+            return Lattices(
+                *(np.zeros(size, np.int32) for size in sizes), np.zeros(arcs, np.float32)
+            )
+
+        return cls(
+            np.empty((edges, examples.features.shape[1]), np.int32),
+            np.empty((edges, 2), np.int32),
+            np.empty((edges, tags), np.float32),
+            np.zeros((edges, tags), np.float32),
+            np.empty(parts, np.float32),
+            Gradient(np.empty(parts, np.int32), np.empty(parts, np.float32)),
+            np.ones(tags, np.bool_),
+            lattice(),
+            lattice(),
+            Trellis.with_room(transitions, edges + 1, learner.acceptor),
+            np.zeros(len(learner.rules.own)),
+            np.empty(len(learner.rules.own) + 1, np.int32),
+        )
+
+
+@inner_kernel
+def train_on(sentences: Ints, examples: Examples, learner: Learner, scratch: Scratch) -> None:
+    for sentence in sentences:
+        first, end = examples.first_edge[sentence], examples.first_edge[sentence + 1]
+        scratch.free.first_edge[1] = scratch.gold.first_edge[1] = end - first
+        for edge in range(end - first):
+            _add_edge(edge, first + edge, examples, learner, scratch)
+        moved = _expect(scratch.gold, 1.0, 0, learner, scratch)
+        moved = _expect(scratch.free, -1.0, moved, learner, scratch)
+        _update_rules(moved, learner, scratch)
+        for edge in range(end - first):
+            _update_lexicon(edge, examples.label[first + edge], examples, learner, scratch)
+
+
+@inner_kernel
+def _add_edge(
+    edge: int, example: int, examples: Examples, learner: Learner, scratch: Scratch
+) -> None:
+    """Score an edge under dropout, and give it its arcs in both lattices."""
+    features, kept, scores = examples.features[example], scratch.kept[edge], scratch.part_scores
+    tag_end = _drop_out(features[: examples.tag_templates], kept, 0, learner)
+    reading_end = _drop_out(features[examples.tag_templates :], kept, tag_end, learner)
+    scratch.kept_ends[edge, 0], scratch.kept_ends[edge, 1] = tag_end, reading_end
+    boost = np.float32(1 / (1 - learner.recipe.dropout))
+    for part in range(len(scores)):
+        scores[part] = 0
+    add_rows(learner.rows, kept[tag_end:reading_end], scores)
+    reading_score, scores[0] = scores[0] * boost, 0
+    add_rows(learner.rows, kept[:tag_end], scores)
+    tag_scores = scratch.tag_scores[edge]
+    sum_parts(learner.parts, scores, tag_scores)
+    best = np.float32(-np.inf)
+    for tag in range(len(tag_scores)):
+        tag_scores[tag] *= boost
+        best = max(best, tag_scores[tag])
+
+    free, gold, base = scratch.free, scratch.gold, best - reading_score
+    free.source[edge] = gold.source[edge] = examples.source[example]
+    free.target[edge] = gold.target[edge] = examples.target[example]
+    add_best_arcs(free, edge, tag_scores, scratch.any_tag, PRUNING, base)
+    add_best_arcs(gold, edge, tag_scores, examples.allowed[examples.label[example]], PRUNING, base)
+
+
+@inner_kernel
+def _drop_out(features: Ints, kept: Ints, end: int, learner: Learner) -> int:
+    random, threshold = learner.random[0], np.uint64(learner.recipe.dropout * (1 << 24))
+    for feature in features:
+        random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        kept[end] = feature
+        end += (feature >= 0) & (random >> np.uint64(40) >= threshold)
+    learner.random[0] = random
+    return end
+
+
+@inner_kernel
+def _expect(lattice: Lattices, sign: float, moved: int, learner: Learner, scratch: Scratch) -> int:
+    """Add each tag's and rule's expected count to the gradient. Returns the rules moved so far."""
+    trellis = scratch.trellis
+    size = compose(trellis, lattice, 0, learner.acceptor, learner.rules, BEAM)
+    weigh_transitions(trellis, size)
+    edge = 0
+    for transition in range(size):
+        amount, arc = sign * trellis.probability[transition], trellis.arc[transition]
+        if abs(amount) < 1e-4:
+            continue
+        if arc != END:
+            while arc >= lattice.first_arc[edge + 1]:
+                edge += 1
+            scratch.tag_gradient[edge, lattice.label[arc]] += amount
+        rule = trellis.rule[transition]
+        while rule > 0:
+            if scratch.rule_gradient[rule] == 0:
+                scratch.moved_rules[moved] = rule
+                moved += 1
+            # Never back to exactly zero, which would list the rule twice.
+            scratch.rule_gradient[rule] = (scratch.rule_gradient[rule] + amount) or 1e-30
+            rule = learner.rules.suffix[rule]
+    return moved
+
+
+@inner_kernel
+def _update_rules(moved: int, learner: Learner, scratch: Scratch) -> None:
+    for rule in scratch.moved_rules[:moved]:
+        gradient, scratch.rule_gradient[rule] = scratch.rule_gradient[rule], 0
+        learner.rule_squares[rule] += gradient * gradient
+        squares = learner.rule_squares[rule] + learner.recipe.damping
+        learner.rules.own[rule] -= learner.rule_rate[rule] * gradient / np.sqrt(squares)
+
+
+@inner_kernel
+def _update_lexicon(
+    edge: int, label: int, examples: Examples, learner: Learner, scratch: Scratch
+) -> None:
+    recipe, tag_gradient, gradient = learner.recipe, scratch.tag_gradient[edge], scratch.gradient
+    tag_end, reading_end = scratch.kept_ends[edge, 0], scratch.kept_ends[edge, 1]
+    part_count = len(scratch.part_scores)
+    edge_gradient = np.float32(0)
+    for value in tag_gradient:
+        edge_gradient += value
+    if abs(edge_gradient) > recipe.negligible:
+        gradient.part[0], gradient.value[0] = 0, edge_gradient
+        features = scratch.kept[edge, tag_end:reading_end]
+        update_rows(
+            learner.rows,
+            features,
+            Gradient(gradient.part[:1], gradient.value[:1]),
+            part_count,
+            recipe,
+        )
+    # Costs are counted from the edge's best tag, so what moves the whole edge leaves that tag alone.
+    tag_gradient[scratch.free.label[scratch.free.first_arc[edge]]] -= edge_gradient
+    if label != RIVAL:
+        own_share = recipe.lexicon_share / (1 - recipe.lexicon_share)
+        _add_softmax(scratch.gold, edge, own_share, tag_gradient)
+        _add_softmax(scratch.free, edge, -own_share, tag_gradient)
+    size = _spread_over_parts(tag_gradient, learner, scratch)
+    if size:
+        moved = Gradient(gradient.part[:size], gradient.value[:size])
+        update_rows(learner.rows, scratch.kept[edge, :tag_end], moved, part_count, recipe)
+
+
+@inner_kernel
+def _add_softmax(lattice: Lattices, edge: int, share: float, tag_gradient: Floats) -> None:
+    first, end = lattice.first_arc[edge], lattice.first_arc[edge + 1]
+    total = 0.0
+    for arc in range(first, end):
+        total += np.exp(lattice.cost[first] - lattice.cost[arc])
+    for arc in range(first, end):
+        probability = np.exp(lattice.cost[first] - lattice.cost[arc]) / total
+        tag_gradient[lattice.label[arc]] += share * probability
+
+
+@inner_kernel
+def _spread_over_parts(tag_gradient: Floats, learner: Learner, scratch: Scratch) -> int:
+    """List the parts worth moving, and clear the tags' gradient. Returns their number."""
+    parts, sums, gradient = learner.parts, scratch.part_scores, scratch.gradient
+    for part in range(len(sums)):
+        sums[part] = 0
+    for tag in range(len(tag_gradient)):
+        if tag_gradient[tag] != 0:
+            for part in parts.part[parts.first[tag] : parts.first[tag + 1]]:
+                sums[part] += tag_gradient[tag]
+            tag_gradient[tag] = 0
+    size = 0
+    for part in range(len(sums)):
+        if abs(sums[part]) > learner.recipe.negligible:
+            gradient.part[size], gradient.value[size] = part, sums[part]
+            size += 1
+    return size

@@ -1,0 +1,73 @@
+"""Number the features that training meets, and count them."""
+
+import numpy as np
+
+from tagchain.fst.arrays import Ints, Longs
+from tagchain.fst.jit import inner_kernel
+from tagchain.lexicon.hashing import ABSENT, NO_KEY, Key, Keys, insert, key_table, look_up
+from tagchain.lexicon.templates import READING, READING_GROUP, Templates, feature_key
+from tagchain.lexicon.word_graph import NO_FORM
+
+_EDGES_AT_ONCE = 2048
+
+
+class FeatureIndex:
+    def __init__(self, templates: Templates) -> None:
+        self._templates = templates
+        self._size = 0
+        self._keys, self._occurrences = np.empty(0, Key), np.empty(0, np.int64)
+        self._table = np.zeros(1, Key)
+
+    @property
+    def keys(self) -> Keys:
+        return self._keys[: self._size]
+
+    @property
+    def occurrences(self) -> Longs:
+        return self._occurrences[: self._size]
+
+    def number(self, attributes: Keys, windows: Ints, features: Ints) -> None:
+        """Write the number of each edge's feature for each template, or ABSENT."""
+        for start in range(0, len(windows), _EDGES_AT_ONCE):
+            edges = slice(start, start + _EDGES_AT_ONCE)
+            self._reserve(features[edges].size)
+            found = (self._table, self._keys, self._occurrences, self._size)
+            self._size = _number(
+                self._templates, attributes, windows[edges], features[edges], *found
+            )
+
+    def _reserve(self, more: int) -> None:
+        if self._size + more > len(self._keys):
+            room = self._size + more
+            self._table = key_table(self.keys, np.arange(self._size, dtype=np.int32), room)
+            self._keys = np.pad(self.keys, (0, room))
+            self._occurrences = np.pad(self.occurrences, (0, room))
+
+
+@inner_kernel
+def _number(
+    templates: Templates,
+    attributes: Keys,
+    windows: Ints,
+    features: Ints,
+    table: Keys,
+    keys: Keys,
+    occurrences: Longs,
+    size: int,
+) -> int:
+    for edge in range(len(windows)):
+        window = windows[edge]
+        for template in range(len(templates.seed)):
+            features[edge, template] = ABSENT
+            if template >= templates.first_of_group[READING_GROUP] and window[READING] == NO_FORM:
+                continue
+            key = feature_key(templates, template, attributes, window)
+            if key != NO_KEY:
+                feature = look_up(table, key)
+                if feature == ABSENT:
+                    feature, size = size, size + 1
+                    keys[feature] = key
+                    insert(table, key, feature)
+                features[edge, template] = feature
+                occurrences[feature] += 1
+    return size

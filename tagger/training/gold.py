@@ -1,0 +1,151 @@
+"""The tagset that corpora define together, and what each word's annotation allows of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.corpus.tagsets import TAGSET_COLUMNS, has_column, tags_of
+from tagchain.defaults import MAX_TAGS
+from tagchain.errors import InputError
+from tagchain.fst.arrays import Flags, Ints
+from tagchain.fst.rules import GAP
+from tagchain.model.tagset import OPEN, Tag, Tagset
+
+
+class Label(NamedTuple):
+    """A word's annotation. If it is not complete, any tag that says as much or more is right."""
+
+    tag: Tag
+    complete: bool
+
+
+class GoldSentence(NamedTuple):
+    sentence: Sentence
+    labels: list[int]
+
+
+UNTAGGED = Label(Tag(), complete=False)
+
+
+@dataclass(frozen=True)
+class Gold:
+    tagset: Tagset
+    labels: list[Label]
+    corpora: list[list[GoldSentence]]
+
+    @property
+    def sentences(self) -> list[GoldSentence]:
+        return [sentence for corpus in self.corpora for sentence in corpus]
+
+    @cached_property
+    def allowed(self) -> Flags:
+        return allowed_tags(self.labels, self.tagset)
+
+    def certain_tags(self) -> Ints:
+        """For each word in turn, the only tag that its label allows, or GAP."""
+        certain = np.where(self.allowed.sum(axis=1) == 1, self.allowed.argmax(axis=1), GAP)
+        labels = [label for sentence in self.sentences for label in sentence.labels]
+        return certain[labels].astype(np.int32)
+
+
+def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:
+    """For each label, the tags that it allows."""
+    allowed = np.zeros((len(labels), len(tagset)), np.bool_)
+    for row, (tag, complete) in zip(allowed, labels, strict=True):
+        if not complete:
+            row[:] = tagset.compatible_with(tag)
+        elif tag.name in tagset.numbers:
+            row[tagset.numbers[tag.name]] = True
+    return allowed
+
+
+def read_gold(corpora: Sequence[Sequence[Sentence]], kind: str) -> Gold:
+    """A column that a corpus leaves wholly empty is open for each of its words."""
+    corpora = [[sentence for sentence in corpus if sentence.forms] for corpus in corpora]
+    universal = all(map(_is_universal, corpora))
+    if kind == "plain" and universal:
+        kind = _kind_spelled(corpora)
+    elif kind not in ("plain", "xpos") and not universal:
+        raise InputError(
+            f"the tagset {kind} needs universal tags, but a corpus has tags of its own; "
+            "train on it alone without --tagset, or with others under --tagset xpos"
+        )
+    numbers: defaultdict[Label, int] = defaultdict(count().__next__)
+    labelled = [_label_corpus(corpus, kind, numbers) for corpus in corpora]
+    return Gold(_tagset_of(list(numbers), kind), list(numbers), labelled)
+
+
+def _is_plain(sentence: Sentence) -> bool:
+    return not sentence.columns.keys() & {"upos", "xpos"}
+
+
+def _plain_names(corpus: Sequence[Sentence]) -> set[str]:
+    names = {name for s in filter(_is_plain, corpus) for name in s.columns.get("tag", ())}
+    return names - {EMPTY}
+
+
+def _is_universal(corpus: Sequence[Sentence]) -> bool:
+    tags = {name: Tag.parse(name) for name in _plain_names(corpus)}
+    return all(tag.upos != EMPTY and tag.name == name for name, tag in tags.items())
+
+
+def _kind_spelled(corpora: Sequence[Sequence[Sentence]]) -> str:
+    tags = [Tag.parse(name) for corpus in corpora for name in _plain_names(corpus)]
+    if any(tag.xpos != EMPTY for tag in tags):
+        return "all"
+    return "upos+feats" if any(tag.feats != EMPTY for tag in tags) else "upos"
+
+
+def _label_corpus(
+    corpus: Sequence[Sentence], kind: str, numbers: defaultdict[Label, int]
+) -> list[GoldSentence]:
+    wanted = ("xpos",) if kind == "plain" else TAGSET_COLUMNS[kind]
+    spelled = {
+        name: Tag(xpos=name) if wanted == ("xpos",) else Tag.parse(name)
+        for name in _plain_names(corpus)
+    }
+    given = all(
+        any(has_column(sentence, column) for sentence in corpus)
+        or any(getattr(tag, column) != EMPTY for tag in spelled.values())
+        for column in wanted
+    )
+
+    @cache
+    def number(values: tuple[str, ...]) -> int:
+        tag = Tag(*(v if c in wanted else EMPTY for c, v in zip(Tag._fields, values, strict=True)))
+        if getattr(tag, wanted[0]) == EMPTY:
+            return numbers[UNTAGGED]
+        features = tag.feats.split("|")
+        if features[-1] == OPEN:
+            return numbers[Label(tag._replace(feats="|".join(features[:-1]) or EMPTY), False)]
+        return numbers[Label(tag, given)]
+
+    def values_of(sentence: Sentence) -> Iterable[tuple[str, ...]]:
+        if _is_plain(sentence):
+            return [spelled.get(name or EMPTY, Tag()) for name in tags_of(sentence, "plain")]
+        blank = [EMPTY] * len(sentence)
+        return zip(*(sentence.columns.get(column, blank) for column in Tag._fields), strict=True)
+
+    return [GoldSentence(sentence, list(map(number, values_of(sentence)))) for sentence in corpus]
+
+
+def _tagset_of(labels: list[Label], kind: str) -> Tagset:
+    """The complete labels, and each partial one that no tag would otherwise satisfy."""
+    tags = {tag.name: tag for tag, complete in labels if complete}
+    partial = sorted(tag for tag, complete in labels if not complete and tag != UNTAGGED.tag)
+    if not tags and not partial:
+        raise InputError("there is no tagged word to train on")
+    if len(tags) + len(partial) > MAX_TAGS:
+        raise InputError(f"{len(tags) + len(partial):,} tags are past the limit of {MAX_TAGS:,}")
+    covered = [frozenset(tag.atoms()) for tag in tags.values()]
+    for tag in sorted(partial, key=lambda tag: -len(tag.atoms())):
+        if not any(map(frozenset(tag.atoms()).issubset, covered)):
+            tags[tag.name] = tag
+            covered.append(frozenset(tag.atoms()))
+    return Tagset(kind, [tags[name] for name in sorted(tags)])

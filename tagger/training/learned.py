@@ -1,0 +1,112 @@
+"""Learn the linear lexicon and the rules' costs together, pass after pass."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tagchain.contractions.table import Contractions
+from tagchain.fst.acceptor import compile_acceptor
+from tagchain.fst.arrays import Floats, offsets_of
+from tagchain.fst.rules import RuleTrie
+from tagchain.fst.trellis import RuleCosts
+from tagchain.fst.weighted_rules import WeightedRules, summed_over_suffixes
+from tagchain.lexicon.attributes import Dictionaries
+from tagchain.lexicon.dictionary import Dictionary
+from tagchain.lexicon.hashing import restored, shortened
+from tagchain.lexicon.linear import LinearLexicon
+from tagchain.lexicon.parts import parts_of
+from tagchain.lexicon.scoring import UNIT
+from tagchain.lexicon.templates import compile_templates, default_templates
+from tagchain.progress import Progress
+from tagchain.training.crf import Learner, Scratch, train_on
+from tagchain.training.dictionaries import TrainingDictionary, folds_of
+from tagchain.training.examples import build_examples
+from tagchain.training.gold import Gold
+from tagchain.training.recipe import Recipe
+from tagchain.training.weights import allocate_rows
+
+_SENTENCES_AT_ONCE = 500
+
+
+class Learning:
+    """Iterate over `passes`, and call `result` after any of them."""
+
+    def __init__(
+        self,
+        gold: Gold,
+        trie: RuleTrie,
+        contractions: Contractions,
+        outside: Dictionary,
+        context: bool,
+        recipe: Recipe,
+    ) -> None:
+        self._trie, self._recipe = trie, recipe
+        self._templates = default_templates(context, outside_lexicon=len(outside) > 0)
+        seen, folded = (TrainingDictionary(gold, lower_case=lower) for lower in (False, True))
+        self._dictionaries = seen.without([]), folded.without([]), outside
+        folds = folds_of(gold.corpora)
+        treebanks = [c for c in gold.corpora if any(s.sentence.multiwords for s in c)]
+        self._examples, index = build_examples(
+            folds,
+            folds_of(treebanks),
+            (
+                Dictionaries(seen.without(f).table, folded.without(f).table, outside.table)
+                for f in folds
+            ),
+            contractions,
+            compile_templates(self._templates),
+            gold.allowed,
+        )
+        self._keys = restored(shortened(index.keys))
+        parts = parts_of(gold.tagset)
+        rule_count = len(trie.parent)
+        self._learner = Learner(
+            recipe=recipe,
+            parts=parts,
+            rows=allocate_rows(index.occurrences, parts),
+            acceptor=compile_acceptor(summed_over_suffixes(trie, np.zeros(rule_count, np.float32))),
+            rules=RuleCosts(np.zeros(rule_count), trie.suffix),
+            rule_rate=recipe.rule_rate * recipe.rule_decay ** np.maximum(trie.lengths() - 2, 0),
+            rule_squares=np.zeros(rule_count),
+            random=np.zeros(1, np.uint64),
+        )
+        self._mean_weights = np.zeros_like(self._learner.rows.weight)
+        self._mean_costs = np.zeros_like(self._learner.rules.own)
+
+    def passes(self, seed: int, progress: Progress) -> Iterator[int]:
+        """Yields the number of each pass when it is done."""
+        random, recipe, learner = np.random.default_rng(seed), self._recipe, self._learner
+        learner.random[0] = random.integers(1 << 63)
+        scratch = Scratch.for_training(self._examples, learner)
+        size = len(self._examples.first_edge) - 1
+        for done in range(recipe.passes):
+            order = random.permutation(size).astype(np.int32)
+            for start in range(0, size, _SENTENCES_AT_ONCE):
+                progress("Training", done * size + start, recipe.passes * size)
+                train_on(
+                    order[start : start + _SENTENCES_AT_ONCE], self._examples, learner, scratch
+                )
+            averaged = max(1, done + 1 - (recipe.passes - recipe.averaged_passes))
+            _take_into_mean(self._mean_weights, learner.rows.weight, averaged)
+            _take_into_mean(self._mean_costs, learner.rules.own, averaged)
+            yield done + 1
+
+    def result(self) -> tuple[LinearLexicon, WeightedRules]:
+        rows, scale = self._learner.rows, self._recipe.scale
+        slots = np.flatnonzero(np.abs(self._mean_weights) >= self._recipe.smallest_weight)
+        keys = self._keys[np.searchsorted(rows.first, slots, side="right") - 1]
+        order = np.argsort(keys, kind="stable")
+        slots = slots[order]
+        kept_keys, sizes = np.unique(keys[order], return_counts=True)
+        units = np.round(self._mean_weights[slots] * (scale / UNIT)).astype(np.int16)
+        weights = kept_keys, offsets_of(sizes), rows.part[slots], units
+        lexicon = LinearLexicon(self._templates, self._learner.parts, *self._dictionaries, *weights)
+        costs: Floats = (np.round(self._mean_costs * scale * 1024) / 1024).astype(np.float32)
+        return lexicon, summed_over_suffixes(self._trie, costs)
+
+
+def _take_into_mean(mean: np.ndarray, latest: np.ndarray, count: int) -> None:
+    """In place, as the weights of a large corpus fill hundreds of megabytes."""
+    mean *= count - 1
+    mean += latest
+    mean /= count

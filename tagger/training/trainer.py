@@ -1,0 +1,119 @@
+"""Train every part of a model."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from tagchain import __version__
+from tagchain.contractions.learning import learn_contractions
+from tagchain.corpus.sentence import EMPTY
+from tagchain.corpus.tagged import Corpus, default_kind
+from tagchain.errors import InputError
+from tagchain.fst.rules import GAP
+from tagchain.fst.weighted_rules import count_marked_rules, frequent_rules, smoothed_by_counts
+from tagchain.lemmas.training import train_lemmatiser
+from tagchain.lexicon.checks import check_forms
+from tagchain.lexicon.counted import CountedLexicon
+from tagchain.model.model import Model
+from tagchain.model.settings import Settings
+from tagchain.normalisation import normalise
+from tagchain.progress import Progress
+from tagchain.segmentation.training import train_segmenter
+from tagchain.training.development import Development
+from tagchain.training.gold import UNTAGGED, Gold, read_gold
+from tagchain.training.learned import Learning
+from tagchain.training.recipe import Recipe
+from tagchain.training.sources import OutsideLexicon, origin_of
+
+_log = logging.getLogger("tagchain")
+_RECIPE = Recipe()
+
+
+def train_model(
+    corpora: Sequence[Corpus],
+    kind: str | None,
+    settings: Settings,
+    dev: Corpus | None,
+    outside: OutsideLexicon,
+    progress: Progress,
+    recipe: Recipe = _RECIPE,
+) -> Model:
+    """With `dev`, each pass is scored on it and the best is kept; of equals, the latest."""
+    if settings.weights != "learned" and outside.origins:
+        raise InputError("an outside lexicon needs learned weights; drop --lexicon or --weights")
+    sentences = [corpus.sentences for corpus in corpora]
+    gold = read_gold(sentences, kind or default_kind(corpora))
+    check_forms(list({form for sentence, _ in gold.sentences for form in sentence.forms}))
+    development = dev and Development(dev, gold.tagset)
+    progress("Counting rules", 0, 1)
+    lengths = np.array([len(labels) for _, labels in gold.sentences], np.int32)
+    trie = count_marked_rules(gold.certain_tags(), lengths, len(gold.tagset), settings.n)
+    progress("Learning tokens and lemmas", 0, 1)
+    contractions = learn_contractions(sentences)
+    origins = [origin_of(corpus, "train") for corpus in corpora]
+    model_with = partial(
+        Model,
+        settings=settings,
+        tagset=gold.tagset,
+        attested=np.diff(trie.first_of_length)[1:].tolist(),
+        contractions=contractions,
+        segmenter=train_segmenter(sentences, settings.seed),
+        lemmatiser=train_lemmatiser(_lemma_examples(gold)),
+        origins=origins + outside.origins + ([origin_of(dev, "dev")] if dev else []),
+        version=__version__,
+    )
+    if settings.weights != "learned":
+        model = model_with(lexicon=_counted_lexicon(gold), rules=smoothed_by_counts(trie))
+        if development:
+            _log.info(f"{development.accuracy(model):.2%} on {development.name}.")
+        return model
+
+    progress("Finding features", 0, 1)
+    trie = frequent_rules(trie, settings.min_count)
+    learning = Learning(gold, trie, contractions, outside.dictionary, settings.context, recipe)
+
+    def current_model() -> Model:
+        lexicon, rules = learning.result()
+        return model_with(lexicon=lexicon, rules=rules)
+
+    return _best_pass(learning.passes(settings.seed, progress), current_model, development)
+
+
+def _best_pass(
+    passes: Iterator[int], current_model: Callable[[], Model], development: Development | None
+) -> Model:
+    best = None
+    for number in passes:
+        if development:
+            model = current_model()
+            accuracy = development.accuracy(model)
+            _log.info(f"Pass {number}: {accuracy:.2%} on {development.name}.")
+            if best is None or accuracy >= best[0]:
+                best = accuracy, number, model
+    if best is None:
+        return current_model()
+    _log.info(f"Keeping pass {best[1]}.")
+    return best[2]
+
+
+def _counted_lexicon(gold: Gold) -> CountedLexicon:
+    forms = (form for sentence, _ in gold.sentences for form in sentence.forms)
+    counts: Counter[tuple[str, int]] = Counter()
+    for (form, tag), count in Counter(
+        zip(forms, gold.certain_tags().tolist(), strict=True)
+    ).items():
+        if tag != GAP:
+            counts[normalise(form), tag] += count
+    return CountedLexicon.of(counts, len(gold.tagset))
+
+
+def _lemma_examples(gold: Gold) -> Iterator[tuple[str, str, str]]:
+    names = [None if label == UNTAGGED else label.tag.name for label in gold.labels]
+    for sentence, labels in gold.sentences:
+        lemmas = sentence.columns.get("lemma", ())
+        for form, label, lemma in zip(sentence.forms, labels, lemmas, strict=False):
+            if lemma != EMPTY and (name := names[label]):
+                yield form, name, lemma

@@ -1,0 +1,86 @@
+"""The lexicon's weights while they are learned: a row for each feature, sparse if it is rare."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagchain.fst.arrays import Floats, Ints, Longs
+from tagchain.fst.jit import inner_kernel
+from tagchain.lexicon.parts import Parts
+from tagchain.training.recipe import Recipe
+
+
+class Rows(NamedTuple):
+    """A row with room for every part is indexed by part. Others fill up as parts are updated."""
+
+    first: Longs
+    part: NDArray[np.uint16]  # FREE where no part has claimed the slot
+    weight: Floats
+    squares: Floats  # of past gradients, for AdaGrad
+
+
+FREE = (1 << 16) - 1
+
+
+class Gradient(NamedTuple):
+    """The parts that one edge moves, and by how much."""
+
+    part: Ints
+    value: Floats
+
+
+def allocate_rows(occurrences: Longs, parts: Parts) -> Rows:
+    """Room in proportion to a feature's occurrences, so that memory is linear in the corpus."""
+    per_tag = len(parts.part) / (len(parts.first) - 1)
+    room = np.ceil(per_tag * (2 + 2 * occurrences)).astype(np.int64)
+    room[room > parts.total // 4] = parts.total
+    first = np.concatenate(([0], np.cumsum(room)))
+    rows = Rows(first, np.full(first[-1], FREE, np.uint16), *np.zeros((2, first[-1]), np.float32))
+    _number_full_rows(rows, parts.total)
+    return rows
+
+
+@inner_kernel
+def _number_full_rows(rows: Rows, part_count: int) -> None:
+    for feature in range(len(rows.first) - 1):
+        if rows.first[feature + 1] - rows.first[feature] == part_count:
+            for part in range(part_count):
+                rows.part[rows.first[feature] + part] = part
+
+
+@inner_kernel
+def add_rows(rows: Rows, features: Ints, scores: Floats) -> None:
+    for feature in features:
+        first, end = rows.first[feature], rows.first[feature + 1]
+        if end - first == len(scores):
+            weights = rows.weight[first:end]
+            for part in range(len(scores)):
+                scores[part] += weights[part]
+        else:
+            for slot in range(first, end):
+                if rows.part[slot] == FREE:
+                    break
+                scores[rows.part[slot]] += rows.weight[slot]
+
+
+@inner_kernel
+def update_rows(
+    rows: Rows, features: Ints, gradient: Gradient, part_count: int, recipe: Recipe
+) -> None:
+    """One AdaGrad step up the gradient. A sparse row that is full takes no new part."""
+    rate, damping = np.float32(recipe.rate), np.float32(recipe.damping)
+    for feature in features:
+        first, end = rows.first[feature], rows.first[feature + 1]
+        for index, part in enumerate(gradient.part):
+            slot = first + part
+            if end - first < part_count:
+                slot = first
+                while slot < end and rows.part[slot] != part and rows.part[slot] != FREE:
+                    slot += 1
+                if slot == end:
+                    continue
+                rows.part[slot] = part
+            value = gradient.value[index]
+            rows.squares[slot] += value * value
+            rows.weight[slot] += rate * value / np.sqrt(rows.squares[slot] + damping)

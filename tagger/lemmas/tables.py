@@ -1,29 +1,25 @@
 """String-to-string maps, one for each tag, and how they are saved."""
 
-from itertools import pairwise
-
-import numpy as np
-
 from tagchain.model.section import Fields, Section
 
 Table = dict[str, dict[str, str]]
 
 
 def table_fields(table: Table) -> Fields:
+    """Each map as one line of keys and one of values, which loads faster than lists would."""
     return {
         "tags": list(table),
-        "lengths": np.array([len(entries) for entries in table.values()], np.int32),
-        "keys": [key for entries in table.values() for key in entries],
-        "values": [value for entries in table.values() for value in entries.values()],
+        "keys": ["".join(f"{key}\t" for key in entries) for entries in table.values()],
+        "values": ["".join(f"{new}\t" for new in entries.values()) for entries in table.values()],
     }
 
 
 def read_table(section: Section) -> Table:
-    tags, keys = section.strings("tags"), section.strings("keys")
-    values = section.strings("values", len(keys))
-    section.require(not {"\t", "\n", "\r"}.intersection("".join(values)), "values")
-    bounds = pairwise(section.offsets("lengths", len(keys), len(tags)).tolist())
-    return {
-        tag: dict(zip(keys[first:end], values[first:end], strict=True))
-        for tag, (first, end) in zip(tags, bounds, strict=True)
-    }
+    tags = section.strings("tags")
+    keys, values = section.strings("keys", len(tags)), section.strings("values", len(tags))
+    table: Table = {}
+    for tag, key_line, value_line in zip(tags, keys, values, strict=True):
+        section.require(key_line.count("\t") == value_line.count("\t"), "keys")
+        section.require("\n" not in value_line and "\r" not in value_line, "values")
+        table[tag] = dict(zip(key_line.split("\t")[:-1], value_line.split("\t")[:-1], strict=True))
+    return table

@@ -4,15 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from tagchain.corpus.sentence import EMPTY
+from tagchain.lemmas.guesser import CASINGS, LONGEST_SUFFIX, shape_of, shared_length
 from tagchain.lemmas.lemmatiser import (
-    CASINGS,
-    LONGEST_RIVAL,
-    LONGEST_SUFFIX,
     Lemmatiser,
     Tables,
     category_of,
-    shape_of,
-    shared_length,
+    pool_categories,
+    speaks_for_category,
 )
 from tagchain.lemmas.tables import Table
 from tagchain.normalisation import normalise
@@ -20,91 +18,78 @@ from tagchain.normalisation import normalise
 Tallies = defaultdict[str, Counter[str]]
 
 _FEWEST_FORMS_OF_TAG = 10
-_FEWEST_RIVAL_FORMS = 2
-_SHORTER_SUFFIX_VOTES = 1.5
+_SHORTER_SUFFIX_VOTES = 1
+_LEAST_RIVAL_SHARE = 0.1
+_MOST_REPLACEMENTS = 6
 
 
 def train_lemmatiser(examples: Iterable[tuple[str, str, str]]) -> Lemmatiser | None:
     """Learn from triples of form, tag and lemma. None if no word has a lemma."""
+    lemmas = _usual_lemmas(examples)
+    if not lemmas:
+        return None
+    words = {tag: entries for tag, entries in lemmas.items() if tag != category_of(tag)}
+    pooled = pool_categories(words)
+    tables = Tables(words, {}, {})
+    for tag, entries in lemmas.items():
+        is_category = tag == category_of(tag)
+        if is_category:
+            implied = pooled.get(tag, {})
+            words[tag] = {form: new for form, new in entries.items() if implied.get(form) != new}
+            tables.casings[tag] = _learn_casings(entries)
+        if is_category or len(entries) >= _FEWEST_FORMS_OF_TAG:
+            tables.suffixes[tag] = _learn_suffixes(entries)
+    return Lemmatiser(tables)
+
+
+def _usual_lemmas(examples: Iterable[tuple[str, str, str]]) -> Table:
     seen: defaultdict[str, Tallies] = defaultdict(lambda: defaultdict(Counter))
     for (form, tag, lemma), count in sorted(Counter(examples).items()):
-        if lemma.strip() not in ("", EMPTY):
-            # What a misspelling stood for says nothing of the same form rightly spelt.
-            for name in [tag] if "Typo=Yes" in tag else dict.fromkeys((category_of(tag), tag)):
+        if lemma.strip() not in ("", EMPTY) and "\t" not in form:
+            names = (category_of(tag), tag) if speaks_for_category(tag) else (tag,)
+            for name in dict.fromkeys(names):
                 seen[name][normalise(form)][" ".join(lemma.split())] += count
-    if not seen:
-        return None
-    lemmas = {
+    return {
         tag: {form: _commonest(tally) for form, tally in forms.items()}
         for tag, forms in seen.items()
     }
-    tables = Tables(*_split_homographs(lemmas), {}, {}, {})
-    for tag, entries in lemmas.items():
-        is_category = tag == category_of(tag)
-        if is_category or len(entries) >= _FEWEST_FORMS_OF_TAG:
-            pairs = sorted({(form.lower(), normalise(entries[form]).lower()) for form in entries})
-            tables.suffixes[tag] = _learn_suffixes(pairs)
-            tables.rivals[tag] = _learn_rivals(pairs)
-        if is_category:
-            tables.casings[tag] = _learn_casings(entries)
-    return Lemmatiser(tables)
 
 
 def _commonest(tally: Counter[str]) -> str:
     return max(tally, key=tally.__getitem__)
 
 
-def _split_homographs(lemmas: Table) -> tuple[Table, Table]:
-    words = {tag: dict(entries) for tag, entries in lemmas.items() if tag == category_of(tag)}
-    homographs: Table = {}
-    for tag, entries in lemmas.items():
-        category = category_of(tag)
-        for form, lemma in entries.items():
-            usual = lemmas.get(category, {}).get(form)
-            if lemma != usual:
-                homographs.setdefault(tag, {})[form] = lemma
-                if usual:
-                    homographs.setdefault(category, {})[form] = usual
-                    words[category].pop(form, None)
-    return words, homographs
-
-
-def _learn_suffixes(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    """The replacement of each suffix that does not follow from a shorter one."""
+def _learn_suffixes(lemmas: dict[str, str]) -> dict[str, str]:
+    """The replacements of each suffix, where they do not follow from those of a shorter one."""
     votes: Tallies = defaultdict(Counter)
-    for form, lemma in pairs:
-        for cut in range(max(1, len(form) - LONGEST_SUFFIX), shared_length(form, lemma) + 1):
-            votes[form[cut:]][lemma[cut:]] += 1
-    implied: dict[str, str] = {}
+    for form, lemma in sorted({(f.lower(), normalise(lemmas[f]).lower()) for f in lemmas}):
+        stem = shared_length(form, lemma)
+        for cut in range(max(1, len(form) - LONGEST_SUFFIX), len(form)):
+            tally = votes[form[cut:]]
+            if cut <= stem and " " not in lemma[cut:]:
+                tally[lemma[cut:]] += 1
+    endings: dict[str, list[str]] = {"": [""]}
     kept: dict[str, str] = {}
-    suffixes = {form[-length:] for form, _ in pairs for length in range(1, LONGEST_SUFFIX + 1)}
-    for suffix in sorted(sorted(suffixes), key=len):
-        implied[suffix] = suffix[:1] + implied.get(suffix[1:], "")
-        if tally := votes.get(suffix):
-            best = _commonest(tally)
-            if tally[best] > tally[implied[suffix]] + _SHORTER_SUFFIX_VOTES:
-                implied[suffix] = kept[suffix] = best
+    for suffix in sorted(votes, key=len):
+        implied = [suffix[0] + ending for ending in endings[suffix[1:]]]
+        endings[suffix] = _rank(votes[suffix], implied)
+        if endings[suffix] != implied and " " not in suffix:
+            kept[suffix] = " ".join(endings[suffix])
     return kept
 
 
-def _learn_rivals(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    """Every replacement of each ending that several forms attest, the commonest first."""
-    votes: Tallies = defaultdict(Counter)
-    for form, lemma in pairs:
-        stem = shared_length(form, lemma)
-        if stem and len(form) - stem <= LONGEST_RIVAL and " " not in lemma[stem:]:
-            votes[form[stem:]][lemma[stem:]] += 1
-    return {
-        ending: " ".join(new for new, count in tally.most_common() if count >= _FEWEST_RIVAL_FORMS)
-        for ending, tally in votes.items()
-        if max(tally.values()) >= _FEWEST_RIVAL_FORMS
-    }
+def _rank(tally: Counter[str], implied: list[str]) -> list[str]:
+    """Add a suffix's own replacements to those that the next shorter suffix implies."""
+    least = _LEAST_RIVAL_SHARE * tally.total()
+    own = [ending for ending, count in tally.most_common() if count >= least]
+    wins = own and tally[own[0]] > tally[implied[0]] + _SHORTER_SUFFIX_VOTES
+    return list(dict.fromkeys(own + implied if wins else implied + own))[:_MOST_REPLACEMENTS]
 
 
 def _learn_casings(lemmas: dict[str, str]) -> dict[str, str]:
     votes: Tallies = defaultdict(Counter)
     for form, lemma in lemmas.items():
+        stem = shared_length(form.lower(), lemma.lower())
         for name, recase in CASINGS.items():
-            length = shared_length(form.lower(), lemma.lower())
-            votes[shape_of(form)][name] += recase(form[:length]) == lemma[:length]
+            votes[shape_of(form)][name] += recase(form[:stem]) == lemma[:stem]
     return {shape: _commonest(tally) for shape, tally in votes.items()}

@@ -1,0 +1,31 @@
+"""The tagger as one of NLTK's own, for code that needs more than `Tagger` has."""
+
+from collections.abc import Iterable, Sequence
+
+from nltk.tag import SequentialBackoffTagger
+
+from tagchain.tagging.tagger import Tagger
+
+
+class NltkTagger(SequentialBackoffTagger):  # type: ignore[misc]
+    """A `TaggerI`, with its `confusion` and `evaluate_per_tag`, that can be another's `backoff`."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        super().__init__()
+        self.tagger = tagger
+        self._latest: tuple[tuple[str, ...], list[tuple[str, str]]] = ((), [])
+
+    def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
+        return self.tagger.tag(tokens)
+
+    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
+        return self.tagger.tag_sents(sentences)
+
+    def choose_tag(self, tokens: Sequence[str], index: int, history: Sequence[str]) -> str:
+        """The word's tag on the sentence's best path, whatever other taggers have chosen."""
+        # NLTK asks word by word, and one search answers for the whole sentence.
+        words, tagged = self._latest
+        if words != tuple(tokens):
+            tagged = self.tag(tokens)
+            self._latest = tuple(tokens), tagged
+        return tagged[index][1]

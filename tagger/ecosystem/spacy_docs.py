@@ -1,0 +1,71 @@
+"""From spaCy's tokens to sentences, and from the tagged words back to the tokens."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
+from spacy.tokens import Doc, Token
+
+from tagchain.corpus.sentence import EMPTY, Sentence
+
+if TYPE_CHECKING:
+    from tagchain.tagging.tagger import Tagger
+
+
+def tag_docs(docs: Sequence[Doc], tagger: "Tagger") -> None:
+    """Annotate in one batch. Tokens and sentence boundaries stay as they are."""
+    groups = [tokens for doc in docs for tokens in _sentences_of(doc, tagger)]
+    sentences = [Sentence([token.text for token in tokens]) for tokens in groups]
+    tagger.tag_batch(sentences, expand=True)
+    for tokens, sentence in zip(groups, sentences, strict=True):
+        for token, (first, end, _) in zip(tokens, sentence.token_ranges(), strict=True):
+            _annotate(token, sentence.columns, slice(first, end))
+    for doc in docs:
+        for token in doc:
+            if token.is_space:
+                _annotate_space(token, has_lemma=tagger.model.lemmatiser is not None)
+
+
+def _sentences_of(doc: Doc, tagger: "Tagger") -> list[list[Token]]:
+    """The tokens other than white space, by the Doc's sentences or else by the model's."""
+    if doc.has_annotation("SENT_START"):
+        starts = [sentence.start_char for sentence in doc.sents]
+    else:
+        found = tagger.model.segmenter.segment([doc.text])
+        starts = [sentence.starts[0] for sentence in found if sentence.starts]
+    tokens = [token for token in doc if not token.is_space]
+    offsets = [token.idx for token in tokens]
+    cuts = sorted({0, *(bisect_left(offsets, start) for start in starts), len(tokens)})
+    return [tokens[first:end] for first, end in pairwise(cuts)]
+
+
+def _annotate(token: Token, columns: dict[str, list[str]], words: slice) -> None:
+    """A token of several words, such as `du`, is merged as by `spacy convert --merge-subtokens`."""
+    token.tag_ = "_".join((columns.get("xpos") or columns["upos"])[words])
+    if "upos" in columns and (upos := columns["upos"][words.start]) in PARTS_OF_SPEECH:
+        token.pos_ = upos
+    if "feats" in columns:
+        token.set_morph(_merged_features(columns["feats"][words]))
+    if "lemma" in columns:
+        token.lemma_ = " ".join(columns["lemma"][words])
+
+
+def _annotate_space(token: Token, has_lemma: bool) -> None:
+    """As spaCy's own pipelines do."""
+    token.pos_, token.tag_ = "SPACE", "_SP"
+    token.set_morph("")
+    if has_lemma:
+        token.lemma_ = token.text
+
+
+def _merged_features(bundles: list[str]) -> str:
+    if len(bundles) == 1:
+        return bundles[0]
+    values: dict[str, set[str]] = {}
+    for feature in "|".join(bundles).split("|"):
+        if feature != EMPTY:
+            name, _, value = feature.partition("=")
+            values.setdefault(name, set()).update(value.split(","))
+    return "|".join(f"{name}={','.join(sorted(each))}" for name, each in values.items())

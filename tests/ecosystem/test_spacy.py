@@ -1,0 +1,121 @@
+import pickle
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+import tagchain.ecosystem.spacy  # noqa: F401 (the entry point is tested with the wheel)
+from tagchain import TagchainError, Tagger
+
+TEXTS = ["The gulls circled. We watched them.", "", " \n", "She doesn't fish  here.\n\nI do."]
+
+
+def pipeline(language, **config):
+    nlp = spacy.blank(language)
+    nlp.add_pipe("tagchain", config=config)
+    return nlp
+
+
+def annotations(doc):
+    return [(token.text, token.pos_, token.tag_, str(token.morph), token.lemma_) for token in doc]
+
+
+@pytest.fixture(scope="module")
+def english():
+    return pipeline("en")
+
+
+@pytest.fixture(scope="module")
+def french():
+    return pipeline("fr")
+
+
+@pytest.fixture
+def toy_model(toy_tagger, tmp_path):
+    toy_tagger.save(tmp_path / "toy.model")
+    return tmp_path / "toy.model"
+
+
+def test_it_fills_spacys_own_tokens(english):
+    doc = english("The gulls don't sleep.")
+    assert [token.text for token in doc] == ["The", "gulls", "do", "n't", "sleep", "."]
+    assert [token.pos_ for token in doc] == ["DET", "NOUN", "AUX", "PART", "VERB", "PUNCT"]
+    assert annotations(doc)[1] == ("gulls", "NOUN", "NNS", "Number=Plur", "gull")
+    for attribute in ("POS", "TAG", "MORPH", "LEMMA"):
+        assert doc.has_annotation(attribute, require_complete=True)
+
+
+def test_white_space_is_marked_and_changes_no_tag(english):
+    spaced = annotations(english(" The gulls\ncircled  above\tus. "))
+    spaces = [row for row in spaced if row[0].isspace()]
+    assert spaces == [(space, "SPACE", "_SP", "", space) for space in " \n \t"]
+    words = [row for row in spaced if row not in spaces]
+    assert words == annotations(english("The gulls circled above us."))
+
+
+def test_a_contraction_stays_one_token_with_what_both_words_say(french):
+    doc = french("Il revient du port.")
+    assert (doc[2].text, doc[2].pos_, doc[2].tag_, doc[2].lemma_) == (
+        "du",
+        "ADP",
+        "ADP_DET",
+        "de le",
+    )
+    assert doc[2].morph.get("Definite") == ["Def"]
+    assert (doc[3].text, doc[3].pos_) == ("port", "NOUN")
+
+
+def test_the_search_decides_whether_a_token_is_a_contraction(french):
+    assert french("Il vend des pommes.")[2].pos_ == "DET"
+    assert french("Le prix des pommes monte.")[2].pos_ == "ADP"
+
+
+def test_sentences_come_from_the_doc_or_else_from_the_model(english, monkeypatch):
+    batches = []
+    tag_batch = Tagger.tag_batch
+
+    def recording(tagger, sentences, **options):
+        batches.append([" ".join(sentence.forms) for sentence in sentences])
+        tag_batch(tagger, sentences, **options)
+
+    monkeypatch.setattr(Tagger, "tag_batch", recording)
+    words = ["Gulls", "circled", ".", "We", "left", "."]
+    marked = Doc(english.vocab, words, sent_starts=[True, False, False, False, True, False])
+    docs = list(english.pipe(["Gulls circled. We left.", marked, "Rain fell."], batch_size=2))
+    assert batches == [
+        ["Gulls circled .", "We left .", "Gulls circled . We", "left ."],
+        ["Rain fell ."],
+    ]
+    assert not docs[0].has_annotation("SENT_START")
+
+
+@pytest.mark.parametrize("options", [{"batch_size": 1}, {"batch_size": 3}, {"n_process": 2}])
+def test_a_stream_gives_the_same_as_one_text_at_a_time(english, options):
+    expected = [annotations(english(text)) for text in TEXTS]
+    assert list(map(annotations, english.pipe(TEXTS, **options))) == expected
+
+
+def test_a_saved_pipeline_holds_its_model(toy_model, tmp_path):
+    nlp = pipeline("en", model=str(toy_model))
+    nlp.to_disk(tmp_path / "pipeline")
+    saved = nlp.to_bytes()
+    toy_model.unlink()
+    for copy in (
+        spacy.load(tmp_path / "pipeline"),
+        pipeline("en", model=str(toy_model)).from_bytes(saved),
+        pickle.loads(pickle.dumps(nlp)),
+    ):
+        assert [token.pos_ for token in copy("we duck.")] == ["PRON", "VERB", "PUNCT"]
+
+
+def test_what_the_model_does_not_predict_is_left_alone(tagged_sentences, tmp_path):
+    foreign = [[(word, tag.lower()) for word, tag in sentence] for sentence in tagged_sentences]
+    Tagger.train(foreign).save(tmp_path / "foreign.model")
+    nlp = pipeline("en", model=str(tmp_path / "foreign.model"))
+    doc = Doc(nlp.vocab, ["we"], pos=["X"], morphs=["Person=1"], lemmas=["I"])
+    assert annotations(nlp(doc)) == [("we", "X", "pron", "Person=1", "I")]
+
+
+def test_a_language_with_no_bundled_model_needs_one_named():
+    with pytest.raises(TagchainError, match="de is neither a model file nor a bundled model"):
+        list(pipeline("de").pipe(["Es regnet."]))

@@ -67,6 +67,11 @@ sentence_ends = click.option(
     type=click.Choice(["marks", "punctuation"]),
     help="Where sentences end in vertical input: at blank lines and </s>, or also after . ! ?",
 )
+markup = click.option(
+    "--markup/--no-markup",
+    default=None,
+    help="Pass XML tags in raw text through.  [default: if the input is XML or HTML]",
+)
 
 
 def reading(command: Command) -> Command:

@@ -12,7 +12,10 @@ from tagchain.progress import Progress, silent
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on standard error, which shows the latest stage and goes away at the end."""
+    """A bar on standard error, which shows the latest stage and goes away at the end.
+
+    A total of 0 stands for one that is not known.
+    """
     if not sys.stderr.isatty():
         yield silent
         return
@@ -24,7 +27,9 @@ def progress_bar() -> Iterator[Progress]:
 
         def show(stage: str, done: int, total: int) -> None:
             description = stage.replace("[", r"\[")
-            bars.update(bar, description=description, completed=done, total=total, visible=True)
+            bars.update(
+                bar, description=description, completed=done, total=total or None, visible=True
+            )
 
         yield show
 

@@ -6,6 +6,8 @@ SEED = 0
 TAGSETS = ("upos", "xpos", "upos+feats", "all")
 WEIGHTINGS = ("learned", "counts", "strict")
 ENGINES = ("fast", "openfst")
+TREEBANK_RELEASE = "2.16"
+TREEBANK_ADDRESS = "https://raw.githubusercontent.com/UniversalDependencies"
 
 MAX_RULE_LENGTH = 32
 MAX_WORD_CHARACTERS = 10_000

@@ -1,6 +1,7 @@
 """Files as text, and output that appears whole or not at all. "-" is a standard stream."""
 
 import gzip
+import hashlib
 import io
 import os
 import secrets
@@ -8,10 +9,10 @@ import select
 import shutil
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import webencodings
 
@@ -36,48 +37,42 @@ def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
     return split_lines(read_pieces(path, encoding), display_name(path))
 
 
-def read_pieces(
-    path: PathLike, encoding: str = "utf-8", on_pause: Callable[[], None] | None = None
-) -> Iterator[str]:
+def read_pieces(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
     """Consecutive slices of a file's text. A byte-order mark overrides `encoding`.
 
-    `on_pause` is called before waiting on a pipe or terminal that has nothing to give.
+    An empty slice says that a pipe or terminal has paused, so that the next may be long in coming.
     """
     name = display_name(path)
     if webencodings.lookup(encoding) is None:
         raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16le or windows-1252")
     line = 1
-    try:
-        pieces, _ = webencodings.iter_decode(_read_bytes(path, on_pause), encoding, "strict")
-        for piece in pieces:
-            if "\0" in piece:
-                problem = "holds a null byte, so it is not text, or needs --encoding utf-16le"
-                raise InputError.at(name, line + piece.count("\n", 0, piece.index("\0")), problem)
-            line += piece.count("\n")
-            yield piece
-    except UnicodeDecodeError as error:
-        problem = (
-            f"is not {error.encoding} text; if it is text, name its encoding, "
-            "as in --encoding windows-1252"
-        )
-        raise InputError.at(name, line + error.object.count(10, 0, error.start), problem) from None
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{name} is a damaged gzip file ({error}); fetch it again") from None
-
-
-def _read_bytes(path: PathLike, on_pause: Callable[[], None] | None) -> Iterator[bytes]:
-    with ExitStack() as stack:
-        standard = path == STANDARD_STREAM
-        file = sys.stdin.buffer if standard else stack.enter_context(Path(path).open("rb"))
+    with (
+        nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as file
+    ):
         can_pause = os.name == "posix" and not file.seekable()
-        stream = cast(io.BufferedReader, file) if hasattr(file, "peek") else io.BufferedReader(file)
-        read = stream.read1
-        if stream.peek(2).startswith(_GZIP_MAGIC):
-            read = gzip.GzipFile(fileobj=stream).read1
-        while data := read(_PIECE_BYTES):
-            yield data
-            if on_pause and can_pause and not select.select([file], [], [], _PAUSE_SECONDS)[0]:
-                on_pause()
+        try:
+            for piece in webencodings.iter_decode(_unpacked(file), encoding, "strict")[0]:
+                if (null := piece.find("\0")) >= 0:
+                    problem = "holds a null byte, so it is not text, or needs --encoding utf-16le"
+                    raise InputError.at(name, line + piece.count("\n", 0, null), problem)
+                line += piece.count("\n")
+                yield piece
+                if can_pause and not select.select([file], [], [], _PAUSE_SECONDS)[0]:
+                    yield ""
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            cure = "if it is text, name its encoding, as in --encoding windows-1252"
+            raise InputError.at(name, line, f"is not {error.encoding}; {cure}") from None
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{name} is a damaged gzip file ({error}); fetch it again") from None
+
+
+def _unpacked(file: Any) -> Iterator[bytes]:
+    stream = file if hasattr(file, "peek") else io.BufferedReader(file)
+    if stream.peek(2).startswith(_GZIP_MAGIC):
+        stream = gzip.GzipFile(fileobj=stream)
+    while data := stream.read1(_PIECE_BYTES):
+        yield data
 
 
 def split_lines(pieces: Iterable[str], name: str, first_line: int = 1) -> Iterator[str]:
@@ -99,6 +94,11 @@ def split_lines(pieces: Iterable[str], name: str, first_line: int = 1) -> Iterat
             raise InputError.at(name, first_line, problem)
     if length:
         yield "".join(unfinished)
+
+
+def sha256(path: PathLike) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
@@ -129,7 +129,7 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
             yield device
         return
     target = Path(path).resolve()
-    partial = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.partial")
+    partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("xb") as file:
             if target.exists():
@@ -144,6 +144,13 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path, names: Collection[str]) -> None:
+    """Delete what killed processes left behind when writing the files of those names."""
+    for partial in folder.glob(".*.partial"):
+        if partial.name[1:].rsplit(".", 2)[0] in names:
+            partial.unlink(missing_ok=True)
 
 
 @contextmanager

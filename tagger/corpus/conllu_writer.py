@@ -8,7 +8,7 @@ from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
 FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 _IDS = [str(number) for number in range(1, 1000)]
-# UDPipe's escapes, which the UD documentation adopts; other white space is written \uXXXX.
+# UDPipe's escapes. Other white space is written \uXXXX, as the UD treebanks write it.
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
 
 
@@ -48,7 +48,7 @@ def _comments(sentence: Sentence, number: str) -> list[str]:
         text = sentence.text or " ".join(token.form for token in sentence.token_ranges())
         if not text.isprintable():
             text = " ".join(filter(None, map(str.strip, text.replace("\t", " ").splitlines())))
-        lines = ["# newdoc"] * sentence.starts_document
+        lines = [f"# newdoc id = {sentence.document}"] if sentence.document else []
         lines += (f"# sent_id = {number}", f"# text = {text}")
     for name, value in sentence.values.items():
         lines = [line for line in lines if not line.startswith(f"# {name} = ")]

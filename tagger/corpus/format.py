@@ -25,6 +25,7 @@ class Source:
     needs_tags: bool = False
 
     name: str = "input"
+    document: str = ""  # a name for the first sentence to show, where inputs share an output
     # A table's dialect. None stands for runs of spaces.
     separator: str | None = "\t"
     quoted: bool = False

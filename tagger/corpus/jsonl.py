@@ -8,6 +8,7 @@ from typing import Any
 from tagchain.corpus.format import Format, Layout, Source
 from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 
+_SENTENCE_KEYS = ("document", "text", "leading", "values")
 _PLACE = ("start", "end", "space")
 _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -28,8 +29,7 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
             columns[name] = list(by_token)
             for first, end, _ in sentence.multiwords:
                 columns[name][first : first + 1] *= end - first
-    record = {"text": sentence.text, "leading": sentence.leading, "values": sentence.values}
-    entries: dict[str, Any] = {key: value for key, value in record.items() if value}
+    entries = {key: value for key in _SENTENCE_KEYS if (value := getattr(sentence, key))}
     rows = zip(*columns.values(), strict=True)
     entries["words"] = [dict(zip(columns, row, strict=True)) for row in rows]
     if sentence.multiwords:
@@ -77,8 +77,9 @@ def _sentence(record: dict[str, Any], line: int) -> Sentence:
         sentence.spaces = [_text(token.get("space", " ")) for token in tokens]
     sentence.text = _text(record.get("text") or "") or None
     sentence.leading = _text(record.get("leading", ""))
-    values = record.get("values", {})
-    sentence.values = dict(zip(_fields(list(values)), _fields(list(values.values())), strict=True))
+    sentence.document = _fields([record.get("document", "")])[0]
+    sentence.starts_document = bool(sentence.document)
+    sentence.values = dict(map(_fields, record.get("values", {}).items()))
     return sentence
 
 
@@ -94,7 +95,7 @@ def _text(value: str) -> str:
     return value
 
 
-def _fields(values: list[str]) -> list[str]:
+def _fields(values: Iterable[str]) -> Any:
     """Strings that fit in a cell of any other format."""
     if _UNWRITABLE.search("".join(values)):
         raise ValueError

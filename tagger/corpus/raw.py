@@ -1,17 +1,52 @@
 """Raw text: running prose (`text`), or a sentence a line (`lines`)."""
 
+import logging
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from tagchain.corpus.format import Format, Source
+from tagchain.corpus.markup import MarkedText
 from tagchain.corpus.sentence import Sentence
+from tagchain.errors import InputError
+from tagchain.segmentation.segmenter import Segmenter
+
+_MARKUP_NAME = re.compile(r"\.(xml|x?html?|sgml|tei)(\.gz)?$", re.IGNORECASE)
+_DECLARATION = re.compile(r"\s*<(\?xml|!doctype)\b", re.IGNORECASE)
+_OPENING = re.compile(r"<([^\W\d][\w:.-]*+)[\s>]")
+_CLOSING = re.compile(r"</([\w:.-]++)\s*>")
+
+
+def _settle(head: str, source: Source) -> Source:
+    if source.markup is not None:
+        return source
+    paired = not set(_OPENING.findall(head)).isdisjoint(_CLOSING.findall(head))
+    declared = _MARKUP_NAME.search(source.name) or _DECLARATION.match(head)
+    markup = bool(declared or (paired and head.lstrip().startswith("<")))
+    if paired and not markup:
+        message = f"{source.name}: its <tags> are read as text; --markup passes them through."
+        logging.getLogger("tagchain").info(message)
+    return replace(source, markup=markup)
 
 
 def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    from tagchain.segmentation.segmenter import Segmenter
+    if not source.markup:
+        return _segment(pieces, source)
+    marked = MarkedText(source)
+    return marked.restore(_segment(marked.strip(pieces), source))
 
+
+def _segment(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
     segmenter = source.segmenter or Segmenter.default()
-    return segmenter.segment(pieces, lines=source.format == "lines")
+    lines = source.format == "lines"
+    try:
+        yield from segmenter.segment(
+            pieces, lines=lines, offset=source.offset, line=source.first_line
+        )
+    except InputError as error:
+        if str(error).startswith(source.name):
+            raise
+        raise InputError(f"{source.name}, {error}") from None
 
 
-TEXT = Format(_parse)
-LINES = Format(_parse)
+TEXT = LINES = Format(_parse, settle=_settle)

@@ -1,6 +1,7 @@
 """Sentences from a file in any format, one at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from tagchain.segmentation.segmenter import Segmenter
 
 _HEAD_CHARACTERS = 1 << 15
+# When a pipe pauses, one such line is enough to go on.
+_TELLING_LINE = re.compile(r"^(?!#|\s*$|<[^<>]*>\s*$).", re.MULTILINE)
 
 
 def read(
@@ -40,23 +43,15 @@ def read(
     yield from filter(None, parse(*open_source(path, source)))
 
 
-def open_source(
-    path: PathLike, source: Source, on_pause: Callable[[], None] | None = None
-) -> tuple[Iterator[str], Source]:
+def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
     """The text of an input, and `source` with everything settled that its start can tell."""
-    paused = False
-
-    def pause() -> None:
-        nonlocal paused
-        paused = True
-        if on_pause:
-            on_pause()
-
-    pieces = read_pieces(path, source.encoding, pause)
+    pieces = read_pieces(path, source.encoding)
+    start: list[str] = []
     head = ""
     for piece in pieces:
+        start.append(piece)
         head += piece
-        if len(head) >= _HEAD_CHARACTERS or paused:
+        if len(head) >= _HEAD_CHARACTERS or (not piece and _TELLING_LINE.search(head)):
             break
     sample = head[:_HEAD_CHARACTERS]
     if len(sample) == _HEAD_CHARACTERS:
@@ -64,11 +59,16 @@ def open_source(
     source = replace(source, name=display_name(path))
     source = replace(source, format=source.format or detect_format(sample, source))
     settle = find_format(str(source.format), INPUT_FORMATS).settle
-    return chain([head], pieces), settle(sample, source) if settle else source
+    return chain(start, pieces), settle(sample, source) if settle else source
 
 
 def parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
     """The sentences of a settled source. One that only carries markup has no words."""
     parser = find_format(str(source.format), INPUT_FORMATS).parse
     assert parser
-    return (check_sentence(sentence, source) for sentence in parser(pieces, source))
+    document = source.document
+    for sentence in parser(pieces, source):
+        if document and sentence.forms:
+            sentence.starts_document = True
+            sentence.document, document = sentence.document or document, ""
+        yield check_sentence(sentence, source)

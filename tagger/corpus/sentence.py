@@ -57,6 +57,7 @@ class Sentence:
     ends: list[int] | None = None
     spaces: list[str] | None = None
     starts_document: bool = False
+    document: str = ""  # the name of the document that it starts, if it is to be shown
     line: int = 0
     leading: str = ""  # white space before the first token that no earlier sentence holds
     values: dict[str, str] = field(default_factory=dict)

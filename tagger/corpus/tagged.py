@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tagchain.corpus.format import Source
@@ -12,7 +12,7 @@ from tagchain.corpus.sentence import Sentence
 from tagchain.corpus.tagsets import TAGSET_COLUMNS, has_column, tags_of
 from tagchain.defaults import MAX_TAGS
 from tagchain.errors import InputError
-from tagchain.files import PathLike
+from tagchain.files import PathLike, sha256
 
 _log = logging.getLogger("tagchain")
 
@@ -59,16 +59,17 @@ def default_kind(corpora: Sequence[Corpus]) -> str:
 
 
 def load_corpus(path: PathLike, source: Source) -> Corpus:
-    pieces, source = open_source(path, Source(**vars(source) | {"needs_tags": True}))
+    pieces, source = open_source(path, replace(source, needs_tags=True))
     sentences = list(filter(None, parse(pieces, source)))
     if not sentences:
         raise InputError(f"{source.name} holds no sentence")
     if Path(path).is_file():
-        with Path(path).open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256")
+        digest = sha256(path)
     else:  # a pipe cannot be read again
-        digest = hashlib.sha256(repr([(s.forms, s.columns) for s in sentences]).encode())
-    return Corpus(source.name, digest.hexdigest(), sentences, source)
+        digest = hashlib.sha256(
+            repr([(s.forms, s.columns) for s in sentences]).encode()
+        ).hexdigest()
+    return Corpus(source.name, digest, sentences, source)
 
 
 def announce(corpus: Corpus, kind: str) -> None:

@@ -88,6 +88,6 @@ def _sentence(
     return Sentence(forms, columns, line=line, markup=markup, starts_document=starts_document)
 
 
-_BOUNDARY = r"\t[^\n]*\n(</[sp]>)?\r?\n"
+_BOUNDARY = r"[^>\s]\r?\n(</[sp]>)?\r?\n"
 VERTICAL = Format(_parse, render_vertical, settle=settle_vertical, boundary=_BOUNDARY)
 TREETAGGER = Format(_parse, render_treetagger, settle=settle_vertical, boundary=_BOUNDARY)

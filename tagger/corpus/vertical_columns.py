@@ -3,6 +3,7 @@
 import logging
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from tagchain.corpus.dialect import first_lines, is_structure, settle_dialect, table_lines
@@ -22,6 +23,7 @@ _SENTENCE_MARK = re.compile(r"</?s[\s>]")
 _LONGER_THAN_A_SENTENCE = 500
 
 
+@lru_cache(maxsize=256)
 def column_name(title: str) -> str:
     """Our name for a column, given any of its usual titles."""
     return _NAMES.get(re.sub(r"[\s_-]", "", title.lower()), title.strip())

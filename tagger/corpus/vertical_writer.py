@@ -7,6 +7,7 @@ from html import escape
 from tagchain.corpus.format import Layout
 from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
 from tagchain.corpus.tagsets import shown_tags
+from tagchain.corpus.vertical_columns import column_name
 from tagchain.errors import InputError
 
 _ELEMENT = re.compile(r"<(/?)([^\s<>/!?]+)[^<>]*(?<!/)>")
@@ -26,7 +27,7 @@ def render_treetagger(sentence: Sentence, number: str, layout: Layout) -> str:
 def _render(sentence: Sentence, layout: Layout, usual: tuple[str, ...], by_token: bool) -> str:
     if not sentence.forms:
         return "".join(f"{tag}\n" for _, tag in sentence.markup)
-    names = layout.columns or usual
+    names = tuple(map(column_name, layout.columns)) if layout.columns else usual
     extras = [name for name in EXTRA_COLUMNS if name in sentence.columns] + list(sentence.values)
     columns = [_column(sentence, name) for name in (*names, *(n for n in extras if n not in names))]
     rows = list(map("\t".join, zip(*columns, strict=True)))

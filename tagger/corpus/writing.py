@@ -8,9 +8,9 @@ from tagchain.corpus.sentence import Sentence
 from tagchain.files import PathLike, data_output
 
 
-def output_format(path: PathLike, format: str | None = None) -> str:
-    """The format asked for, or else the one that the name suggests, or else CoNLL-U."""
-    return format or format_of_name(str(path), OUTPUT_FORMATS) or "conllu"
+def output_format(path: PathLike, format: str | None = None, default: str = "conllu") -> str:
+    """The format asked for, or else the one that the name suggests, or else the default."""
+    return format or format_of_name(str(path), OUTPUT_FORMATS) or default
 
 
 def render(

@@ -1,0 +1,94 @@
+"""`tagchain evaluate`"""
+
+from typing import Any
+
+import click
+
+from tagchain.cli import options
+from tagchain.cli.score import print_f1_table
+from tagchain.cli.terminal import percent, print_json, print_table, progress_bar
+
+_TITLES = {
+    "word": "Words",
+    "sentence": "Sentences",
+    "known": "Known words",
+    "unknown": "Unknown words",
+    "without_punctuation": "Without punctuation",
+    "lemma": "Lemmas",
+}
+_TAG_ROWS = 20
+
+
+@click.command()
+@options.model
+@click.argument("gold", nargs=-1, required=True, type=options.INPUT_FILE)
+@click.option("--raw", is_flag=True, help="Start from the raw text, and score the splitting too.")
+@options.reading
+@options.engine
+@options.exact
+@options.as_json
+def evaluate(
+    model: str,
+    gold: tuple[str, ...],
+    raw: bool,
+    engine: str,
+    exact: bool,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Measure a model on tagged corpora, on the tag columns that it shares with them.
+
+    \b
+    Examples:
+      tagchain evaluate -m my.model test.conllu
+      tagchain evaluate -m fr test.conllu --raw --json
+    """
+    from tagchain import Tagger
+    from tagchain.corpus.format import Source
+    from tagchain.corpus.tagged import load_corpus
+    from tagchain.evaluation.in_use.runs import report_on_raw_text, report_on_words
+    from tagchain.files import sha256
+    from tagchain.model.store import locate_model
+
+    tagger = Tagger.load(model).using(engine=engine, exact=exact)
+    corpora = [load_corpus(path, Source(**reading)) for path in gold]
+    with progress_bar() as progress:
+        run = report_on_raw_text if raw else report_on_words
+        report = run(tagger, corpora, sha256(locate_model(model)), progress)
+    if as_json:
+        print_json(report)
+        return
+    (print_f1_table if raw else _print_accuracy)(report)
+    click.echo(f"\nSignature: {report['signature']}")
+
+
+def _print_accuracy(report: dict[str, Any]) -> None:
+    print_table(
+        (f"Accuracy of {report['compared']}", "%", "Right", "Of"),
+        [
+            (
+                _TITLES.get(name, name.upper()),
+                percent(report[f"{name}_accuracy"]),
+                *map("{:,}".format, counts.values()),
+            )
+            for name, counts in report["counts"].items()
+        ],
+    )
+    if len(report["files"]) > 1:
+        click.echo()
+        rows = [(f["name"], f["compared"], percent(f["word_accuracy"])) for f in report["files"]]
+        print_table(("File", "Compared", "Words"), rows, text_columns=2)
+    click.echo()
+    print_table(
+        ("Tag", "Precision", "Recall", "F1", "In gold"),
+        [
+            (tag, *(percent(row[key]) for key in ("precision", "recall", "f1")), f"{row['gold']:,}")
+            for tag, row in list(report["tags"].items())[:_TAG_ROWS]
+        ],
+    )
+    if (hidden := len(report["tags"]) - _TAG_ROWS) > 0:
+        click.echo(f"(--json has {hidden:,} more)")
+    if confusions := report["confusions"]:
+        click.echo()
+        cells = [(c["gold"], c["system"], ", ".join(c["examples"]), c["count"]) for c in confusions]
+        print_table(("Gold", "Tagged as", "Commonest words", "Times"), cells, text_columns=3)

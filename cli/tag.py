@@ -1,0 +1,134 @@
+"""`tagchain tag`"""
+
+import hashlib
+import os
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tagchain.cli import options
+from tagchain.cli.terminal import progress_bar
+from tagchain.progress import silent
+
+# The parameters that say where the work is done, and change no output.
+_PLACES = ("files", "output", "jobs", "scheduler", "model")
+
+
+@click.command()
+@options.model
+@click.argument("files", nargs=-1, type=click.Path(exists=True, allow_dash=True))
+@click.option(
+    "-o",
+    "--output",
+    default="-",
+    type=click.Path(allow_dash=True),
+    help="A file, gzipped if named .gz; or a folder (end it with /), for one output a file.",
+)
+@options.reading
+@options.markup
+@options.output_format
+@click.option(
+    "--output-columns",
+    metavar="NAMES",
+    callback=options.column_names,
+    help="The columns of vertical output, such as form,upos,lemma.  [default: form,tag]",
+)
+@click.option("--sentence-marks", is_flag=True, help="Put <s> marks in vertical output.")
+@click.option(
+    "--expand/--no-expand",
+    default=None,
+    help="Split contractions into their words.  [default: in raw text only]",
+)
+@options.engine
+@options.exact
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1, 1024), default=1, metavar="N", help="Use N processes."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Tag files into a folder on a Dask cluster.")
+def tag(
+    model: str,
+    files: tuple[str, ...],
+    output: str,
+    output_format: str | None,
+    output_columns: tuple[str, ...] | None,
+    sentence_marks: bool,
+    expand: bool | None,
+    engine: str,
+    exact: bool,
+    jobs: int,
+    scheduler: str | None,
+    **reading: Any,
+) -> None:
+    """Tag raw text or a corpus, from FILES or standard input. The output is CoNLL-U by default.
+
+    \b
+    Examples:
+      echo "Il va au port." | tagchain tag -m fr
+      tagchain tag -m my.model test.conllu -o tagged.conllu
+      tagchain tag -m fr novel.xml --output-format treetagger
+      tagchain tag -m en texts/ -o tagged/ --jobs 8
+    """
+    from tagchain import Tagger
+    from tagchain.batch.job import Job
+    from tagchain.batch.stream import tag_files
+    from tagchain.corpus import writing
+    from tagchain.corpus.format import Layout, Source
+    from tagchain.files import refuse_overwriting
+
+    files = files or ("-",)
+    to_folder = output != "-" and bool(
+        scheduler or output[-1:] in ("/", os.sep) or Path(output).is_dir()
+    )
+    if not to_folder and (scheduler or any(Path(file).is_dir() for file in files)):
+        raise click.UsageError("name a folder for the outputs, as in -o tagged/")
+    vertical = bool(output_columns or sentence_marks)
+    output_format = writing.output_format(
+        output, output_format, "vertical" if vertical else "conllu"
+    )
+    if vertical and output_format not in ("vertical", "treetagger"):
+        raise click.UsageError(
+            "--output-columns and --sentence-marks need --output-format vertical"
+        )
+    refuse_overwriting(output, [model])
+
+    tagger = Tagger.load(model).using(engine=engine, exact=exact)
+    job = Job(
+        tagger, Source(**reading), output_format, Layout(output_columns, sentence_marks), expand
+    )
+
+    # A bar would be drawn over text that is typed or shown on the terminal.
+    on_screen = (output == "-" and sys.stdout.isatty()) or ("-" in files and sys.stdin.isatty())
+    with nullcontext(silent) if on_screen else progress_bar() as progress:
+        if to_folder:
+            from tagchain.batch.folder import tag_into_folder
+
+            settings = _settings(model)
+            tag_into_folder(
+                job,
+                files,
+                output,
+                settings=settings,
+                jobs=jobs,
+                scheduler=scheduler,
+                progress=progress,
+            )
+        else:
+            tag_files(job, files, output, jobs=jobs, progress=progress)
+
+
+def _settings(model: str) -> str:
+    """A digest of the model, of the options, and of any file that an option names."""
+    from tagchain.files import sha256
+    from tagchain.model.store import locate_model
+
+    context = click.get_current_context()
+    chosen = [sha256(locate_model(model))]
+    for parameter in context.command.params:
+        value = context.params.get(str(parameter.name))
+        if parameter.name not in _PLACES:
+            is_file = isinstance(parameter.type, click.Path) and value
+            chosen.append(sha256(str(value)) if is_file else repr(value))
+    return hashlib.sha256(repr(chosen).encode()).hexdigest()[:16]

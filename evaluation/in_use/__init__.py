@@ -1,0 +1,1 @@
+"""Evaluation in use: how well a tagger's output agrees with a gold corpus."""

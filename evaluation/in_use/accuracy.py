@@ -1,0 +1,105 @@
+"""Accuracy on gold words. Each sentence gives counts, and every score is a ratio of their sums."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from operator import eq
+from typing import NamedTuple
+
+from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.corpus.tagged import Corpus
+from tagchain.corpus.tagsets import has_column
+from tagchain.evaluation.in_use.views import View, common_view, joined
+from tagchain.progress import Progress, silent
+from tagchain.tagging.batches import batched
+from tagchain.tagging.tagger import Tagger
+
+
+class Tally(NamedTuple):
+    right: int
+    total: int
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.right / self.total if self.total else None
+
+
+Counts = dict[str, Tally]
+"""By measure: `word`, `sentence`, `known`, `unknown`, `without_punctuation`, and column names."""
+
+
+@dataclass
+class Evaluation:
+    """Words that gold leaves untagged are not counted."""
+
+    compared: list[str] = field(default_factory=list)
+    by_sentence: list[Counts] = field(default_factory=list)
+    # How often each form, with its gold tag, got each tag.
+    outcomes: Counter[tuple[str, str, str]] = field(default_factory=Counter)
+
+    def tally(self, measure: str) -> Tally:
+        tallies = [counts[measure] for counts in self.by_sentence if measure in counts]
+        return Tally(sum(t.right for t in tallies), sum(t.total for t in tallies))
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Evaluation"]) -> "Evaluation":
+        return cls(
+            list(dict.fromkeys(name for part in parts for name in part.compared)),
+            [counts for part in parts for counts in part.by_sentence],
+            sum((part.outcomes for part in parts), Counter()),
+        )
+
+
+def evaluate(tagger: Tagger, gold: Corpus, progress: Progress = silent) -> Evaluation:
+    """Compare on the columns that both have: gold with UPOS alone scores any model on its UPOS."""
+    view = common_view(gold.sentences, [_all_tags(tagger)], gold.name)
+    evaluation = Evaluation([view.name])
+    for batch in batched(gold.sentences):
+        tagged = [Sentence(sentence.forms) for sentence in batch]
+        tagger.tag_batch(tagged)
+        known = iter(tagger.knows([form for sentence in batch for form in sentence.forms]))
+        for pair in zip(batch, tagged, strict=True):
+            _add_sentence(evaluation, *pair, [next(known) for _ in pair[0].forms], view)
+        progress(gold.name, len(evaluation.by_sentence), len(gold.sentences))
+    return evaluation
+
+
+def _all_tags(tagger: Tagger) -> Sentence:
+    columns = {name: list(values) for name, values in tagger.model.tagset.columns.items()}
+    if tagger.model.tagset.kind == "plain":
+        columns = {"tag": columns["tag"]}
+    return Sentence(columns["tag"], columns)
+
+
+def _add_sentence(
+    evaluation: Evaluation, gold: Sentence, system: Sentence, known: list[bool], view: View
+) -> None:
+    expected, found = joined(gold, view.gold), joined(system, view.system)
+    scored = [word for word, tag in enumerate(expected) if tag != EMPTY]
+    right = list(map(eq, expected, found))
+    punctuation = _punctuation(gold)
+
+    def tally(words: list[int], right: list[bool] = right) -> Tally:
+        return Tally(sum(right[word] for word in words), len(words))
+
+    counts = {
+        "word": tally(scored),
+        "known": tally([word for word in scored if known[word]]),
+        "unknown": tally([word for word in scored if not known[word]]),
+        "without_punctuation": tally([word for word in scored if not punctuation[word]]),
+    }
+    if scored:
+        counts["sentence"] = Tally(counts["word"].right == len(scored), 1)
+    for name in (*(view.gold if view.gold == view.system != ("tag",) else ()), "lemma"):
+        if name in gold.columns and name in system.columns:
+            values = gold.columns[name]
+            given = scored if name == "feats" else [w for w in scored if values[w] != EMPTY]
+            counts[name] = tally(given, list(map(eq, values, system.columns[name])))
+    evaluation.by_sentence.append(counts)
+    evaluation.outcomes.update((gold.forms[word], expected[word], found[word]) for word in scored)
+
+
+def _punctuation(gold: Sentence) -> list[bool]:
+    if has_column(gold, "upos"):
+        return [tag == "PUNCT" for tag in gold.columns["upos"]]
+    return [not any(map(str.isalnum, form)) for form in gold.forms]

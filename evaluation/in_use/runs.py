@@ -1,0 +1,61 @@
+"""A model's report on several corpora: their pooled figures, with a signature."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tagchain.corpus.tagged import Corpus, announce
+from tagchain.corpus.tagsets import TAGSET_COLUMNS
+from tagchain.evaluation.in_use.accuracy import Evaluation, evaluate
+from tagchain.evaluation.in_use.matches import pooled
+from tagchain.evaluation.in_use.raw_text import score_raw
+from tagchain.evaluation.in_use.signature import short, signature
+from tagchain.evaluation.in_use.summary import summarise
+from tagchain.evaluation.in_use.views import filled_columns
+from tagchain.progress import Progress, silent
+from tagchain.tagging.tagger import Tagger
+
+
+def report_on_words(
+    tagger: Tagger, corpora: Sequence[Corpus], model_sha256: str, progress: Progress = silent
+) -> dict[str, Any]:
+    _announce(tagger, corpora)
+    parts = [evaluate(tagger, corpus, progress) for corpus in corpora]
+    whole = Evaluation.pooled(parts)
+    files = [
+        {
+            "name": corpus.name,
+            "compared": part.compared[0],
+            "word_accuracy": part.tally("word").accuracy,
+            "sentence_accuracy": part.tally("sentence").accuracy,
+        }
+        for corpus, part in zip(corpora, parts, strict=True)
+    ]
+    signed = _signature(tagger, corpora, model_sha256, words="gold", tags=",".join(whole.compared))
+    return summarise(whole) | {"files": files, "signature": signed}
+
+
+def report_on_raw_text(
+    tagger: Tagger, corpora: Sequence[Corpus], model_sha256: str, progress: Progress = silent
+) -> dict[str, Any]:
+    _announce(tagger, corpora)
+    parts = []
+    for done, corpus in enumerate(corpora):
+        progress(corpus.name, done, len(corpora))
+        parts.append(score_raw(tagger, corpus))
+    report: dict[str, Any] = {name: matches.as_dict() for name, matches in pooled(parts).items()}
+    signed = _signature(tagger, corpora, model_sha256, words="raw", measures="conll18")
+    return report | {"signature": signed}
+
+
+def _announce(tagger: Tagger, corpora: Sequence[Corpus]) -> None:
+    predicted = set(tagger.model.tagset.columns)
+    for corpus in corpora:
+        shared = predicted & set(filled_columns(corpus.sentences))
+        kinds = [kind for kind, columns in TAGSET_COLUMNS.items() if shared.issuperset(columns)]
+        announce(corpus, kinds[-1] if kinds else "plain")
+
+
+def _signature(tagger: Tagger, corpora: Sequence[Corpus], model_sha256: str, **more: str) -> str:
+    search = "exact" if tagger.exact or tagger.engine == "openfst" else "beam"
+    gold = short(corpus.sha256 for corpus in corpora)
+    return signature(model=short([model_sha256]), gold=gold, **more, search=search)

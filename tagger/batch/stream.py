@@ -1,0 +1,84 @@
+"""Tag files into one output, in constant memory."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from gzip import GzipFile
+
+from tagchain.batch.job import Job
+from tagchain.batch.output import Output
+from tagchain.corpus.format import Source
+from tagchain.corpus.formats import OUTPUT_FORMATS, find_format
+from tagchain.corpus.reading import parse
+from tagchain.corpus.sentence import Sentence
+from tagchain.files import PathLike, data_output, refuse_overwriting
+from tagchain.progress import Progress, silent
+from tagchain.tagging.batches import BATCH_WORDS
+
+
+def tag_files(
+    job: Job,
+    paths: Sequence[PathLike],
+    destination: PathLike,
+    *,
+    jobs: int = 1,
+    progress: Progress = silent,
+) -> None:
+    """The output's bytes do not depend on `jobs`, and it appears whole or not at all."""
+    refuse_overwriting(destination, paths)
+    writer = find_format(job.output_format, OUTPUT_FORMATS)
+    with data_output(destination) as file, ExitStack() as stack:
+        # Flushing would change the bytes of a gzip file.
+        output = Output(file, job, live=not isinstance(file, GzipFile))
+        output.add(writer.header.encode())
+        if jobs > 1:
+            from tagchain.batch.parallel import tag_blocks
+            from tagchain.batch.pool import worker_pool
+
+            pool = stack.enter_context(worker_pool(job, jobs))
+        for path in paths:
+            pieces, source = job.open(path)
+            pieces = _reported(pieces, source, progress)
+            if len(paths) > 1:
+                source = replace(
+                    source, document=" ".join(source.name.encode(errors="replace").decode().split())
+                )
+            if jobs > 1:
+                pieces, source = tag_blocks(pieces, source, output, pool, jobs)
+            _tag_here(pieces, source, output)
+        output.add(writer.footer.encode())
+
+
+def _tag_here(pieces: Iterable[str], source: Source, output: Output) -> None:
+    batch: list[Sentence] = []
+    size = 0
+
+    def flush() -> None:
+        nonlocal batch, size
+        if batch:
+            output.add_sentences(batch, source)
+        batch, size = [], 0
+
+    for sentence in parse(_noticing_pauses(pieces, flush), source):
+        # The latest sentence waits, because white space at the end of the input is added to it.
+        if size >= BATCH_WORDS:
+            flush()
+        batch.append(sentence)
+        size += 1 + len(sentence.forms) + len(sentence.text or "") // 100
+    flush()
+
+
+def _noticing_pauses(pieces: Iterable[str], on_pause: Callable[[], None]) -> Iterator[str]:
+    for piece in pieces:
+        yield piece
+        if not piece:
+            on_pause()
+
+
+def _reported(pieces: Iterable[str], source: Source, progress: Progress) -> Iterator[str]:
+    """The length of a text is not known before its end, so the total is given as 0."""
+    done = 0
+    for piece in pieces:
+        done += len(piece)
+        progress(f"{source.name}: {done / 1e6:,.1f} million characters", done, 0)
+        yield piece

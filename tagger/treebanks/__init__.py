@@ -1,0 +1,1 @@
+"""Universal Dependencies treebanks, fetched into a cache."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tagchain.chunking.labels import OUTSIDE, token_forms, token_labels, token_tags
 from tagchain.corpus.sentence import Sentence
@@ -20,7 +21,7 @@ def baseline(
         return _labelled(sentences, _counts(training))
     everything = _counts(sentences)
     edges = [len(sentences) * fold // FOLDS for fold in range(FOLDS + 1)]
-    folds = (sentences[first:end] for first, end in zip(edges, edges[1:], strict=False))
+    folds = (sentences[first:end] for first, end in pairwise(edges))
     return [copy for fold in folds for copy in _labelled(fold, everything - _counts(fold))]
 
 

@@ -74,7 +74,7 @@ def _check_parse(sentence: Sentence, name: str) -> None:
     numbers = set(map(str, range(len(sentence) + 1)))
     for at, head in enumerate(sentence.columns["head"], 1):
         if head not in numbers:
-            problem = f"word {at} of this sentence has HEAD {head[:20]!r}, which is not one of its words or 0"
+            problem = f"word {at} of this sentence has HEAD {head[:20]!r}; give a word's ID, or 0"
             raise InputError.at(name, sentence.line, problem)
 
 

@@ -1,5 +1,6 @@
 """From a UD dependency parse of French to the six EASy constituents."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -7,14 +8,18 @@ from tagchain.chunking.labels import Chunk, labels_for
 from tagchain.corpus.sentence import Sentence
 from tagchain.normalisation import normalise
 
-_CLITICS = frozenset(
-    "je j' tu il elle on l'on nous vous ils elles ce c' ça me m' te t' se s' le la l' les lui leur "
-    "y en".split()
+_CLITIC = re.compile(r"[jmtscl][e']|tu|ils?|elles?|(l')?on|[nv]ous|ça|la|les|lui|leur|y|en")
+_PREPOSITIONAL = re.compile(r"dont|où|(aux?|du|des)quel(le)?s?")
+_PRONOMINAL_ADJECTIVE = re.compile(r"quel(le)?s?|toute?s?|tous")
+_TITLE = re.compile(r"(mm?|mmes?|mlles?|mr|dr|pr|mgr)\.?")
+_MONTH = re.compile("janvier|février|mars|avril|mai|juin|juillet|août|(sept|nov|déc)embre|octobre")
+# UD makes these the head of the preposition's phrase; EASy, part of the preposition.
+_OPENS_PREPOSITION = re.compile(
+    r"afin|lors|quant|auprès|autour|près|au-delà|au-dess(o)?us|à partir"
 )
-_PREPOSITIONAL = frozenset("dont où auquel auxquels auxquelles duquel desquels desquelles".split())
+_NEGATION = ("ne", "n'")
 _NOMINAL = frozenset(("NOUN", "PROPN", "PRON", "NUM", "X", "SYM"))
 _IN_NOUN_GROUP = frozenset(("det", "nummod", "amod", "case"))
-_IN_MODIFIER = frozenset(("advmod", "conj", "cc", "nummod", "det", "amod"))
 _MAKES_VERBAL = frozenset(("aux", "obl", "obj", "iobj", "nsubj", "xcomp", "ccomp", "advcl"))
 _UPOS_OF_EXPRESSION = {"advmod": "ADV", "case": "ADP", "cc": "CCONJ", "det": "DET"}
 
@@ -42,6 +47,8 @@ def project(sentence: Sentence) -> list[str]:
     # Heads close their chunks, so from the right each is met before the words that it takes in.
     while end:
         label, first = _chunk_before(end, nodes, relations)
+        if label in ("GP", "PV") and first and _OPENS_PREPOSITION.fullmatch(nodes[first - 1].form):
+            first -= 1
         if label:
             chunks.append(Chunk(label, nodes[first].first, nodes[end - 1].end))
         end = first
@@ -61,7 +68,7 @@ def _nodes(sentence: Sentence) -> list[_Node]:
             joined = _UPOS_OF_EXPRESSION.get(last.relation, last.upos)
             if last.relation == "mark":
                 joined = "ADP" if upos == "ADP" else "SCONJ"
-            nodes[-1] = last._replace(end=at + 1, form=f"{last.form} {form}", upos=joined)
+            nodes[-1] = last._replace(end=at + 1, form=f"{last.form[-20:]} {form}", upos=joined)
         else:
             nodes.append(_Node(at, at + 1, form, upos, feats, int(head), relation))
         node_of.append(len(nodes) - 1)
@@ -79,26 +86,27 @@ def _chunk_before(end: int, nodes: list[_Node], relations: dict[int, set[str]]) 
         if is_modifier and not relations[at] & _MAKES_VERBAL:
             return "GA", at
         return _verb_group(at, nodes)
-    if node.form in _PREPOSITIONAL and "case" not in relations[at]:
+    if _PREPOSITIONAL.fullmatch(node.form) and "case" not in relations[at]:
         return "GR" if "PronType=Int" in node.feats else "GP", at
-    if node.upos not in _NOMINAL and node.upos not in ("ADJ", "ADV"):
+    if node.upos not in _NOMINAL | {"ADJ", "ADV"} or node.relation in ("cc", "case"):
         return "", at
     first = _noun_group_start(at, nodes)
-    inside = {other.relation for other in nodes[first:at] if other.upos != "DET"}
-    if "case" in inside:
+    if any(other.relation == "case" and other.upos == "ADP" for other in nodes[first:at]):
         return "GP", first
-    if node.upos in _NOMINAL or any(other.upos == "DET" for other in nodes[first:at]):
+    determined = any(other.relation == "det" for other in nodes[first:at])
+    if node.upos in _NOMINAL or determined or _PRONOMINAL_ADJECTIVE.fullmatch(node.form):
         return "GN", first
     return "GA" if node.upos == "ADJ" else "GR", at
 
 
 def _leans_left(node: _Node, previous: _Node) -> bool:
-    """An inverted pronoun, -là, or the next part of a name or date."""
+    """Whether it is an inverted pronoun, -là, or the next part of a name or a date."""
     if node.form.startswith("-") and node.upos in ("PRON", "ADV", "PART"):
         return previous.upos != "PUNCT"
-    if node.upos == "PROPN":
-        return previous.upos == "PROPN" and node.relation in ("flat", "compound", "nmod")
-    return False
+    if node.upos in ("PROPN", "X") and node.relation in ("flat", "compound", "nmod", "appos"):
+        return previous.upos in ("PROPN", "X") or bool(_TITLE.fullmatch(previous.form))
+    is_date = any(_MONTH.fullmatch(word.form) for word in (node, previous))
+    return is_date and "NUM" in (node.upos, previous.upos) and node.relation in ("nmod", "flat")
 
 
 def _verb_group(verb: int, nodes: list[_Node]) -> tuple[str, int]:
@@ -113,14 +121,13 @@ def _verb_group(verb: int, nodes: list[_Node]) -> tuple[str, int]:
         start -= 1
     if start and nodes[start - 1].upos == "ADP" and nodes[start - 1].head >= verb:
         return "PV", start - 1
-    return "NV", start if nodes[start].form in ("ne", "n'") else first
+    return "NV", start if nodes[start].form in _NEGATION else first
 
 
 def _is_clitic(node: _Node, verb: int) -> bool:
-    if node.form in ("ne", "n'"):
-        return True
-    is_pronoun = node.upos == "PRON" and node.form in _CLITICS
-    return is_pronoun and node.head >= verb and node.relation != "dislocated"
+    """A clitic depends on the main verb, which may come after the auxiliary that it leans on."""
+    is_pronoun = node.upos == "PRON" and node.head >= verb and node.relation != "dislocated"
+    return node.form in _NEGATION or (is_pronoun and bool(_CLITIC.fullmatch(node.form)))
 
 
 def _noun_group_start(head: int, nodes: list[_Node]) -> int:
@@ -128,13 +135,19 @@ def _noun_group_start(head: int, nodes: list[_Node]) -> int:
     first = head
     for at in range(head - 1, -1, -1):
         node = nodes[at]
-        if node.head == head and node.relation in _IN_NOUN_GROUP:
+        if node.head == head and node.relation in _IN_NOUN_GROUP and node.upos != "SCONJ":
             first = at
-        elif node.form == '"' or (node.head < head and node.relation in _IN_MODIFIER):
-            if at < node.head < head and first == at + 1:
-                first = at
-            elif node.form != '"' and nodes[node.head].head != head:
+            if node.relation == "case" and nodes[at - 1].relation != "case":
                 break
-        elif not (node.head == head and node.relation == "advmod" and nodes[head].upos == "ADJ"):
+        elif not _is_passed_over(node, head, nodes):
             break
     return first
+
+
+def _is_passed_over(node: _Node, head: int, nodes: list[_Node]) -> bool:
+    """Whether it modifies a preposed adjective or number, or is an opening quotation mark."""
+    if node.relation == "advmod" and node.head == head:
+        return nodes[head].upos in ("ADJ", "ADV")
+    return node.form == '"' or (
+        0 <= node.head < head and node.relation in ("advmod", "conj", "cc", "nummod")
+    )

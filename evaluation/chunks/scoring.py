@@ -107,6 +107,8 @@ class Evaluation:
         return list(found.tolist())
 
     def _system(self, name: str, text: Text) -> System:
+        if not text.forms:
+            raise InputError(f"{name} has no sentences, so there is nothing to score")
         alignment = align(self.reference, text)
         unaligned = len(alignment.reference_unaligned) + len(alignment.respelled)
         shared = len(self.reference.forms) - unaligned

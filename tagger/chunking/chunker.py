@@ -56,7 +56,7 @@ class Chunker:
         is tagged from its written forms, which stay as they are.
         """
         sentences = list(sentences)
-        tagged = self.tagged(sentences, retag=retag)
+        tagged = self._tagged(sentences, retag)
         self._label(tagged)
         for sentence, analysis in zip(sentences, tagged, strict=True):
             if analysis is not sentence:
@@ -65,7 +65,7 @@ class Chunker:
                     sentence.columns["tag"] = token_tags(analysis)
         return sentences
 
-    def tagged(self, sentences: Sequence[Sentence], *, retag: bool = False) -> list[Sentence]:
+    def _tagged(self, sentences: Sequence[Sentence], retag: bool) -> list[Sentence]:
         """What the grammar is given for each sentence: itself, or a tagged copy of its forms."""
         result = list(sentences)
         check_language(result, self.grammar.categories)
@@ -78,14 +78,18 @@ class Chunker:
                 result[at] = copy
         return result
 
-    def categories(self, tagged: Sentence) -> list[tuple[str, str]]:
-        """Each word's category in the table, and after the rules; empty if it continues a form."""
+    def explain(self, sentence: Sentence, *, retag: bool = False) -> list[tuple[str, ...]]:
+        """For each word: its form, UPOS, category, new category if a rule gave one, and label."""
+        (tagged,) = self.chunk(self._tagged([sentence], retag))
         cascade, names = self.grammar.cascade, self.grammar.categories.names
         before = self._symbols.of([tagged], offsets_of([len(tagged)]))
         after, units = before.copy(), before != CONTINUES
         rules = cascade._replace(starts=cascade.starts[:-1])
         after[units] = rewrite(rules, before[units], offsets_of([units.sum()]))
-        return [(names[old], names[max(new, 0)]) for old, new in zip(before, after, strict=True)]
+        after[after == before] = CONTINUES
+        categories = ([names[symbol] for symbol in symbols] for symbols in (before, after))
+        upos, labels = tagged.columns.get("upos", []), tagged.columns["chunk"]
+        return list(zip(tagged.forms, upos, *categories, labels, strict=True))
 
     def _label(self, tagged: Sequence[Sentence]) -> None:
         offsets = offsets_of(list(map(len, tagged)))

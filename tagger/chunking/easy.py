@@ -52,10 +52,10 @@ class _Reader:
 
     def start(self, element: str, attributes: dict[str, str]) -> None:
         parent = self.open_elements[-1]
-        if element in _PARENTS or parent in ("", "F"):
-            if parent not in _PARENTS.get(element, ()):
-                place = f"inside <{parent}>" if parent else "as its root"
-                self.fail(f"has <{element}> {place}; EASy XML nests DOCUMENT, E, Groupe and F")
+        is_foreign = element not in _PARENTS and parent not in ("", "F")  # relations, above all
+        if not is_foreign and parent not in _PARENTS.get(element, ()):
+            place = f"inside <{parent}>" if parent else "as its root"
+            self.fail(f"has <{element}> {place}; EASy XML nests DOCUMENT, E, Groupe and F")
         self.open_elements.append(element)
         if element == "E":
             self.sentence = Sentence([], {"chunk": []}, line=self.parser.CurrentLineNumber)

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-import zipfile
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -31,22 +31,31 @@ class Grammar(NamedTuple):
         folder = Path(folder)
         if not all((folder / name).is_file() for name in (FILE_NAME, CASCADE_FILE)):
             raise InputError(
-                f"{folder} is not a grammar, which is a folder with {FILE_NAME} and {CASCADE_FILE}; "
+                f"{folder} is not a grammar, a folder with {FILE_NAME} and {CASCADE_FILE}; "
                 "`tagchain chunk --copy-grammar FOLDER` makes one to start from"
             )
         categories = Categories(folder)
         cached = platformdirs.user_cache_path("tagchain") / f"grammar-{_digest(folder)}.npz"
         # A missing or damaged cache file (its members have checksums) is simply made again.
-        with suppress(OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile):
-            with np.load(cached) as arrays:
-                cascade = Cascade(*(arrays[name] for name in Cascade._fields))
-                return cls(categories, cascade, arrays["labels"].tolist())
+        with suppress(Exception), cached.open("rb") as stored, np.load(stored) as arrays:
+            cascade = Cascade(*(arrays[name] for name in Cascade._fields))
+            return cls(categories, cascade, arrays["labels"].tolist())
         grammar = cls(categories, *_compile(folder / CASCADE_FILE, len(categories.names)))
         with suppress(OSError):
             cached.parent.mkdir(parents=True, exist_ok=True)
             with atomic_output(cached) as file:
                 np.savez(file, labels=grammar.labels, **grammar.cascade._asdict())
         return grammar
+
+
+def copy_bundled(folder: str | Path) -> None:
+    """Write the French grammar's two files to a folder that has neither."""
+    copies = [Path(folder, name) for name in (FILE_NAME, CASCADE_FILE)]
+    if any(copy.exists() for copy in copies):
+        raise InputError(f"{folder} already holds a grammar; name a new folder")
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for copy in copies:
+        shutil.copyfile(FRENCH / copy.name, copy)
 
 
 def _compile(cascade_file: Path, symbols: int) -> tuple[Cascade, list[str]]:

@@ -1,0 +1,43 @@
+"""Chunking whole files, a batch of sentences at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from tagchain.chunking.chunker import Chunker
+from tagchain.chunking.reading import open_chunked
+from tagchain.corpus.format import Source
+from tagchain.corpus.reading import parse
+from tagchain.corpus.sentence import Sentence
+from tagchain.files import PathLike
+from tagchain.tagging.batches import batched
+
+_RAW = ("text", "lines")
+
+
+def chunk_files(
+    chunker: Chunker, paths: Sequence[PathLike], source: Source, *, retag: bool = False
+) -> tuple[str, Iterator[Sentence]]:
+    """The format of the first file, and the chunked sentences of them all."""
+    opened = (open_chunked(path, source) for path in paths)
+    first = next(opened)
+
+    def sentences() -> Iterator[Sentence]:
+        for pieces, settled in chain([first], opened):
+            if is_raw := settled.format in _RAW:
+                settled = replace(settled, segmenter=chunker.tagger.model.segmenter)
+            for batch in batched(filter(None, parse(pieces, settled))):
+                if is_raw:
+                    chunker.tagger.tag_batch(batch, expand=True)
+                if len(paths) > 1:
+                    _forget_easy_ids(batch, settled)
+                yield from chunker.chunk(batch, retag=retag and not is_raw)
+
+    return str(first[1].format), sentences()
+
+
+def _forget_easy_ids(sentences: list[Sentence], source: Source) -> None:
+    """Each file numbers its sentences from E1, so one document cannot keep their ids."""
+    if source.format == "easy":
+        for sentence in sentences:
+            sentence.comments = None

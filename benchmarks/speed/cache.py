@@ -1,5 +1,6 @@
 """Peers' slow trainings, kept between runs in the user's cache folder."""
 
+import ast
 import hashlib
 import json
 from collections.abc import Callable
@@ -32,6 +33,8 @@ def _key(system: System, data: Data) -> str:
     recipe = system.settings, version(system.distribution), data.tagset, data.limit, data.every
     digest = hashlib.sha256(repr(recipe).encode())
     adapter = Path(__file__).with_name("systems") / f"{system.module}.py"
-    for path in (adapter, *data.paths):
+    # The adapter's code holds features and options; its comments and layout do not count.
+    digest.update(ast.unparse(ast.parse(adapter.read_bytes())).encode())
+    for path in data.paths:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.arrays import Ints, Longs, offsets_of
 from tagchain.fst.jit import kernel
 
 ROOT = 0
@@ -65,13 +65,22 @@ class RuleTrie(NamedTuple):
         )
 
 
+def run_lengths(labels: Ints) -> Longs:
+    """How many labels lie between each GAP and the one before it."""
+    return np.diff(np.flatnonzero(labels == GAP), prepend=-1) - 1
+
+
+def count_occurrences(labels: Ints, longest: int) -> int:
+    """How many rules `count_rules` would find if none were seen twice."""
+    runs = run_lengths(labels)
+    capped = np.minimum(runs, longest)
+    return int((capped * runs - capped * (capped - 1) // 2).sum())
+
+
 def count_rules(labels: Ints, longest: int) -> RuleTrie:
     """Every succession of up to `longest` labels in a stream that ends with a GAP."""
     buckets = offsets_of(np.bincount(labels[labels != GAP]))
-    run_lengths = np.diff(np.flatnonzero(labels == GAP), prepend=-1) - 1
-    capped = np.minimum(run_lengths, longest)
-    # Room for every occurrence to be a rule of its own. Pages never written take no memory.
-    room = 1 + int((capped * run_lengths - capped * (capped - 1) // 2).sum())
+    room = 1 + count_occurrences(labels, longest)  # pages never written take no memory
     parent, label, suffix, occurrences = (np.zeros(room, np.int32) for _ in range(4))
     trie = RuleTrie(parent, label, suffix, occurrences, np.ones(longest + 2, np.int32))
     label[ROOT], occurrences[ROOT], trie.first_of_length[0] = GAP, buckets[-1], ROOT

@@ -3,10 +3,11 @@
 import io
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -46,9 +47,21 @@ class Chart(NamedTuple):
 
         image = io.BytesIO()
         with style.context(["default", _STYLE]), warnings.catch_warnings():
+            warnings.filterwarnings(
+                "ignore", "No artists with labels"
+            )  # a corpus too small to plot
             if format == "svg":
                 warnings.filterwarnings("ignore", "Glyph .* missing")  # the viewer's fonts draw it
             figure = Figure(self.inches, layout="constrained")
             self.draw(figure)
             figure.savefig(image, format=format, metadata={"Date": None})
         return _NOT_IN_XML.sub(b" ", image.getvalue()) if format == "svg" else image.getvalue()
+
+
+def plot_shares(axes: "Axes", shares: Mapping[int, float | None], **style: Any) -> None:
+    """A line of percentages against whole numbers. A share that is None is left out."""
+    known = {x: share for x, share in shares.items() if share is not None}
+    if known:
+        axes.plot(list(known), list(known.values()), **{"marker": "o", **style})
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:zg}%")
+    axes.locator_params("x", integer=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tagchain.evaluation.reports.charts import Chart
 from tagchain.evaluation.reports.tables import Table
+from tagchain.files import atomic_output
 
 _LONGEST_OPEN_TABLE = 24
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -67,8 +68,6 @@ class Report(NamedTuple):
 
 
 def _write(path: Path, content: bytes) -> None:
-    from tagchain.files import atomic_output
-
     with atomic_output(path) as file:
         file.write(content)
 

@@ -1,0 +1,94 @@
+"""Showing a report's blocks in the terminal, and saving its page, figures and tables."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from tagchain.cli.options import Command
+from tagchain.cli.terminal import print_table
+from tagchain.errors import InputError
+
+if TYPE_CHECKING:
+    from tagchain.evaluation.reports.page import Block, Report
+
+_PROSE_WIDTH = 88
+_FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
+
+
+def options(command: Command) -> Command:
+    """Add the options that `Destinations.take` collects."""
+    page = click.Path(dir_okay=False, writable=True, path_type=Path)
+    for option in (
+        click.option("--tables", type=_FOLDER, help="Save each table there, as CSV."),
+        click.option(
+            "--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True
+        ),
+        click.option("--figures", type=_FOLDER, help="Save each figure there."),
+        click.option("--report", type=page, metavar="FILE.html", help="Write one page of it all."),
+    ):
+        command = option(command)
+    return command
+
+
+class Destinations(NamedTuple):
+    report: Path | None
+    figures: Path | None
+    figure_format: str
+    tables: Path | None
+    inputs: Sequence[str]
+
+    @classmethod
+    def take(cls, given: dict[str, Any], inputs: Sequence[str]) -> "Destinations":
+        """Remove the options from `given`, and refuse a bad page before any long work."""
+        self = cls._make([*map(given.pop, cls._fields[:-1]), inputs])
+        if self.report:
+            self._refuse_inputs([self.report])
+            if not self.report.parent.is_dir():
+                raise InputError(f"there is no folder {self.report.parent} for the report")
+        return self
+
+    @property
+    def wanted(self) -> bool:
+        return bool(self.report or self.figures or self.tables)
+
+    def save(self, report: "Report") -> None:
+        if self.tables:
+            self._refuse_inputs(self.tables / f"{table.name}.csv" for table in report.tables)
+            report.save_tables(self.tables)
+        if self.figures:
+            names = (f"{chart.name}.{self.figure_format}" for chart in report.charts)
+            self._refuse_inputs(self.figures / name for name in names)
+            report.save_figures(self.figures, self.figure_format)
+        if self.report:
+            report.save(self.report)
+
+    def _refuse_inputs(self, outputs: Iterable[Path]) -> None:
+        from tagchain.files import refuse_overwriting
+
+        for output in outputs:
+            refuse_overwriting(output, self.inputs)
+
+
+def print_blocks(blocks: Iterable["Block"]) -> None:
+    """Print prose, findings and the tables that have rows."""
+    from tagchain.evaluation.reports.page import Finding
+    from tagchain.evaluation.reports.tables import Table
+
+    shown = [block for block in blocks if not isinstance(block, Table) or block.rows]
+    for number, block in enumerate(shown):
+        if number:
+            click.echo()
+        if isinstance(block, Table):
+            click.echo(f"{block.caption}:")
+            # Numbers align right, so text can align left only where no number follows it.
+            kinds = [bool(column.show) for column in block.columns]
+            text_columns = kinds.index(True) if kinds[-1] else len(kinds)
+            titles = [column.title for column in block.columns]
+            print_table(titles, block.shown_rows(), text_columns=text_columns)
+        elif isinstance(block, Finding):
+            click.secho(textwrap.fill(block.text, _PROSE_WIDTH), bold=True)
+        elif isinstance(block, str):
+            click.echo(textwrap.fill(block, _PROSE_WIDTH))

@@ -1,0 +1,52 @@
+"""Corpus files as documents of (word, tag) sentences."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from tagchain.corpus.tagged import load_corpora
+from tagchain.corpus.tagsets import tags_of
+from tagchain.errors import InputError
+from tagchain.evaluation.in_definition.stream import TaggedSentence
+from tagchain.files import PathLike
+
+Document = Sequence[TaggedSentence]
+
+
+def load_documents(
+    paths: Iterable[PathLike],
+    tagset: str | None = None,
+    *,
+    cut_at: Collection[str] = (),
+    **reading: Any,
+) -> tuple[list[Document], str]:
+    """The documents, at least one for each file, and their kind of tagset.
+
+    A sentence also ends after each tag of `cut_at`. `reading` goes to `load_corpora`.
+    """
+    if cut_at and not reading.get("sentence_ends"):
+        reading["sentence_ends"] = "marks"  # the tags decide, not the reader's guess
+    corpora, kind = load_corpora(paths, tagset, **reading)
+    documents: list[list[TaggedSentence]] = []
+    unmet = set(cut_at)
+    for corpus in corpora:
+        for number, sentence in enumerate(corpus.sentences):
+            if sentence.starts_document or not number:
+                documents.append([])
+            tags = tags_of(sentence, kind)
+            tagged = list(zip(sentence.forms, tags, strict=True))
+            if cut_at:
+                unmet.difference_update(tags)
+                cuts = [end for end, tag in enumerate(tags[:-1], 1) if tag in cut_at]
+                documents[-1] += [tagged[a:b] for a, b in pairwise([0, *cuts, len(tags)])]
+            else:
+                documents[-1].append(tagged)
+    if unmet:
+        raise InputError(
+            f"no word is tagged {min(unmet)!r}; give each --cut-at one tag of the corpus"
+        )
+    return list(documents), kind
+
+
+def sentences_of(documents: Iterable[Document]) -> list[TaggedSentence]:
+    return [sentence for document in documents for sentence in document]

@@ -63,7 +63,7 @@ def _fill_atoms(traits: Longs, links: Longs, paragraph_breaks: int, atoms: Longs
             breaks += kind == kinds.RETURN or (kind == kinds.NEWLINE and previous != kinds.RETURN)
             previous = kind
             position += 1
-        gap = WIDE if breaks else min(position - start, WIDE)
+        gap = WIDE if previous > kinds.SPACE else min(position - start, WIDE)
         atoms[count, GAP] = PARAGRAPH if breaks >= paragraph_breaks else gap
         atoms[count, START] = position
         if position == len(traits):

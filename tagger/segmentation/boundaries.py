@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.fst.arrays import Longs
 from tagchain.fst.jit import inner_kernel
-from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START
-from tagchain.segmentation.conventions import ALWAYS, NEVER, token_junction
+from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START, TIGHT
+from tagchain.segmentation.conventions import ALWAYS, NEVER, Window, token_junction
 from tagchain.segmentation.features import (
     LOOKAHEAD,
+    Bytes,
+    Clause,
     extend_clause,
     new_clause,
     sentence_features,
@@ -19,8 +18,6 @@ from tagchain.segmentation.features import (
     token_features,
     window_at,
 )
-
-Bytes = NDArray[np.int8]
 
 INSIDE, TOKEN, SENTENCE = range(3)
 WEIGHT_UNIT = 32
@@ -34,10 +31,11 @@ LONGEST_SENTENCE_CHARACTERS = 100_000
 
 
 class Weights(NamedTuple):
-    """Two linear classifiers over hashed features. Neither table may be empty."""
+    """Two linear classifiers over hashed features. The size of each table is a power of two."""
 
     tokens: Bytes
     sentences: Bytes
+    commonness: Bytes  # by key, from 0 to 3: how often a word is written in lower case
 
 
 @inner_kernel
@@ -47,44 +45,46 @@ def mark_boundaries(atoms: Longs, weights: Weights, lines: bool, marks: Bytes) -
     The first atom begins a sentence. The last row is not an atom, but its gap can end a paragraph.
     """
     marks[0] = SENTENCE
-    first = stop = token = tokens = 0
-    clause = new_clause()
+    first, stop, token, tokens, clause = 0, 0, 0, 1, new_clause()
     for index in range(1, len(atoms)):
         while stop < index or (stop < len(atoms) - 1 and atoms[stop, GAP] != PARAGRAPH):
             stop += 1
-        if atoms[stop, GAP] != PARAGRAPH and index + LOOKAHEAD > stop:
+        reach = index + LOOKAHEAD + (atoms[stop, GAP] == TIGHT)
+        if reach > stop and atoms[stop, GAP] != PARAGRAPH:
             return
         mark = SENTENCE
         if index < stop:
             window = window_at(atoms, index, first, stop)
-            junction = token_junction(window)
-            mark = TOKEN
-            if (
-                junction != ALWAYS
-                and atoms[index, END] - atoms[token, START] <= MAX_WORD_CHARACTERS
-                and not _cuts(weights.tokens, junction, token_features(junction, window))
-            ):
-                mark = INSIDE
             clause = extend_clause(clause, window.left, window.right, token < index - 1)
-            if mark == TOKEN and not lines:
-                tokens += 1
-                junction = sentence_junction(clause, window)
-                if (
-                    tokens >= LONGEST_SENTENCE_TOKENS
-                    or atoms[index, START] - atoms[first, START] >= LONGEST_SENTENCE_CHARACTERS
-                    or (
-                        junction != NEVER
-                        and _cuts(
-                            weights.sentences, junction, sentence_features(junction, clause, window)
-                        )
-                    )
-                ):
-                    mark = SENTENCE
+            word_full = atoms[index, END] - atoms[token, START] > MAX_WORD_CHARACTERS
+            length = atoms[index, START] - atoms[first, START]
+            full = tokens >= LONGEST_SENTENCE_TOKENS or length >= LONGEST_SENTENCE_CHARACTERS
+            if not (word_full or _ends_token(weights, window)):
+                mark = INSIDE
+            elif lines or not (full or _ends_sentence(weights, clause, window)):
+                mark = TOKEN
         marks[index] = mark
         if mark != INSIDE:
-            token = index
+            token, tokens = index, tokens + 1
         if mark == SENTENCE:
-            first, tokens, clause = index, 0, new_clause()
+            first, tokens, clause = index, 1, new_clause()
+
+
+@inner_kernel
+def _ends_token(weights: Weights, window: Window) -> bool:
+    junction = token_junction(window)
+    if junction in (NEVER, ALWAYS):
+        return junction == ALWAYS
+    return _cuts(weights.tokens, junction, token_features(junction, window))
+
+
+@inner_kernel
+def _ends_sentence(weights: Weights, clause: Clause, window: Window) -> bool:
+    junction = sentence_junction(clause, window)
+    if junction == NEVER:
+        return False
+    features = sentence_features(junction, clause, window, weights.commonness)
+    return _cuts(weights.sentences, junction, features)
 
 
 @inner_kernel

@@ -10,13 +10,14 @@ import unicodedata
 import numpy as np
 
 from tagchain.fst.arrays import Longs
+from tagchain.lexicon.hashing import code_points
 from tagchain.normalisation import normalise
 
 # Kinds of character and of atom. Those up to DIGIT make up words; those from PERIOD to RULER
 # gather in runs, such as `...` and `--`.
 (LOWER, TITLE, UPPER, UNCASED, DIGIT, IDEOGRAPH, LINK, EMOJI, FLAG) = range(1, 10)
 (PERIOD, STOP, RULER, SYMBOL, PAUSE, OPENING, CLOSING) = range(10, 17)
-(QUOTE, OPENING_QUOTE, CLOSING_QUOTE, MARK, JOINER, SPACE, RETURN, NEWLINE) = range(17, 25)
+(QUOTE, OPENING_QUOTE, CLOSING_QUOTE, MARK, JOINER, SPACE, BREAK, RETURN, NEWLINE) = range(17, 26)
 
 KEY_BASE = 16_777_619
 KEY_MASK = (1 << 32) - 1
@@ -52,7 +53,7 @@ _TRAITS = np.zeros(sys.maxunicode + 1, np.int64)
 
 def traits_of(text: str) -> Longs:
     """For each character: its kind in byte 0, its plain length in byte 1, and then its key."""
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = code_points(text)
     traits = _TRAITS.take(codes)
     if not traits.all():
         for code in set(codes[traits == 0].tolist()):
@@ -83,7 +84,7 @@ def _kind(character: str) -> int:
     if kind := _KIND_OF_CHARACTER.get(character):
         return kind
     if character.isspace():
-        return SPACE
+        return SPACE if unicodedata.category(character) == "Zs" else BREAK
     for first, last, kind in _KIND_OF_RANGE:
         if first <= ord(character) <= last:
             return kind

@@ -13,11 +13,14 @@ from tagchain.segmentation.characters import keys_of
 
 # A junction's kind is positive where the default is to cut. No model overrules ALWAYS or NEVER.
 NEVER, ALWAYS = 0, 1
-PUNCTUATION, DIGIT_GROUP, CLITIC, ELISION, FULL_STOP, RESTART, SHORTENED_END = range(2, 9)
+PUNCTUATION, DIGIT_GROUP, CLITIC, ELISION, FULL_STOP, RESTART, CAPITALS, SHORTENED_END = range(
+    2, 10
+)
 COMPOUND, NUMBER, APOSTROPHE, ABBREVIATION, INITIAL, DOTTED, RUN, PREFIX = range(-8, 0)
-VARIANT, NO_STOP, LOWER_CASE, NAME, NUMBERING = range(-13, -8)
+VARIANT, AFTER_CLITIC_HYPHEN, NO_STOP, LOWER_CASE, NAME, NUMBERING = range(-14, -8)
 
 (HYPHEN, DOT, COMMA, SINGLE_QUOTE, DOUBLE_QUOTE) = keys_of("- . , ' \"")
+(_PRONOUN_I,) = keys_of("i")
 _IN_COMPOUNDS = keys_of("- _ & ·")
 _IN_NUMBERS = keys_of(". , : /")
 _PREFIXES = keys_of("@ #")
@@ -27,10 +30,10 @@ _LAST_CLITICS = keys_of("le la les en")
 _BEFORE_NO_CLITIC = keys_of("t rendez celui celle ceux celles")
 _VARIANTS = keys_of("s e es x ne le")
 # Abbreviations that lead into what follows, that may end a sentence, and that are also words.
-_LEADING = keys_of("mr mrs dr prof st ste mt messrs cf vs viz approx capt lt sgt")
+_LEADING = keys_of("mr mrs dr prof st ste mt messrs cf vs viz av approx capt lt sgt")
 _TRAILING = keys_of("etc inc ltd corp jr sr bros dept ave blvd ibid")
 _BEFORE_NUMBERS = keys_of(
-    "p pp no nos art vol fig chap ch sec tel ext ca env av ref jan janv feb fevr apr avr aug juil"
+    "p pp no nos art vol fig chap ch sec tel ext ca env ref jan janv feb fevr apr avr aug juil"
     " sep sept oct nov dec"
 )
 _CAPITALISED = keys_of("mm ms gen gov sen rev")
@@ -45,11 +48,12 @@ class Window(NamedTuple):
     right: Atom
     right2: Atom
     right3: Atom
+    right4: Atom  # to be trusted only where no space precedes it
 
 
 @inner_kernel
 def token_junction(window: Window) -> int:
-    left3, left2, left, right, right2, right3 = window
+    left3, left2, left, right, right2, right3, right4 = window
     if right.gap != TIGHT:
         grouped = left.kind == right.kind == kinds.DIGIT and left.size <= 3 and right.size == 3
         return DIGIT_GROUP if grouped and right.gap == ONE_SPACE else ALWAYS
@@ -57,14 +61,20 @@ def token_junction(window: Window) -> int:
         return ALWAYS
     if is_word(left) and is_word(right):
         return COMPOUND
-    if is_word(left) and is_word(right2) and right2.gap == TIGHT:
-        junction = _inside_word(left, right, right2, right3)
-        return APOSTROPHE if junction == ELISION else junction
-    if is_word(left2) and is_word(right) and left.gap == TIGHT:
-        junction = _inside_word(left2, left, right, right2)
-        return COMPOUND if junction == CLITIC else junction
     if left2.gap == TIGHT and _is_variant(left3, left2, left, right):
         return VARIANT
+    if left.kind == kinds.CLOSING and left3.kind == kinds.OPENING and left3.gap == TIGHT:
+        return VARIANT if left2.key in _VARIANTS and right.key in _VARIANTS else PUNCTUATION
+    if is_word(left) and is_word(right2) and right2.gap == TIGHT:
+        junction = _inside_word(left, right, right2, right3, right4)
+        return APOSTROPHE if junction == ELISION else junction
+    if is_word(left2) and is_word(right) and left.gap == TIGHT:
+        junction = _inside_word(left2, left, right, right2, right3)
+        return AFTER_CLITIC_HYPHEN if junction == CLITIC else junction
+    if right2.gap == right3.gap == TIGHT and left.key == DOT and right.key == HYPHEN:
+        return NEVER if left2.size == right2.size == 1 and right3.key == DOT else PUNCTUATION
+    if left2.key == DOT and left.key == HYPHEN and left.gap == TIGHT:
+        return NEVER if left3.size == right.size == 1 and right2.key == DOT else PUNCTUATION
     if right.key == DOT and is_letters(left):
         return _before_period(left3, left2, left, right2)
     if right.key == SINGLE_QUOTE and left.key in _ELIDED and left2.key != SINGLE_QUOTE:
@@ -88,11 +98,11 @@ def _stands_alone(atom: Atom) -> bool:
 
 
 @inner_kernel
-def _inside_word(before: Atom, mark: Atom, after: Atom, beyond: Atom) -> int:
+def _inside_word(before: Atom, mark: Atom, after: Atom, beyond: Atom, last: Atom) -> int:
     if before.kind == after.kind == kinds.DIGIT and mark.key in _IN_NUMBERS:
         return NUMBER
     if mark.key == HYPHEN and is_letters(before) and before.key not in _BEFORE_NO_CLITIC:
-        goes_on = beyond.key == HYPHEN and beyond.gap == TIGHT
+        goes_on = beyond.key == HYPHEN and last.gap == TIGHT and last.key not in _CLITICS
         if after.key in _CLITICS or (after.key in _LAST_CLITICS and not goes_on):
             return CLITIC
     if _is_variant(before, mark, after, beyond):
@@ -100,7 +110,7 @@ def _inside_word(before: Atom, mark: Atom, after: Atom, beyond: Atom) -> int:
     if mark.key == SINGLE_QUOTE:
         return ELISION if before.key in _ELIDED else APOSTROPHE
     if mark.key == DOT:
-        if before.size == 1 and after.size == 1:
+        if before.size <= 2 and after.size == 1:
             return ABBREVIATION
         return FULL_STOP if after.kind == kinds.TITLE and before.size > 2 else DOTTED
     return COMPOUND if mark.key in _IN_COMPOUNDS else PUNCTUATION
@@ -120,12 +130,16 @@ def _before_period(left3: Atom, left2: Atom, word: Atom, following: Atom) -> int
         return ABBREVIATION
     if attached and (is_word(left2) or (left2.key == SINGLE_QUOTE and word.size == 1)):
         return FULL_STOP
-    if word.key in _LEADING or word.key in _TRAILING or following.key == COMMA:
+    if word.key in _LEADING or word.key in _TRAILING:
+        may_end = word.key in _TRAILING and following.kind not in (kinds.LOWER, kinds.PAUSE)
+        return ABBREVIATION if may_end or not following.kind else NEVER
+    if following.key == COMMA:
         return ABBREVIATION
     if word.key in _BEFORE_NUMBERS and following.kind == kinds.DIGIT:
         return ABBREVIATION
     if word.key in _CAPITALISED and word.kind != kinds.LOWER:
         return ABBREVIATION
     in_capitals = left2.kind == kinds.UPPER and following.kind != kinds.TITLE
-    initial = word.size == 1 and word.kind == kinds.UPPER and not in_capitals
+    pronoun = word.key == _PRONOUN_I and left2.kind == kinds.LOWER
+    initial = word.size == 1 and word.kind == kinds.UPPER and not (in_capitals or pronoun)
     return INITIAL if initial else FULL_STOP

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tagchain.fst.arrays import Longs
 from tagchain.fst.jit import inner_kernel
 from tagchain.segmentation import characters as kinds
@@ -9,7 +12,11 @@ from tagchain.segmentation import conventions as junctions
 from tagchain.segmentation.atoms import TIGHT, Atom, atom_at, is_letters, is_word
 from tagchain.segmentation.conventions import DOT, DOUBLE_QUOTE, Window, leads_on
 
+Bytes = NDArray[np.int8]
+
 LOOKAHEAD = 3
+TOKEN_FEATURES = 20
+SENTENCE_FEATURES = 27
 
 
 class Clause(NamedTuple):
@@ -34,6 +41,7 @@ def window_at(atoms: Longs, index: int, first: int, stop: int) -> Window:
         atom_at(atoms, index, first, stop),
         atom_at(atoms, index + 1, first, stop),
         atom_at(atoms, index + 2, first, stop),
+        atom_at(atoms, index + 3, first, stop),
     )
 
 
@@ -77,8 +85,7 @@ def sentence_junction(clause: Clause, window: Window) -> int:
     if right.gap == TIGHT:
         unspaced = mark.kind == kinds.STOP and right.kind == kinds.IDEOGRAPH
         return junctions.RESTART if unspaced else junctions.NEVER
-    in_capitals = window.left.kind == right.kind == kinds.UPPER
-    if in_capitals or (right.kind == kinds.LOWER and is_word(window.left)):
+    if right.kind == kinds.LOWER and is_word(window.left):
         return junctions.NEVER
     if kinds.PERIOD <= right.kind <= kinds.STOP or right.kind == kinds.PAUSE:
         return junctions.NEVER
@@ -86,24 +93,33 @@ def sentence_junction(clause: Clause, window: Window) -> int:
         return junctions.NEVER
     if _closes(clause, right, window.right2):
         return junctions.NEVER
+    following = right if is_word(right) else window.right2
+    in_capitals = clause.lower_case_words == 0 and clause.last_word.kind != kinds.TITLE
+    in_capitals &= following.kind != kinds.LOWER and following.kind != kinds.TITLE
     if not kinds.PERIOD <= mark.kind <= kinds.STOP:
-        return junctions.NO_STOP
+        return junctions.NEVER if in_capitals else junctions.NO_STOP
     if clause.words <= 1 and clause.opening == kinds.DIGIT:
         return junctions.NUMBERING
-    following = right if is_word(right) else window.right2
     if clause.abbreviated:
+        if following.kind == kinds.LOWER and clause.opening != kinds.LOWER:
+            return junctions.NEVER
         capital = kinds.TITLE <= following.kind <= kinds.UPPER
         if capital and not leads_on(clause.last_word):
             return junctions.SHORTENED_END
         return junctions.NAME
-    return junctions.LOWER_CASE if following.kind == kinds.LOWER else junctions.RESTART
+    if following.kind != kinds.LOWER:
+        return junctions.CAPITALS if in_capitals else junctions.RESTART
+    # Transcribed speech starts its sentences in lower case, and must not teach a model to cut
+    # `"Oh!" he said`.
+    interjected = mark.key != DOT and clause.opening != kinds.LOWER
+    return junctions.NEVER if interjected or mark != window.left else junctions.LOWER_CASE
 
 
 @inner_kernel
 def token_features(junction: int, window: Window) -> tuple[int, ...]:
     """Case counts only beside a period, so that text in capitals is cut like any other."""
     cased = window.left.key == DOT or window.right.key == DOT
-    left3, left2, left, right, right2, right3 = window
+    left3, left2, left, right, right2, right3, _ = window
     shape2, shape1 = _shape(left2, cased), _shape(left, cased)
     ahead1, ahead2 = _shape(right, cased), _shape(right2, cased)
     here = _mix(junction, shape1, ahead1)
@@ -137,14 +153,18 @@ def token_features(junction: int, window: Window) -> tuple[int, ...]:
 
 
 @inner_kernel
-def sentence_features(junction: int, clause: Clause, window: Window) -> tuple[int, ...]:
-    _, left2, left, right, right2, right3 = window
+def sentence_features(
+    junction: int, clause: Clause, window: Window, commonness: Bytes
+) -> tuple[int, ...]:
+    _, left2, left, right, right2, right3, _ = window
     word = clause.last_word
     mark = _mix(junction, _class(clause.last_mark), _class(left))
     ahead = _class(right)
     here = _mix(mark, ahead, 0)
     length = min(clause.words, 4) + (clause.words > 6) + (clause.words > 10) + (clause.words > 20)
     following = _mix(junction, right.key, right.kind)
+    slots = len(commonness) - 1
+    common = _mix(junction, ahead, commonness[right.key & slots])
     return (
         junction,
         mark,
@@ -169,6 +189,10 @@ def sentence_features(junction: int, clause: Clause, window: Window) -> tuple[in
         _mix(18, _mix(mark, word.kind, min(word.size, 5)), 0),
         _mix(19, _mix(junction, left2.key, _class(left)), 0),
         _mix(20, junction == junctions.LOWER_CASE, clause.opening),
+        _mix(21, common, 0),
+        _mix(22, common, mark),
+        _mix(23, common, _mix(_class(right2), commonness[right2.key & slots], 0)),
+        _mix(24, mark, commonness[word.key & slots]),
     )
 
 

@@ -10,8 +10,10 @@ from tagchain.corpus.sentence import Sentence
 from tagchain.defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
 from tagchain.errors import InputError
 from tagchain.fst.arrays import Longs
+from tagchain.lexicon.hashing import code_points
 from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START, TIGHT, find_atoms
 from tagchain.segmentation.boundaries import SENTENCE, Weights, mark_boundaries
+from tagchain.segmentation.slices import slices_of
 
 _WINDOW = 1 << 16
 _SHORT_BACKLOG = 2_000
@@ -78,36 +80,42 @@ class Scanner:
 
         heads = np.flatnonzero(marks)
         bounds = np.flatnonzero(marks[heads] == SENTENCE).tolist()
-        starts, ends = atoms[heads, START], atoms[heads[1 : bounds[-1] + 1] - 1, END]
-        near_starts, near_ends = starts.tolist(), ends.tolist()
-        forms = [text[start:end] for start, end in zip(near_starts, near_ends, strict=False)]
-        spaces = [text[end:start] for end, start in zip(near_ends, near_starts[1:], strict=False)]
-        far_starts, far_ends = (starts + self._offset).tolist(), (ends + self._offset).tolist()
+        finished = heads[: bounds[-1] + 1]
+        starts, ends = atoms[finished, START], atoms[finished[1:] - 1, END]
+        if len(ends):
+            yield from self._spell(text, starts, ends, bounds)
+        self._backlog = text[starts[-1] :]
+        self._check_length(len(heads) - len(finished))
 
-        done = 0
+    def _spell(
+        self, text: str, starts: Longs, ends: Longs, bounds: list[int]
+    ) -> Iterator[Sentence]:
+        """Make the sentences between `bounds`. The last start is that of the unfinished one."""
+        codes, offset = code_points(text), self._offset
+        forms = slices_of(codes, starts[:-1], ends, absent="\n")
+        spaces = slices_of(codes, ends, starts[1:], absent="x")
+        far_starts, far_ends = (starts + offset).tolist(), (ends + offset).tolist()
         paragraph_end = _PARAGRAPH_END[self._lines]
+        leading = "".join(self._leading)
         for first, stop in pairwise(bounds):
-            start, end = near_starts[first], near_ends[stop - 1]
-            self._line += text.count("\n", done, start)
             self._check_length(stop - first)
-            sentence = Sentence(
+            start, end = far_starts[first] - offset, far_ends[stop - 1] - offset
+            space = spaces[stop - 1]
+            if len(space) > 1 and (match := paragraph_end.match(space)):
+                spaces[stop - 1] = match[0]
+            yield Sentence(
                 forms[first:stop],
                 text=text[start:end],
                 starts=far_starts[first:stop],
                 ends=far_ends[first:stop],
-                spaces=(gaps := spaces[first:stop]),
-                leading="".join(self._leading) + text[done:start],
+                spaces=spaces[first:stop],
+                leading=leading,
                 line=self._line,
             )
-            self._leading = []
-            if len(gaps[-1]) > 1 and (match := paragraph_end.match(gaps[-1])):
-                gaps[-1] = match[0]
-            done = end + len(gaps[-1])
-            self._line += text.count("\n", start, done)
-            yield sentence
-        self._offset += done
-        self._backlog = self._skip_space(text[done:])
-        self._check_length(len(heads) - bounds[-1] - 1)
+            leading = space[len(spaces[stop - 1]) :]
+            self._line += text.count("\n", start, end + len(space))
+        self._leading = [leading]
+        self._offset = far_starts[-1]
 
     def _skip_space(self, text: str) -> str:
         rest = text.lstrip()

@@ -18,7 +18,7 @@ class Segmenter:
     @classmethod
     def default(cls) -> "Segmenter":
         """The splitter that follows the built-in conventions and knows no exception to them."""
-        return cls(Weights(np.zeros(1, np.int8), np.zeros(1, np.int8)))
+        return cls(Weights(*np.zeros((len(Weights._fields), 1), np.int8)))
 
     def segment(
         self, pieces: Iterable[str], *, lines: bool = False, offset: int = 0, line: int = 1

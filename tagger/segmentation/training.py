@@ -8,12 +8,16 @@ import numpy as np
 
 from tagchain.corpus.sentence import Sentence
 from tagchain.defaults import SEED
-from tagchain.fst.arrays import Longs
+from tagchain.fst.arrays import Ints, Longs
 from tagchain.fst.jit import inner_kernel
-from tagchain.segmentation.atoms import START, find_atoms
-from tagchain.segmentation.boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Bytes, Weights
-from tagchain.segmentation.conventions import ALWAYS, NEVER, token_junction
+from tagchain.segmentation.atoms import KEY, KIND, START, find_atoms
+from tagchain.segmentation.boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Weights
+from tagchain.segmentation.characters import LOWER
+from tagchain.segmentation.conventions import ALWAYS, NEVER, NO_STOP, token_junction
 from tagchain.segmentation.features import (
+    SENTENCE_FEATURES,
+    TOKEN_FEATURES,
+    Bytes,
     extend_clause,
     new_clause,
     sentence_features,
@@ -25,8 +29,8 @@ from tagchain.segmentation.segmenter import Segmenter
 
 _NO_SPACE = "SpaceAfter=No"
 _TABLE_SIZE = 1 << 18
-_TOKEN_PENALTY = 0.3
-_SENTENCE_PENALTY = 0.3
+_ERROR_PENALTY = 0.3
+_NO_STOP_HANDICAP = 4
 
 
 def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> Segmenter:
@@ -36,15 +40,16 @@ def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> 
         return Segmenter.default()
     atoms = find_atoms(text)
     marks = gold[atoms[:, START]]
-    tokens = np.empty((len(atoms), 21), np.int32)
-    sentences = np.empty((len(atoms), 24), np.int32)
-    token_count, sentence_count = _collect_examples(atoms, marks, tokens, sentences)
-    return Segmenter(
-        Weights(
-            _fit(tokens[:token_count], _TOKEN_PENALTY, seed),
-            _fit(sentences[:sentence_count], _SENTENCE_PENALTY, seed),
-        )
-    )
+    counts = np.bincount(atoms[:-1, KEY] % _TABLE_SIZE, atoms[:-1, KIND] == LOWER, _TABLE_SIZE)
+    commonness = np.digitize(counts, (2, 8, 64)).astype(np.int8)
+    tokens = np.empty((len(atoms), 1 + TOKEN_FEATURES), np.int32)
+    sentences = np.empty((len(atoms), 1 + SENTENCE_FEATURES), np.int32)
+    token_count, sentence_count = _collect_examples(atoms, marks, commonness, tokens, sentences)
+    sentence_weights = _fit(sentences[:sentence_count], seed)
+    # A treebank's headings run into its next sentence, whereas users' headings stand apart, so
+    # a cut with no full stop needs more evidence. A junction's kind is its first feature.
+    sentence_weights[NO_STOP] = max(-128, int(sentence_weights[NO_STOP]) - _NO_STOP_HANDICAP)
+    return Segmenter(Weights(_fit(tokens[:token_count], seed), sentence_weights, commonness))
 
 
 def _with_texts(corpus: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
@@ -93,7 +98,7 @@ def _token_starts(sentence: Sentence, text: str) -> list[int]:
 
 @inner_kernel
 def _collect_examples(
-    atoms: Longs, marks: Bytes, tokens: Longs, sentences: Longs
+    atoms: Longs, marks: Bytes, commonness: Bytes, tokens: Ints, sentences: Ints
 ) -> tuple[int, int]:
     """Fill a row for each open decision: whether to cut, and then the features."""
     first = token_count = sentence_count = 0
@@ -101,13 +106,13 @@ def _collect_examples(
     for index in range(1, len(atoms) - 1):
         window = window_at(atoms, index, first, len(atoms) - 1)
         junction = token_junction(window)
-        if junction != ALWAYS:
+        if junction not in (NEVER, ALWAYS):
             _record(tokens[token_count], marks[index] != INSIDE, token_features(junction, window))
             token_count += 1
         clause = extend_clause(clause, window.left, window.right, marks[index - 1] == INSIDE)
         junction = sentence_junction(clause, window)
         if marks[index] != INSIDE and junction != NEVER:
-            features = sentence_features(junction, clause, window)
+            features = sentence_features(junction, clause, window, commonness)
             _record(sentences[sentence_count], marks[index] == SENTENCE, features)
             sentence_count += 1
         if marks[index] == SENTENCE:
@@ -116,13 +121,14 @@ def _collect_examples(
 
 
 @inner_kernel
-def _record(row: Longs, cut: bool, features: tuple[int, ...]) -> None:
+def _record(row: Ints, cut: bool, features: tuple[int, ...]) -> None:
+    assert len(row) == 1 + len(features)
     row[0] = cut
     for column, feature in enumerate(features):
         row[column + 1] = feature & _TABLE_SIZE - 1
 
 
-def _fit(examples: Longs, penalty: float, seed: int) -> Bytes:
+def _fit(examples: Ints, seed: int) -> Bytes:
     from scipy.sparse import csr_matrix
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
@@ -136,7 +142,7 @@ def _fit(examples: Longs, penalty: float, seed: int) -> Bytes:
     )
     matrix.sum_duplicates()
     classifier = LinearSVC(
-        C=penalty, fit_intercept=False, dual=True, tol=0.01, random_state=seed % 2**32
+        C=_ERROR_PENALTY, fit_intercept=False, dual=True, tol=0.01, random_state=seed % 2**32
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         classifier.fit(matrix, labels)

@@ -11,21 +11,65 @@ if TYPE_CHECKING:
     from tagchain.corpus.tagged import Corpus
 
 _TITLES = {"upos": "UPOS", "xpos": "XPOS", "ufeats": "UFeats", "alltags": "AllTags"}
+_FILE_OR_FOLDER = click.Path(exists=True, allow_dash=True)
 
 
 @click.command()
-@click.argument("gold", type=options.INPUT_FILE)
-@click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True, type=options.INPUT_FILE)
+@click.argument("gold", type=_FILE_OR_FOLDER)
+@click.argument("systems", metavar="SYSTEM...", nargs=-1, type=_FILE_OR_FOLDER)
+@click.option(
+    "--chunks/--tags", default=None, help="What to score. By default, chunks if GOLD has any."
+)
+@click.option("--baseline", is_flag=True, help="Chunks: also score each tag's commonest label.")
+@click.option(
+    "--baseline-train",
+    type=_FILE_OR_FOLDER,
+    help="Count those labels here, instead of in the other nine tenths of GOLD.",
+)
+@click.option(
+    "-m",
+    "--model",
+    metavar="MODEL",
+    help="The model that tags for the baseline where GOLD has no tags.  [default: fr]",
+)
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False),
+    metavar="FILE.html",
+    help="Chunks: write a page with charts and every disagreement.",
+)
 @options.reading
 @options.as_json
-def score(gold: str, systems: tuple[str, ...], as_json: bool, **reading: Any) -> None:
-    """Score any tagger's output against GOLD, even if its tokens and sentences differ.
+def score(
+    gold: str, systems: tuple[str, ...], chunks: bool | None, as_json: bool, **reading: Any
+) -> None:
+    """Score any tagger's or chunker's output against GOLD, even if its tokens and sentences differ.
+
+    For chunks, GOLD and each SYSTEM may be a folder, and a UD parse is projected to constituents.
 
     \b
     Examples:
       tagchain score test.conllu tagged.conllu
       tagchain score test.tsv ours.tsv theirs.tsv --json
+      tagchain score reference.xml chunked.xml parsed.conllu --baseline --report peas.html
     """
+    from tagchain.evaluation.chunks.documents import calls_for_chunks
+
+    peas = {name: reading.pop(name) for name in ("report", "baseline", "baseline_train", "model")}
+    if not (systems or peas["baseline"] or peas["baseline_train"]):
+        raise click.UsageError("Missing argument 'SYSTEM...'.")
+    if chunks is None:
+        chunks = calls_for_chunks(gold, systems, **reading)
+    if chunks:
+        from tagchain.cli.score_chunks import score_chunks
+
+        score_chunks(gold, systems, reading, as_json, **peas)
+        return
+    if given := [name for name, value in peas.items() if value]:
+        raise click.UsageError(
+            f"--{given[0].replace('_', '-')} is for scoring chunks; add --chunks"
+        )
+
     from tagchain.corpus.format import Source
     from tagchain.corpus.tagged import load_corpus
 

@@ -4,10 +4,35 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from tagchain.chunking.forms import tag_forms
 from tagchain.chunking.labels import OUTSIDE, token_forms, token_labels, token_tags
-from tagchain.corpus.sentence import Sentence
+from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.evaluation.chunks.documents import Document
+from tagchain.tagging.tagger import Tagger
 
 FOLDS = 10
+
+
+def baseline_documents(
+    reference: Sequence[Document], training: Sequence[Document] | None = None, model: str = "fr"
+) -> list[Document]:
+    """The baseline's output for a reference. `model` tags the sentences, unless all have tags."""
+    corpora = [
+        [sentence for document in documents for sentence in document.sentences]
+        for documents in (reference, training)
+        if documents is not None
+    ]
+    if any(set(token_tags(sentence)) == {EMPTY} for corpus in corpora for sentence in corpus):
+        tagger = Tagger.load(model)
+        corpora = [_tagged(corpus, tagger) for corpus in corpora]
+    return [Document("baseline", baseline(*corpora))]
+
+
+def _tagged(sentences: Sequence[Sentence], tagger: Tagger) -> list[Sentence]:
+    return [
+        Sentence(token_forms(sentence), {"tag": token_tags(copy), "chunk": token_labels(sentence)})
+        for sentence, copy in zip(sentences, tag_forms(sentences, tagger, ()), strict=True)
+    ]
 
 
 def baseline(

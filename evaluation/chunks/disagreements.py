@@ -8,6 +8,7 @@ from tagchain.chunking.labels import Chunk
 from tagchain.evaluation.chunks.scoring import Evaluation
 
 STYLE = """<style>
+body { max-width: 64rem; }
 .sentence { margin: 0.9rem 0; padding-top: 0.5rem; border-top: 1px solid #e4e4e4; }
 .sentence > small, .sentence dt { color: #555; font-size: 0.8rem; }
 .sentence dl { display: grid; grid-template-columns: 7rem 1fr; gap: 0.3rem 0.6rem; margin: 0; }

@@ -2,12 +2,15 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagchain.chunking.labels import LABEL, has_chunks, token_labels
-from tagchain.chunking.reading import read_chunked
+from tagchain.chunking.reading import open_chunked, read_chunked
+from tagchain.corpus.format import Source
 from tagchain.corpus.sentence import Sentence
 from tagchain.corpus.tagsets import has_column
 from tagchain.errors import InputError
@@ -15,6 +18,9 @@ from tagchain.evaluation.chunks.projection import project
 from tagchain.files import PathLike, display_name
 
 _GENRE = re.compile(r"[^\W\d_]+")
+_NOT_DATA = re.compile(r"\.|readme|licen[cs]e|.*\.(dtd|html)$", re.IGNORECASE)
+_ONLY_CHUNKS = ("easy", "inline", "bio")
+_SAMPLE_SENTENCES = 20
 
 
 class Document(NamedTuple):
@@ -32,18 +38,44 @@ class Document(NamedTuple):
         return Path(self.name.removesuffix(".gz")).stem
 
 
+def files_of(path: PathLike) -> list[PathLike]:
+    """The file itself, or the data files directly inside a folder."""
+    if not Path(path).is_dir():
+        return [path]
+    files = sorted(file for file in Path(path).iterdir() if file.is_file())
+    return [file for file in files if not _NOT_DATA.match(file.name)]
+
+
 def read_documents(path: PathLike, **reading: Any) -> list[Document]:
-    """A file, or the files directly inside a folder. A UD parse without chunks is projected."""
-    paths: list[PathLike] = [path]
-    if Path(path).is_dir():
-        paths = sorted(
-            file
-            for file in Path(path).iterdir()
-            if file.is_file() and not re.match(r"\.|readme|licen[cs]e|.*\.dtd$", file.name.lower())
-        )
-        if not paths:
-            raise InputError(f"{path} holds no files")
-    return [Document(Path(display_name(file)).name, _sentences(file, reading)) for file in paths]
+    """A file, or those of a folder. A UD parse without chunks is projected."""
+    if not (files := files_of(path)):
+        raise InputError(f"{path} holds no files")
+    return [Document(Path(display_name(file)).name, _sentences(file, reading)) for file in files]
+
+
+def calls_for_chunks(gold: PathLike, systems: Sequence[PathLike], **reading: Any) -> bool:
+    """Whether the reference has chunks, or any input can hold nothing else. Pipes are not read."""
+    if reading.get("format") in _ONLY_CHUNKS or any(
+        Path(path).is_dir() for path in (gold, *systems)
+    ):
+        return True
+    with _unlogged(), suppress(InputError):  # the scorer will say it all when it reads
+        files = (path for path in (gold, *systems) if Path(path).is_file())
+        if any(open_chunked(path, Source(**reading))[1].format in _ONLY_CHUNKS for path in files):
+            return True
+        start = islice(read_chunked(gold, **reading), _SAMPLE_SENTENCES)
+        return Path(gold).is_file() and any(map(has_chunks, start))
+    return False
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    logger = logging.getLogger("tagchain")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
 
 
 def _sentences(path: PathLike, reading: dict[str, Any]) -> list[Sentence]:

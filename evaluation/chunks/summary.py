@@ -32,7 +32,7 @@ def _scores(evaluation: Evaluation, by: str, title: str, values: Sequence[str]) 
     columns = [Column(title), Column("System"), Column("Reference", count), Column("Found", count)]
     for kind in ("", " ±1", " overlap"):
         columns += [Column(f"{measure}{kind}", _percent) for measure in ("P", "R", "F1")]
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for value in (*values, None):
         for system in evaluation.systems:
             scores = [evaluation.score(system, criterion, **{by: value}) for criterion in CRITERIA]
@@ -42,6 +42,9 @@ def _scores(evaluation: Evaluation, by: str, title: str, values: Sequence[str]) 
         f"By {title.lower()}: strict boundaries, then each end within one form (±1), "
         "then any overlap"
     )
+    if len(evaluation.systems) == 1:
+        del columns[1]
+        rows = [(value, *figures) for value, _, *figures in rows]
     return Table(f"by-{title.lower()}", caption, columns, rows)
 
 

@@ -48,7 +48,8 @@ class Categories:
         self.names: list[str] = ["", *dict.fromkeys(row["name"] for row in rows)]
         self.names += [name for name in table.get("derived", {}) if name not in self.names]
         self._symbols = [self.names.index(row["name"]) for row in rows]
-        values = {test: [row.get(test, "").split() for row in rows] for test in _TESTS}
+        lists = {f"@{name}": items.split() for name, items in table.get("lists", {}).items()}
+        values = {test: [_items(row.get(test, ""), lists) for row in rows] for test in _TESTS}
         for test in ("form", "lemma"):
             values[test] = [[self.key(item) for item in items] for items in values[test]]
         self._tests = {test: _Test(values[test]) for test in _TESTS}
@@ -81,6 +82,11 @@ class Categories:
     def symbol(self, rows: int) -> int:
         """The category of the first of these rows."""
         return self._symbols[(rows & -rows).bit_length() - 1]
+
+
+def _items(test: str, lists: dict[str, list[str]]) -> list[str]:
+    named = (lists[item] if re.fullmatch(r"@\w+", item) else [item] for item in test.split())
+    return [item for items in named for item in items]
 
 
 class _Test:

@@ -25,7 +25,7 @@ _BIO_ROW = re.compile(r'[\t ,;]"?(O|[BI]-\S+?)"?$')
 
 def read_chunked(path: PathLike, **settings: Any) -> Iterator[Sentence]:
     """Like `corpus.reading.read`; it also knows inline and BIO text under any name."""
-    return filter(None, parse(*open_chunked(path, Source(**settings))))
+    yield from filter(None, parse(*open_chunked(path, Source(**settings))))
 
 
 def open_chunked(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
@@ -34,7 +34,9 @@ def open_chunked(path: PathLike, source: Source) -> tuple[Iterator[str], Source]
     if source.format:
         return open_source(path, source)
     pieces, opened = open_source(path, replace(source, format="tokens"))
-    head = next(pieces)
+    head = ""
+    while len(head) <= _HEAD_CHARACTERS and (piece := next(pieces, None)) is not None:
+        head += piece
     sample = head[:_HEAD_CHARACTERS].rpartition("\n")[0] if head[_HEAD_CHARACTERS:] else head
     source = replace(source, name=opened.name)
     seen = None if source.columns else _chunk_format(sample)

@@ -1,6 +1,7 @@
 """Default settings and limits. The commands import this for their help, so it imports nothing."""
 
 RULE_LENGTH = 12
+COMPARED_LENGTHS = (3, 12)
 MIN_COUNT = 3
 SEED = 0
 TAGSETS = ("upos", "xpos", "upos+feats", "all")

@@ -2,8 +2,6 @@
 
 import re
 import tomllib
-from collections import defaultdict
-from fnmatch import translate
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -13,7 +11,7 @@ from tagchain.errors import InputError
 from tagchain.normalisation import normalise
 
 FILE_NAME = "categories.toml"
-_TESTS = ("form", "lemma", "upos", "feats", "case")
+_TESTS = ("form", "lemma", "upos", "feats", "case", "words")
 _PIECES = re.compile(r"[^\s_']+'?|'")
 
 
@@ -53,6 +51,12 @@ class Categories:
         for test in ("form", "lemma"):
             values[test] = [[self.key(item) for item in items] for items in values[test]]
         self._tests = {test: _Test(values[test]) for test in _TESTS}
+        self._by_shape = {
+            (case, words == "several"): self._tests["case"].passed(case)
+            & self._tests["words"].passed(words)
+            for case in ("lower", "title", "upper")
+            for words in ("one", "several")
+        }
         self.expressions: set[str] = {
             form
             for row, forms in zip(rows, values["form"], strict=True)
@@ -63,14 +67,14 @@ class Categories:
     def key(self, form: str) -> str:
         """A form as the tests see it: `Parce qu’` is `parce_que`."""
         lower = normalise(form).lower()
-        if lower.isalpha():
+        if lower.isalnum():
             return self.spellings.get(lower, lower)
         return "_".join(self.spellings.get(piece, piece) for piece in _PIECES.findall(lower)) or "_"
 
     def rows_for_form(self, form: str, key: str) -> int:
-        """The rows whose `form` and `case` tests pass, as bits."""
+        """The rows whose `form`, `case` and `words` tests pass, as bits."""
         case = "lower" if not form[:1].isupper() else "upper" if form.isupper() else "title"
-        return self._tests["form"].passed(key) & self._tests["case"].passed(case)
+        return self._tests["form"].passed(key) & self._by_shape[case, "_" in key[1:]]
 
     def rows_for_lemma(self, lemma: str) -> int:
         return self._tests["lemma"].passed(lemma.lower())
@@ -94,18 +98,28 @@ class _Test:
 
     def __init__(self, accepted: list[list[str]]) -> None:
         self._always = sum(1 << row for row, items in enumerate(accepted) if not items)
-        self._literals: dict[str, int] = defaultdict(int)
-        self._patterns: list[tuple[re.Pattern[str], int]] = []
+        self._literals: dict[str, int] = {}
+        self._starts: dict[str, int] = {}
+        self._ends: dict[str, int] = {}
         for row, items in enumerate(accepted):
             for item in items:
-                if "*" in item and len(item) > 1:
-                    self._patterns.append((re.compile(translate(item)), 1 << row))
-                else:
-                    self._literals[item] |= 1 << row
-        self._any_pattern = re.compile("|".join(regex.pattern for regex, _ in self._patterns))
+                text = item.strip("*") or item
+                table = (
+                    self._literals
+                    if text == item
+                    else self._ends
+                    if item[0] == "*"
+                    else self._starts
+                )
+                table[text] = table.get(text, 0) | 1 << row
+        self._any_start, self._any_end = tuple(self._starts), tuple(self._ends)
 
     def passed(self, value: str) -> int:
         rows = self._always | self._literals.get(value, 0)
-        if self._any_pattern.match(value):
-            rows |= reduce(or_, (bit for regex, bit in self._patterns if regex.match(value)), 0)
+        if value.startswith(self._any_start):
+            for length in range(1, len(value) + 1):
+                rows |= self._starts.get(value[:length], 0)
+        if value.endswith(self._any_end):
+            for start in range(len(value)):
+                rows |= self._ends.get(value[start:], 0)
         return rows

@@ -11,8 +11,8 @@ from tagchain.chunking.notation import Fst, Notation
 from tagchain.chunking.transducers import Cascade
 from tagchain.errors import InputError
 
-# Composing rules multiplies their states, so past this size the next rule opens a new level.
-_LEVEL_STATES = 60
+# Composition multiplies states, so a rule that could pass this many opens a new level.
+_LEVEL_STATES = 500
 
 
 def transducers_of(cascade_file: Path) -> tuple[list[Fst], list[str]]:
@@ -37,7 +37,7 @@ def flatten(transducers: list[Fst], symbols: int) -> Cascade:
     for number, rule in enumerate(rules, 1):
         if any(max(arc.ilabel, arc.olabel) >= symbols for _, arc in _arcs(rule)):
             raise InputError(f"rule {number} of the cascade uses a symbol that is no category")
-        if levels and levels[-1].num_states() * rule.num_states() <= 8 * _LEVEL_STATES:
+        if levels and levels[-1].num_states() * rule.num_states() <= _LEVEL_STATES:
             levels[-1] = _aligned(levels[-1] @ rule, number)
         else:
             levels.append(rule)

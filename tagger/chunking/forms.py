@@ -1,8 +1,8 @@
 """Tagging forms that are not UD's tokens, such as `parce_que`, without ever cutting one."""
 
 import re
-from collections.abc import Container, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 
 from tagchain.chunking.labels import token_forms
@@ -19,20 +19,21 @@ _VOWELS = frozenset("aàâeéèêhiîoôœuy")
 
 
 def tag_forms(
-    sentences: Sequence[Sentence], tagger: "Tagger", elided: Container[str]
+    sentences: Sequence[Sentence], tagger: "Tagger", elided: Iterable[str]
 ) -> list[Sentence]:
     """New sentences of tagged words, whose tokens are the written forms of the given ones.
 
     `elided` holds words such as `qu'`, which some corpora write without the apostrophe.
     """
     forms = [token_forms(sentence) for sentence in sentences]
+    distinct = set(chain.from_iterable(forms))
     splits = {
         form: pieces
-        for form in {form for sentence in forms for form in sentence if not form.isalpha()}
+        for form in filterfalse(str.isalpha, distinct)
         if len(pieces := _JOINT.split(form)) > 1 and "/" not in form
     }
-    bare = {form for sentence in forms for form in sentence if len(form) < 7}
-    bare = {form for form in bare if f"{form.lower()}'" in elided}
+    stems = [word.removesuffix("'") for word in elided if word.endswith("'")]
+    bare = distinct.intersection([*stems, *map(str.capitalize, stems)])
     tagged = [Sentence(_tokens(sentence, splits, bare)) for sentence in forms]
     tagger.tag_batch(tagged, expand=True)
     for written, sentence in zip(forms, tagged, strict=True):
@@ -58,8 +59,15 @@ def _is_elided(form: str, following: str, opens_sentence: bool) -> bool:
 
 def _regroup(sentence: Sentence, forms: list[str], splits: dict[str, list[str]]) -> None:
     """Make each form one token again, over all the words of its pieces."""
-    starts = [token.first for token in sentence.token_ranges()] + [len(sentence)]
-    sizes = (len(splits.get(form, (form,))) for form in forms)
-    edges = [starts[piece] for piece in accumulate(sizes, initial=0)]
-    spans = map(Multiword, edges, edges[1:], forms)
-    sentence.multiwords = [span for span in spans if span.end - span.first > 1]
+    sizes = [1] * len(token_forms(sentence))
+    extra = 0
+    for first, end, _ in sentence.multiwords:
+        sizes[first - extra] = end - first
+        extra += end - first - 1
+    sentence.multiwords, piece, word = [], 0, 0
+    for form in forms:
+        pieces = len(splits[form]) if form in splits else 1
+        size = sizes[piece] if pieces == 1 else sum(sizes[piece : piece + pieces])
+        if size > 1:
+            sentence.multiwords.append(Multiword(word, word + size, form))
+        piece, word = piece + pieces, word + size

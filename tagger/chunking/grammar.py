@@ -4,12 +4,14 @@ import hashlib
 import logging
 import shutil
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import platformdirs
 
+from tagchain.automata.pynini_support import require_pynini
 from tagchain.chunking.categories import FILE_NAME, Categories
 from tagchain.chunking.transducers import Cascade
 from tagchain.errors import InputError
@@ -34,6 +36,8 @@ class Grammar(NamedTuple):
                 f"{folder} is not a grammar, a folder with {FILE_NAME} and {CASCADE_FILE}; "
                 "`tagchain chunk --copy-grammar FOLDER` makes one to start from"
             )
+        if not find_spec("pynini"):  # whatever the cache holds, and without the slow import
+            require_pynini()
         categories = Categories(folder)
         cached = platformdirs.user_cache_path("tagchain") / f"grammar-{_digest(folder)}.npz"
         # A missing or damaged cache file (its members have checksums) is simply made again.
@@ -59,9 +63,6 @@ def copy_bundled(folder: str | Path) -> None:
 
 
 def _compile(cascade_file: Path, symbols: int) -> tuple[Cascade, list[str]]:
-    from tagchain.automata.pynini_support import require_pynini
-
-    require_pynini()
     from tagchain.chunking.compilation import flatten, transducers_of
 
     logging.getLogger("tagchain").info("Compiling the grammar; later runs start from the result.")

@@ -1,10 +1,10 @@
 """Chunks as spans, and as the BIO labels that a sentence keeps in its `chunk` column."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 from tagchain.corpus.tagsets import has_column
 
 CONSTITUENTS = ("GN", "GP", "NV", "GA", "GR", "PV")
@@ -48,27 +48,34 @@ def continuation(label: str) -> str:
 
 def token_forms(sentence: Sentence) -> list[str]:
     """The forms as written: `du`, where the words are `de` and `le`."""
-    if not sentence.multiwords:
-        return sentence.forms
-    return [token.form for token in sentence.token_ranges()]
+    return _by_token(sentence.forms, sentence, lambda token: token.form)
 
 
 def token_tags(sentence: Sentence) -> list[str]:
     """One coarse tag for each written form: `ADP+DET` for `du`."""
-    columns = sentence.columns
-    name = next((name for name in ("upos", "tag", "xpos") if has_column(sentence, name)), None)
-    tags = columns[name] if name else [EMPTY] * len(sentence)
-    if not sentence.multiwords:
-        return tags
-    return ["+".join(tags[first:end]) for first, end, _ in sentence.token_ranges()]
+    for name in ("upos", "tag", "xpos"):
+        if has_column(sentence, name):
+            tags = sentence.columns[name]
+            return _by_token(tags, sentence, lambda token: "+".join(tags[token.first : token.end]))
+    return [EMPTY] * len(token_forms(sentence))
 
 
 def token_labels(sentence: Sentence) -> list[str]:
     """One label for each written form: that of its first word, from `chunk` or else MISC."""
     labels = _word_labels(sentence)
-    if not sentence.multiwords:
-        return labels
-    return [labels[token.first] for token in sentence.token_ranges()]
+    return _by_token(labels, sentence, lambda token: labels[token.first])
+
+
+def _by_token(
+    values: list[str], sentence: Sentence, merge: Callable[[Multiword], str]
+) -> list[str]:
+    merged: list[str] = []
+    done = 0
+    for token in sentence.multiwords:
+        merged += values[done : token.first]
+        merged.append(merge(token))
+        done = token.end
+    return merged + values[done:] if done else values
 
 
 def chunks_of(sentence: Sentence) -> list[Chunk]:

@@ -1,5 +1,6 @@
 """What a grammar's `cascade.py` is written with: pynini automata over word categories."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -7,7 +8,7 @@ from typing import Any, TypeAlias
 import pynini
 
 from tagchain.chunking.categories import FILE_NAME, Categories
-from tagchain.chunking.labels import OUTSIDE
+from tagchain.chunking.labels import NAME, OUTSIDE
 
 Fst: TypeAlias = Any
 
@@ -60,6 +61,11 @@ class Notation:
         pattern wins. This is Karttunen's construction: write a label before each form in every
         possible way, then take away the ways that miss a chunk or cut one short.
         """
+        for name, pattern in patterns.items():
+            if not re.fullmatch(NAME, name):
+                raise ValueError(f"{name!r} cannot name a chunk; use letters, as in GN")
+            if (pattern @ "").num_states():
+                raise ValueError(f"{name} matches nothing at all too; make it need one form")
         labels = [OUTSIDE] + [f"{part}-{name}" for name in patterns for part in "BI"]
         shift = len(self._names)
         outside, *marks = (_one_of(shift + index) for index in range(len(labels)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Floats, Ints
-from tagchain.fst.jit import kernel
+from tagchain.fst.jit import inner_kernel, kernel
 
 REJECTED = -1
 
@@ -58,7 +58,7 @@ def _room_for(size: int, states: int) -> _Paths:
     return _Paths(arc, previous, np.zeros(size, np.float32), np.zeros(states, np.int32))
 
 
-@kernel
+@inner_kernel
 def _apply(cascade: Cascade, start: int, sentence: Ints, paths: _Paths) -> bool:
     """Rewrite the sentence in place by Viterbi's search. False if `paths` is too small."""
     first, end = 0, 1

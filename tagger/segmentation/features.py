@@ -16,13 +16,13 @@ Bytes = NDArray[np.int8]
 
 LOOKAHEAD = 3
 TOKEN_FEATURES = 20
-SENTENCE_FEATURES = 27
+SENTENCE_FEATURES = 33
 
 
 class Clause(NamedTuple):
     """What is remembered of a sentence so far. Nothing outlives the sentence."""
 
-    opening: int
+    opening: Atom
     words: int
     lower_case_words: int
     brackets: int
@@ -47,7 +47,8 @@ def window_at(atoms: Longs, index: int, first: int, stop: int) -> Window:
 
 @inner_kernel
 def new_clause() -> Clause:
-    return Clause(0, 0, 0, 0, 0, Atom(0, 0, 0, 0), Atom(0, 0, 0, 0), 0)
+    blank = Atom(0, 0, 0, 0)
+    return Clause(blank, 0, 0, 0, 0, blank, blank, 0)
 
 
 @inner_kernel
@@ -56,7 +57,7 @@ def extend_clause(clause: Clause, atom: Atom, following: Atom, joined: bool) -> 
     if not _closes(clause, atom, following):
         last_mark, abbreviated = atom, int(joined and atom.key == DOT)
     if is_word(atom):
-        opening = opening or atom.kind
+        opening = opening if opening.kind else atom
         words += not joined
         lower_case_words += atom.kind == kinds.LOWER
         last_word = atom
@@ -98,10 +99,10 @@ def sentence_junction(clause: Clause, window: Window) -> int:
     in_capitals &= following.kind != kinds.LOWER and following.kind != kinds.TITLE
     if not kinds.PERIOD <= mark.kind <= kinds.STOP:
         return junctions.NEVER if in_capitals else junctions.NO_STOP
-    if clause.words <= 1 and clause.opening == kinds.DIGIT:
+    if clause.words <= 1 and clause.opening.kind == kinds.DIGIT:
         return junctions.NUMBERING
     if clause.abbreviated:
-        if following.kind == kinds.LOWER and clause.opening != kinds.LOWER:
+        if following.kind == kinds.LOWER and clause.opening.kind != kinds.LOWER:
             return junctions.NEVER
         capital = kinds.TITLE <= following.kind <= kinds.UPPER
         if capital and not leads_on(clause.last_word):
@@ -111,7 +112,7 @@ def sentence_junction(clause: Clause, window: Window) -> int:
         return junctions.CAPITALS if in_capitals else junctions.RESTART
     # Transcribed speech starts its sentences in lower case, and must not teach a model to cut
     # `"Oh!" he said`.
-    interjected = mark.key != DOT and clause.opening != kinds.LOWER
+    interjected = mark.key != DOT and clause.opening.kind != kinds.LOWER
     return junctions.NEVER if interjected or mark != window.left else junctions.LOWER_CASE
 
 
@@ -173,7 +174,7 @@ def sentence_features(
         _mix(2, here, _class(right2)),
         _mix(3, _mix(junction, ahead, _class(right2)), _class(right3)),
         _mix(4, here, _class(left2)),
-        _mix(5, here, clause.opening),
+        _mix(5, here, clause.opening.kind),
         _mix(6, mark, length),
         _mix(7, _mix(junction, ahead, length), min(clause.lower_case_words, 2)),
         _mix(8, _mix(junction, clause.brackets > 0, clause.quoted), 0),
@@ -188,11 +189,17 @@ def sentence_features(
         _mix(17, _mix(junction, left.key, left2.key), 0),
         _mix(18, _mix(mark, word.kind, min(word.size, 5)), 0),
         _mix(19, _mix(junction, left2.key, _class(left)), 0),
-        _mix(20, junction == junctions.LOWER_CASE, clause.opening),
+        _mix(20, junction == junctions.LOWER_CASE, clause.opening.kind),
         _mix(21, common, 0),
         _mix(22, common, mark),
         _mix(23, common, _mix(_class(right2), commonness[right2.key & slots], 0)),
         _mix(24, mark, commonness[word.key & slots]),
+        _mix(25, common, min(clause.lower_case_words, 3) + (clause.lower_case_words > 7)),
+        _mix(26, _mix(common, length, 0), _class(left)),
+        _mix(27, _mix(junction, right.key, right.kind), word.kind),
+        _mix(28, _mix(junction, ahead, _class(right3)), commonness[right3.key & slots]),
+        _mix(29, junction, clause.opening.key),
+        _mix(30, _mix(mark, ahead, commonness[left2.key & slots]), commonness[left.key & slots]),
     )
 
 

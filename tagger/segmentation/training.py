@@ -1,8 +1,9 @@
 """Learn, from treebanks' own text, where they depart from the default splitter."""
 
+import random
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from tagchain.fst.jit import inner_kernel
 from tagchain.segmentation.atoms import KEY, KIND, START, find_atoms
 from tagchain.segmentation.boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Weights
 from tagchain.segmentation.characters import LOWER
-from tagchain.segmentation.conventions import ALWAYS, NEVER, NO_STOP, token_junction
+from tagchain.segmentation.conventions import ALWAYS, NEVER, token_junction
 from tagchain.segmentation.features import (
     SENTENCE_FEATURES,
     TOKEN_FEATURES,
@@ -29,13 +30,26 @@ from tagchain.segmentation.segmenter import Segmenter
 
 _NO_SPACE = "SpaceAfter=No"
 _TABLE_SIZE = 1 << 18
-_ERROR_PENALTY = 0.3
-_NO_STOP_HANDICAP = 4
+_ERROR_PENALTY = 0.05
+_SHUFFLED_COPIES = 2
+
+
+class Sample(NamedTuple):
+    text: str
+    token_starts: list[int]
 
 
 def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> Segmenter:
     """A splitter for these corpora; the default one if none of their sentences has a text."""
-    text, gold = _running_text(chain.from_iterable(map(_with_texts, corpora)))
+    shuffler = random.Random(seed)
+    samples: list[Sample] = []
+    for corpus in corpora:
+        own = [Sample(text, _token_starts(each, text)) for each, text in _with_texts(corpus)]
+        samples += own
+        # In another order, each sentence's end meets other beginnings.
+        for _ in range(_SHUFFLED_COPIES):
+            samples += shuffler.sample(own, len(own))
+    text, gold = _running_text(samples)
     if not text:
         return Segmenter.default()
     atoms = find_atoms(text)
@@ -45,11 +59,8 @@ def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> 
     tokens = np.empty((len(atoms), 1 + TOKEN_FEATURES), np.int32)
     sentences = np.empty((len(atoms), 1 + SENTENCE_FEATURES), np.int32)
     token_count, sentence_count = _collect_examples(atoms, marks, commonness, tokens, sentences)
-    sentence_weights = _fit(sentences[:sentence_count], seed)
-    # A treebank's headings run into its next sentence, whereas users' headings stand apart, so
-    # a cut with no full stop needs more evidence. A junction's kind is its first feature.
-    sentence_weights[NO_STOP] = max(-128, int(sentence_weights[NO_STOP]) - _NO_STOP_HANDICAP)
-    return Segmenter(Weights(_fit(tokens[:token_count], seed), sentence_weights, commonness))
+    tables = _fit(tokens[:token_count], seed), _fit(sentences[:sentence_count], seed)
+    return Segmenter(Weights(*tables, commonness))
 
 
 def _with_texts(corpus: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
@@ -66,14 +77,14 @@ def _with_texts(corpus: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
             yield sentence, "".join(parts).rstrip()
 
 
-def _running_text(sentences: Iterable[tuple[Sentence, str]]) -> tuple[str, Bytes]:
+def _running_text(samples: list[Sample]) -> tuple[str, Bytes]:
     """The sentences' texts in a row, and what begins at each character."""
     texts: list[str] = []
     tokens: list[int] = []
     firsts: list[int] = []
     size = 0
-    for sentence, text in sentences:
-        if starts := _token_starts(sentence, text):
+    for text, starts in samples:
+        if starts:
             texts.append(text)
             tokens += (size + start for start in starts)
             firsts.append(size + starts[0])

@@ -1,5 +1,6 @@
 """`tagchain tag`"""
 
+import gc
 import hashlib
 import os
 import sys
@@ -71,6 +72,8 @@ def tag(
       tagchain tag -m fr novel.xml --output-format treetagger
       tagchain tag -m en texts/ -o tagged/ --jobs 8
     """
+    # A batch is many small lists and no cycle, so the usual frequent collections only cost time.
+    gc.set_threshold(200_000)
     from tagchain import Tagger
     from tagchain.batch.job import Job
     from tagchain.batch.stream import tag_files

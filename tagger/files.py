@@ -23,6 +23,7 @@ PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 
 _PIECE_BYTES = 1 << 16
+_DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
 _GZIP_MAGIC = b"\x1f\x8b"
 # A busy writer leaves shorter gaps than this in a pipe.
 _PAUSE_SECONDS = 0.05
@@ -124,8 +125,9 @@ def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    if Path(path).exists() and not Path(path).is_file():  # a device or pipe is not replaced
-        with Path(path).open("wb") as device:
+    # A device or a pipe is not replaced, nor a file that the shell opened, such as /dev/stdout.
+    if Path(path).exists() and (not Path(path).is_file() or Path(path).parent in _DEVICE_FOLDERS):
+        with Path(path).open("ab") as device:
             yield device
         return
     target = Path(path).resolve()

@@ -90,8 +90,10 @@ def _add_sentence(
     }
     if scored:
         counts["sentence"] = Tally(counts["word"].right == len(scored), 1)
-    for name in (*(view.gold if view.gold == view.system != ("tag",) else ()), "lemma"):
-        if name in gold.columns and name in system.columns:
+    if view.name in ("upos", "xpos"):
+        counts[view.name] = counts["word"]
+    for name in (*(view.gold if len(view.system) > 1 else ()), "lemma"):
+        if name != "tag" and name in gold.columns and name in system.columns:
             values = gold.columns[name]
             given = scored if name == "feats" else [w for w in scored if values[w] != EMPTY]
             counts[name] = tally(given, list(map(eq, values, system.columns[name])))

@@ -12,8 +12,9 @@ Columns = tuple[str, ...]
 
 _PLAIN = TAGSET_COLUMNS["plain"]
 _CONLLU = TAGSET_COLUMNS["all"]
-# Below this share of gold tags known to the other side, the two use different tagsets.
+# Below this share of tags known to the other side, in enough words, the tagsets are not the same.
 _LEAST_OVERLAP = 0.2
+_FEWEST_WORDS = 20
 
 
 class View(NamedTuple):
@@ -48,7 +49,8 @@ def common_view(gold: Sequence[Sentence], system: Sequence[Sentence], name: str)
         views = [View(left, right) for left in _tagsets(ours) for right in _tagsets(theirs)]
     best = max(views, key=lambda view: _overlap(gold, system, view))
     coarse = View(best.gold[:1], best.system[:1]) if shared else best
-    if _overlap(gold, system, coarse) < _LEAST_OVERLAP:
+    either_way = _overlap(gold, system, coarse), _overlap(system, gold, View(*coarse[::-1]))
+    if max(either_way) < _LEAST_OVERLAP and sum(map(len, gold)) >= _FEWEST_WORDS:
         raise InputError(
             f"{name} has tags such as {_examples(gold, best.gold)} where the tagger has "
             f"{_examples(system, best.system)}; use the same tagset for both, or see --columns"

@@ -1,6 +1,7 @@
 """Run a folder's tasks on a Dask cluster whose workers see the same files."""
 
 from collections.abc import Iterator
+from typing import Any
 from uuid import uuid4
 
 from tagchain.batch.job import Job
@@ -12,8 +13,10 @@ try:
 except ImportError:
     raise TagchainError("--scheduler needs Dask: pip install 'tagchain[cluster]'") from None
 
+_dask: Any = distributed  # much of it has no type annotations
 
-class _JobHolder(distributed.WorkerPlugin):  # type: ignore[misc]
+
+class _JobHolder(distributed.WorkerPlugin):
     """The scheduler gives a plugin once to each worker, including those that join later."""
 
     def __init__(self, job: Job) -> None:
@@ -25,7 +28,7 @@ def run_on_cluster(job: Job, tasks: list[Task], address: str) -> Iterator[str | 
     if not tasks:
         return
     try:
-        client = distributed.Client(address, set_as_default=False)
+        client = _dask.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise TagchainError(f"no Dask scheduler answers at {address} ({error})") from None
     name = f"tagchain-{uuid4().hex}"
@@ -34,7 +37,7 @@ def run_on_cluster(job: Job, tasks: list[Task], address: str) -> Iterator[str | 
             client.register_plugin(_JobHolder(job), name=name)
             futures = [client.submit(_run, name, task, pure=False) for task in tasks]
             waiting = dict(zip(futures, tasks, strict=True))
-            for future in distributed.as_completed(futures, loop=client.loop):
+            for future in _dask.as_completed(futures, loop=client.loop):
                 yield _outcome(future, waiting.pop(future))
         except ImportError as error:
             raise TagchainError(
@@ -46,10 +49,10 @@ def run_on_cluster(job: Job, tasks: list[Task], address: str) -> Iterator[str | 
 
 
 def _run(name: str, task: Task) -> str | None:
-    return task.run(distributed.get_worker().plugins[name].job)
+    return task.run(_dask.get_worker().plugins[name].job)
 
 
-def _outcome(future: distributed.Future, task: Task) -> str | None:
+def _outcome(future: Any, task: Task) -> str | None:
     if future.cancelled():
         return f"{task.input}: the scheduler dropped this file"
     try:

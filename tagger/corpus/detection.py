@@ -3,7 +3,7 @@
 import logging
 import re
 
-from tagchain.corpus.dialect import first_lines, table_separator
+from tagchain.corpus.dialect import first_lines, looks_like_tags, table_separator
 from tagchain.corpus.format import Source
 from tagchain.corpus.formats import INPUT_FORMATS, format_of_name
 from tagchain.errors import InputError
@@ -30,7 +30,7 @@ def detect_format(head: str, source: Source) -> str:
             logging.getLogger("tagchain").info(f"{source.name}: reading it as {seen}.")
         return seen
     if named not in (None, *_UNTAGGED):
-        if (named, seen) in (("slash", "vertical"), ("vertical", "slash")):
+        if seen and {named, seen} == {"slash", "vertical"}:
             return _take_or_refuse(seen, named, source)
         return named
     if source.columns:
@@ -85,11 +85,7 @@ def _has_tag_column(rows: list[str], separator: str | None) -> bool:
         return False
     words, *others = zip(*regular, strict=True)
     return any(
-        (_capitals(column) > 0.6 > _capitals(words))
+        (looks_like_tags(column) > 0.8 > looks_like_tags(words))
         or (len(words) >= 50 and len(set(column)) < 0.4 * len(set(words)))
         for column in others
     )
-
-
-def _capitals(cells: tuple[str, ...]) -> float:
-    return sum(cell[:2].isupper() for cell in cells) / len(cells)

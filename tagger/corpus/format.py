@@ -29,6 +29,7 @@ class Source:
     # A table's dialect. None stands for runs of spaces.
     separator: str | None = "\t"
     quoted: bool = False
+    padded: bool = False
     header_line: int = 0
     # Where the text given to the reader starts, when it is a block of a larger input.
     first_line: int = 1

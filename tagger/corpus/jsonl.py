@@ -23,9 +23,8 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
         if name in ("head", "deprel", "deps", "misc") and column.count(EMPTY) == len(column):
             del columns[name]
     if sentence.starts and sentence.ends and sentence.spaces:
-        for name, by_token in zip(
-            _PLACE, (sentence.starts, sentence.ends, sentence.spaces), strict=True
-        ):
+        places: list[list[Any]] = [sentence.starts, sentence.ends, sentence.spaces]
+        for name, by_token in zip(_PLACE, places, strict=True):
             columns[name] = list(by_token)
             for first, end, _ in sentence.multiwords:
                 columns[name][first : first + 1] *= end - first

@@ -81,8 +81,9 @@ def announce(corpus: Corpus, kind: str) -> None:
     origin = _origin(corpus, kind)
     if not tags:
         others = [name for name in ("upos", "xpos") if corpus.has(name)]
-        cure = f"try --tagset {others[0]}" if others else "a tagged corpus is needed"
-        raise InputError(f"{corpus.name} has no tags in {origin}; {cure}")
+        if others:
+            raise InputError(f"{corpus.name} has no tags in {origin}; try --tagset {others[0]}")
+        raise InputError(f"{corpus.name} has words but no tags; a tagged corpus is needed")
     if len(tags) > MAX_TAGS:
         raise InputError(
             f"{corpus.name} has {len(tags):,} different tags in {origin}, past the limit of "
@@ -99,8 +100,8 @@ def _origin(corpus: Corpus, kind: str) -> str:
     if source.format == "slash":
         return "what follows each word's last slash"
     if corpus.has("tag") and (kind == "plain" or not (corpus.has("upos") or corpus.has("xpos"))):
-        numbered = source.columns and "tag" in source.columns
-        return f"column {source.columns.index('tag') + 1}" if numbered else '"tag"'
+        columns = source.columns or ()
+        return f"column {columns.index('tag') + 1}" if "tag" in columns else '"tag"'
     if kind == "plain":
         return "UPOS" if corpus.has("upos") else "XPOS"
     return "+".join(TAGSET_COLUMNS[kind]).upper()

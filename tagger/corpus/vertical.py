@@ -65,8 +65,8 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
 def _wrong_width(line: str, width: int) -> str:
     found = line.count("\t") + 1
     return (
-        f"has {found} column{'s' * (found > 1)} where {width} are expected; separate them with "
-        "one tab each and write _ for a missing value, or see --columns and --input-format"
+        f"has {found} column{'s' * (found > 1)} where {width} are expected; remove a title or "
+        "note, put one tab between columns and _ for a missing value, or see --input-format"
     )
 
 
@@ -82,6 +82,10 @@ def _sentence(
         cells = list(map(unescape, cells))
     columns = {name: cells[at :: len(names)] for at, name in enumerate(names)}
     forms = columns.pop("form")
+    if not all(forms):
+        row = forms.index("")
+        line += row + sum(0 < before <= row for before, _ in markup)
+        raise source.error(line, "has no word; write one, or remove the line")
     if not all(cells):
         columns = {name: [cell or "_" for cell in column] for name, column in columns.items()}
     starts_document = any(_DOCUMENT.match(tag) for _, tag in markup)

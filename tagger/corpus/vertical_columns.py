@@ -2,11 +2,18 @@
 
 import logging
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from tagchain.corpus.dialect import first_lines, is_structure, settle_dialect, table_lines
+from tagchain.corpus.dialect import (
+    first_lines,
+    is_structure,
+    looks_like_tags,
+    settle_dialect,
+    table_lines,
+)
 from tagchain.corpus.format import Source
 from tagchain.errors import InputError
 
@@ -20,6 +27,7 @@ _SYNONYMS = {
 }
 _NAMES = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
 _SENTENCE_MARK = re.compile(r"</?s[\s>]")
+_TITLE = re.compile(r"[^\W\d_][a-zà-ÿ _-]{2,}")
 _LONGER_THAN_A_SENTENCE = 500
 
 
@@ -44,11 +52,15 @@ def settle_vertical(head: str, source: Source) -> Source:
             f"{source.name}: the columns must include form, and no name twice, as in "
             f"--columns form,_,tag; they are now {','.join(columns)}"
         )
-    width = max((len(cells) for _, cells in rows[:1]), default=0)
+    width = _usual_width([cells for _, cells in rows])
     columns = (*columns, *["_"] * (width - len(columns)))
     columns = tuple(n if n in named else f"column{at}" for at, n in enumerate(columns, 1))
     ends = source.sentence_ends or _sentence_ends([line for _, line in lines], source)
     return replace(source, columns=columns, sentence_ends=ends)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
 
 
 def _is_header(titles: tuple[str, ...], columns: tuple[str, ...] | None) -> bool:
@@ -58,19 +70,35 @@ def _is_header(titles: tuple[str, ...], columns: tuple[str, ...] | None) -> bool
 
 
 def _default_columns(rows: list[list[str]], source: Source) -> tuple[str, ...]:
-    width = len(rows[0]) if rows else 1
+    width = _usual_width(rows)
     if source.format == "treetagger":
         return ("form", "tag", "lemma")[:width]
-    numbered = width > 1 and len(rows) > 2 and all(cells[0].isdigit() for cells in rows)
-    if numbered or (width > 2 and source.needs_tags):
-        example = ["_", "form", "tag"] if numbered else ["form", "tag", *["_"] * (width - 2)]
+    if doubt := _doubt(rows, source):
+        example = ["form", "tag", *["_"] * (width - 2)]
         raise InputError(
-            f"{source.name} has {width} columns ({' | '.join(rows[0])[:80]}); say what they hold "
-            f"with --columns, as in --columns {','.join(example)} or --columns form,lemma,tag"
+            f"{source.name} {doubt} ({' | '.join(rows[0])[:80]}); name its columns in their order, "
+            f"as in --columns {','.join(example)} or --columns form,lemma,tag"
         )
-    if width == 1 and len(rows) and sum(len(cells) > 1 for cells in rows) > len(rows) / 2:
-        return ("form", "tag")
     return ("form", "tag") if width == 2 else ("form",)
+
+
+def _doubt(rows: list[list[str]], source: Source) -> str | None:
+    """Why it is not safe to take the first column for the words, and a second for their tags."""
+    width = _usual_width(rows)
+    first, last = [cells[0] for cells in rows], [cells[-1] for cells in rows]
+    if sum(cell.count(" ") > 1 for cell in first) > len(rows) / 2:
+        return "seems to have sentences, not words, on its lines; see --input-format"
+    if width > 2 and (source.needs_tags or source.separator != "\t"):
+        return f"has {width} columns"
+    if width == 1 or len(rows) < 3:
+        return None
+    if all(map(str.isdigit, first)):
+        return "starts its lines with numbers"
+    if looks_like_tags(first) > 0.8 > 2 * looks_like_tags(last):
+        return "seems to have its tags before its words"
+    if len(rows) > 10 and looks_like_tags(last[1:]) == 1 and _TITLE.fullmatch(last[0]):
+        return "seems to start with a header that is not known, to be removed"
+    return None
 
 
 def _sentence_ends(lines: list[str], source: Source) -> str:

@@ -1,0 +1,85 @@
+"""Neither the size of batches and blocks nor the number of processes changes a byte."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harbour import HARBOUR, PROSE, harbour_tagger
+
+from tagchain import files
+from tagchain.batch import parallel, stream
+from tagchain.batch.job import Job
+from tagchain.corpus.format import Source
+from tagchain.errors import InputError
+
+
+def prose(gaps, seed=0):
+    rng = random.Random(seed)
+    words = [*PROSE.split(), "M.", "«", "»", "12 500", "etc.", "?", "(", ")"]
+    return " " + "".join(rng.choice(words) + rng.choice(gaps) for _ in range(3000)) + "\n\n\n"
+
+
+INPUTS = {
+    "paragraphs.txt": prose([" "] * 30 + ["\n", "\n\n", "\r\n\r\n ", "\n \n\n"]),
+    "one-line.txt": prose([" ", " ", "  "]),
+    "no-stop.txt": "le port " * 3000,
+    "a.lines": prose([" "] * 9 + ["\n", "\r\n\n"]),
+    "a.tok": prose([" "] * 9 + ["\n"]),
+    "a.xml": "<text>" + f"<p>{PROSE}</p>\n\n" * 99 + "</text>",
+    "a.conllu": HARBOUR.read_text() * 40,
+    "a.tsv": "word\ttag\n" + "le\tA\nport\tB\n\n" * 900,
+    "a.vert": "<doc>\n<s>\nle\nport\n</s>\n</doc>\n" * 500,
+    "unmarked.vert": "<p>\nle\nport\n.\nIl\nva\n</p>\n" * 500,
+}
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    def shrink():
+        monkeypatch.setattr(files, "_PIECE_BYTES", 333)
+        monkeypatch.setattr(stream, "BATCH_WORDS", 100)
+        monkeypatch.setattr(parallel, "BLOCK_CHARACTERS", 1000)
+
+    return shrink
+
+
+def tagged(path, format="conllu", jobs=1):
+    output = path.with_name("out.gz")
+    stream.tag_files(Job(harbour_tagger(), Source(), format), [path, path], output, jobs=jobs)
+    return output.read_bytes()
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_the_same_bytes(tmp_path, small_pieces, name):
+    path = tmp_path / name
+    path.write_bytes(INPUTS[name].encode())
+    format = "vertical" if name.endswith(".vert") else "conllu"
+    whole = tagged(path, format)
+    small_pieces()
+    assert tagged(path, format) == whole
+    assert tagged(path, format, jobs=2) == whole
+
+
+@pytest.mark.parametrize("name", [name for name in INPUTS if name != "a.xml"])
+def test_the_workers_do_all_the_reading(tmp_path, small_pieces, monkeypatch, name):
+    class Sink:
+        blocks = 0
+
+        def add_unnumbered(self, block):
+            self.blocks += 1
+
+    (tmp_path / name).write_text(INPUTS[name])
+    small_pieces()
+    monkeypatch.setattr(parallel, "_tag_block", len)
+    with ThreadPoolExecutor(1) as pool:
+        opened = Job(harbour_tagger()).open(tmp_path / name)
+        rest, _ = parallel.tag_blocks(*opened, sink := Sink(), pool, 1)
+    assert sink.blocks > 3 and "".join(rest) == ""
+
+
+def test_a_worker_names_the_line_in_the_whole_file(tmp_path, small_pieces):
+    path = tmp_path / "a.conllu"
+    path.write_text(INPUTS["a.conllu"] + "1\tcut\n\n" + INPUTS["a.conllu"])
+    small_pieces()
+    with pytest.raises(InputError, match=f"line {26 * 40 + 1}: has 2 fields"):
+        tagged(path, jobs=2)

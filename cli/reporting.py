@@ -1,4 +1,4 @@
-"""Showing a report's blocks in the terminal, and saving its page, figures and tables."""
+"""What `rules` and `compare` share: a report in the terminal, as a page, as figures and as CSV."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ import click
 from tagchain.cli.options import Command
 from tagchain.cli.terminal import print_table
 from tagchain.errors import InputError
+from tagchain.files import display_name, refuse_overwriting
 
 if TYPE_CHECKING:
     from tagchain.evaluation.reports.page import Block, Report
@@ -17,16 +18,27 @@ if TYPE_CHECKING:
 _PROSE_WIDTH = 88
 _FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
 
+cut_at = click.option(
+    "--cut-at", multiple=True, metavar="TAG", help="End a sentence after this tag."
+)
+
+
+def title_of(paths: Iterable[str]) -> str:
+    """A page travels, so it names no folder."""
+    return ", ".join(Path(display_name(path)).name for path in paths)
+
 
 def options(command: Command) -> Command:
     """Add the options that `Destinations.take` collects."""
     page = click.Path(dir_okay=False, writable=True, path_type=Path)
     for option in (
-        click.option("--tables", type=_FOLDER, help="Save each table there, as CSV."),
+        click.option(
+            "--tables", type=_FOLDER, metavar="DIR", help="Save each table there, as CSV."
+        ),
         click.option(
             "--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True
         ),
-        click.option("--figures", type=_FOLDER, help="Save each figure there."),
+        click.option("--figures", type=_FOLDER, metavar="DIR", help="Save each figure there."),
         click.option("--report", type=page, metavar="FILE.html", help="Write one page of it all."),
     ):
         command = option(command)
@@ -66,8 +78,6 @@ class Destinations(NamedTuple):
             report.save(self.report)
 
     def _refuse_inputs(self, outputs: Iterable[Path]) -> None:
-        from tagchain.files import refuse_overwriting
-
         for output in outputs:
             refuse_overwriting(output, self.inputs)
 

@@ -1,7 +1,6 @@
 """`tagchain rules`: evaluation in definition."""
 
 import gc
-from pathlib import Path
 from typing import Any
 
 import click
@@ -47,7 +46,7 @@ def pair(text: str) -> tuple[int, int]:
     help="Where to draw them.  [default: 3,5 and at the optimal length]",
 )
 @click.option("--seed", default=Defaults.seed, help="For the shuffle and the samples.")
-@click.option("--cut-at", multiple=True, metavar="TAG", help="End a sentence after this tag.")
+@reporting.cut_at
 @options.reading
 @options.as_json
 @reporting.options
@@ -96,7 +95,7 @@ def rules(
             sentences_of(documents), rules_from=other, progress=progress, **settings
         )
     if destinations.wanted:
-        destinations.save(rule_report(study, ", ".join(Path(path).name for path in corpora)))
+        destinations.save(rule_report(study, reporting.title_of(corpora)))
     if as_json:
         print_json({"tagset": kind} | study.to_json())
     else:

@@ -29,7 +29,7 @@ class PathCounts(NamedTuple):
     def of(self, states: Ints | slice) -> NDArray[np.object_]:
         """The counts of some states, as Python integers."""
         parts = [d[states].astype(object) << (i * self.bits) for i, d in enumerate(self.digits)]
-        return sum(parts[1:], parts[0])
+        return np.asarray(sum(parts), np.object_)
 
 
 def chaining_arcs(trie: RuleTrie, p: int) -> tuple[Ints, Ints]:

@@ -38,7 +38,7 @@ def take_census(trie: RuleTrie, labels: Ints) -> Census:
 
 
 def _at_least(histogram: Longs) -> Longs:
-    return np.cumsum(histogram[::-1])[::-1]
+    return np.cumsum(histogram[::-1], dtype=np.int64)[::-1]
 
 
 def _suffix_ranks(labels: Ints) -> Longs:

@@ -31,7 +31,7 @@ def longest_accepting(trie: RuleTrie, labels: Ints) -> Ints:
 def _child(trie: RuleTrie, first_children: Ints, rule: int, label: int) -> int:
     low, end = first_children[rule], first_children[rule + 1]
     child = low + np.searchsorted(trie.label[low:end], label)
-    return child if child < end and trie.label[child] == label else ABSENT  # type: ignore[return-value]
+    return child if child < end and trie.label[child] == label else ABSENT
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Corpus files as documents of (word, tag) sentences."""
 
+import logging
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -45,6 +46,8 @@ def load_documents(
         raise InputError(
             f"no word is tagged {min(unmet)!r}; give each --cut-at one tag of the corpus"
         )
+    if cut_at:
+        logging.getLogger("tagchain").info(f"Cut into {sum(map(len, documents)):,} sentences.")
     return list(documents), kind
 
 

@@ -9,11 +9,11 @@ from tagchain.evaluation.reports.charts import Chart
 from tagchain.evaluation.reports.page import Block, Finding, Heading, Report
 from tagchain.evaluation.reports.tables import percent
 
-_PAPER = (
+PAPER = (
     "The measures are those of Fathi Debili and Emna Souissi, “Y a-t-il une taille optimale des "
     "règles de succession intervenant dans l'étiquetage grammatical ?”. Figure numbers are theirs."
 )
-_TERMS = (
+TERMS = (
     "A rule is a succession of tags. It is attested if it occurs inside a sentence of the corpus. "
     "A tagger with short rules covers a long sentence by chaining them: from DET ADJ NOUN and "
     "ADJ NOUN VERB, two rules of length p = 3, it simulates DET ADJ NOUN VERB, of length q = 4. "
@@ -22,7 +22,7 @@ _TERMS = (
 
 
 def rule_report(study: RuleStudy, corpus_name: str = "the corpus") -> Report:
-    opening: list[Block] = [Finding(length_finding(study)), _TERMS, _PAPER]
+    opening: list[Block] = [Finding(length_finding(study)), TERMS, PAPER]
     return Report(f"How long should rules be for {corpus_name}?", opening + rule_sections(study))
 
 

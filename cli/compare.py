@@ -1,0 +1,103 @@
+"""`tagchain compare`: rule lengths against each other, in use."""
+
+import re
+from typing import Any
+
+import click
+
+from tagchain import defaults
+from tagchain.cli import options, reporting
+from tagchain.cli.terminal import print_json, progress_bar
+from tagchain.cli.train import train
+
+_TRAINING = ("weights", "context", "min_count", "seed")
+_RANGE = re.compile(r"\s*(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?\s*")
+
+
+def lengths(text: str) -> list[int]:
+    found: list[int] = []
+    for item in str(text).split(","):
+        match = _RANGE.fullmatch(item)
+        first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+        if not 1 <= first <= last <= defaults.MAX_RULE_LENGTH:
+            raise click.BadParameter(
+                f"{text!r} is not a length from 1 to {defaults.MAX_RULE_LENGTH}, "
+                "a list such as 3,12 or a range such as 2-5"
+            )
+        found += range(first, last + 1)
+    return found
+
+
+@click.command(params=[option for option in train.params if option.name in _TRAINING])
+@click.argument("corpora", nargs=-1, required=True, type=options.INPUT_FILE, metavar="CORPUS...")
+@click.option(
+    "-n",
+    type=lengths,
+    multiple=True,
+    default=list(map(str, defaults.COMPARED_LENGTHS)),
+    show_default=True,
+    help="A rule length, a list (3,12) or a range (2-5). May be repeated.",
+)
+@click.option(
+    "--test",
+    multiple=True,
+    type=options.INPUT_FILE,
+    help="Score on this corpus.  [default: a tenth of CORPUS, held out]",
+)
+@click.option("--folds", type=click.IntRange(2), help="Cross-validate in this many folds.")
+@click.option(
+    "--seeds",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    help="Train with this many seeds, from --seed on.",
+)
+@options.tagset
+@reporting.cut_at
+@options.reading
+@options.as_json
+@reporting.options
+def compare(
+    corpora: tuple[str, ...],
+    n: tuple[list[int], ...],
+    test: tuple[str, ...],
+    folds: int | None,
+    seeds: int,
+    tagset: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Train several rule lengths on the same sentences, and say whether the longer tag better.
+
+    \b
+    Examples:
+      tagchain compare train.conllu --test test.conllu
+      tagchain compare corpus.tsv -n 2-5 -n 12 --folds 5 --report lengths.html
+      tagchain compare corpus.tsv --weights strict --json
+    """
+    from tagchain.evaluation.comparison.comparison import compare_lengths
+    from tagchain.evaluation.comparison.summary import summarise_comparison
+    from tagchain.evaluation.in_definition.loading import load_documents
+    from tagchain.evaluation.reports.comparison_report import comparison_report, comparison_summary
+
+    if test and folds:
+        raise click.UsageError("--test and --folds both say what is held out; give one of them")
+    destinations = reporting.Destinations.take(given, corpora + test)
+    training = {name: given.pop(name) for name in _TRAINING}
+    documents, kind = load_documents(corpora, tagset, **given)
+    with progress_bar() as progress:
+        comparison = compare_lengths(
+            documents,
+            [length for listed in n for length in listed],
+            test=load_documents(test, kind, **given)[0] if test else None,
+            folds=folds,
+            seeds=seeds,
+            progress=progress,
+            **training,
+        )
+    if as_json:
+        print_json({"tagset": kind} | summarise_comparison(comparison))
+    else:
+        reporting.print_blocks(comparison_summary(comparison))
+    if destinations.wanted:
+        destinations.save(comparison_report(comparison, reporting.title_of(corpora)))

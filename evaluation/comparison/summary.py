@@ -1,0 +1,73 @@
+"""A comparison as plain data. Scores are fractions, or None with nothing to count."""
+
+from typing import Any
+
+from tagchain.evaluation.comparison.comparison import Comparison
+from tagchain.evaluation.comparison.contrast import ChangedSentence, Contrast, Gain
+from tagchain.evaluation.comparison.result import Result
+from tagchain.evaluation.comparison.trial import MEASURES
+from tagchain.evaluation.comparison.verdict import verdict
+
+
+def summarise_comparison(comparison: Comparison) -> dict[str, Any]:
+    split, settings = comparison.split, comparison.settings
+    return {
+        "settings": {name: value for name, value in vars(settings).items() if name != "n"},
+        "seeds": len(comparison.results[0].trials),
+        "folds": len(split.folds),
+        "held_out": {
+            "as": split.held_out,
+            "sentences": len(split.sentences),
+            "words": sum(map(len, split.sentences)),
+            "also_in_training": int(comparison.repeated.sum()),
+            "resampled_as": split.resampled,
+            "units": len(split.unit_sizes),
+        },
+        "results": [_result(comparison, result) for result in comparison.results],
+        "differences": list(map(_contrast, comparison.contrasts)),
+        "optimal_length": comparison.study.measures.optimal_length,
+        "verdict": verdict(comparison),
+    }
+
+
+def _result(comparison: Comparison, result: Result) -> dict[str, Any]:
+    def accuracies(among: Any = None) -> dict[str, float | None]:
+        return {f"{name}_accuracy": result.accuracy(name, among) for name in MEASURES}
+
+    return {
+        "n": result.n,
+        **accuracies(),
+        "without_repeats": accuracies(~comparison.repeated),
+        "by_sentence_length": [
+            {"lengths": name, "sentences": int(among.sum()), **accuracies(among)}
+            for name, among in comparison.length_bands.items()
+        ],
+        "states": round(result.mean("states")),
+        "arcs": round(result.mean("arcs")),
+        "training_seconds": result.mean("training_seconds"),
+        "words_per_second": result.words_per_second,
+        "rules": [row._asdict() for row in result.rules],
+        "longest_fired": [rule._asdict() for rule in result.longest_fired],
+        "in_definition": comparison.study.measures.chainings[result.n][result.n + 1].to_json(),
+        "strict_acceptance": comparison.accepted_share(result.n),
+        "strict_acceptance_from_n_words": comparison.accepted_share(result.n, result.n),
+        "fallback_share": result.fallback_share,
+        "chained_lengths": result.chained_lengths,
+    }
+
+
+def _contrast(contrast: Contrast) -> dict[str, Any]:
+    return contrast._asdict() | {
+        "word": _gain(contrast.word),
+        "sentence": _gain(contrast.sentence),
+        "fixed": list(map(_changed, contrast.fixed)),
+        "broken": list(map(_changed, contrast.broken)),
+    }
+
+
+def _gain(gain: Gain) -> dict[str, Any]:
+    return gain.bootstrap._asdict() | {"by_seed": gain.by_seed, "beyond_noise": gain.beyond_noise}
+
+
+def _changed(sentence: ChangedSentence) -> dict[str, Any]:
+    return sentence._asdict() | {"changes": [change._asdict() for change in sentence.changes]}

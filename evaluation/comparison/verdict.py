@@ -1,0 +1,70 @@
+"""A comparison's outcome in plain words."""
+
+from tagchain.evaluation.comparison.comparison import Comparison
+from tagchain.evaluation.comparison.contrast import Contrast, Gain
+from tagchain.evaluation.comparison.result import Result
+from tagchain.evaluation.reports.tables import p_value, percent, points
+
+
+def verdict(comparison: Comparison) -> str:
+    """Sets the longest n against the baseline. Picking the best of many would flatter it."""
+    results = comparison.results
+    if not comparison.contrasts:
+        return f"Only n = {results[0].n} was trained, so nothing is compared. {_fired(results[0])}"
+    contrast = comparison.contrasts[-1]
+    best = max(results, key=lambda result: result.accuracy() or 0)
+    parts = [
+        _outcome(contrast),
+        f"Words: {_gain(contrast.word)}. Sentences: {_gain(contrast.sentence)}.",
+        f"Word accuracy is highest at n = {best.n}." if len(results) > 2 else "",
+        _fallbacks(results[-1]),
+        _fired(results[-1]),
+    ]
+    return " ".join(filter(None, parts))
+
+
+def _outcome(contrast: Contrast) -> str:
+    longer, baseline = f"n = {contrast.n}", f"n = {contrast.baseline}"
+    word, sentence = (
+        gain.beyond_noise and ("better" if gain.bootstrap.difference > 0 else "worse")
+        for gain in (contrast.word, contrast.sentence)
+    )
+    if not word and not sentence:
+        return f"The difference between {longer} and {baseline} is within noise."
+    if word == sentence:
+        return f"{longer} is {word} than {baseline}, on words and on sentences."
+    if word and sentence:
+        return f"{longer} is {word} than {baseline} on words, and {sentence} on sentences."
+    clear, unclear = ("words", "sentences") if word else ("sentences", "words")
+    return (
+        f"{longer} is {word or sentence} than {baseline} on {clear}; "
+        f"on {unclear} the difference is within noise."
+    )
+
+
+def _gain(gain: Gain) -> str:
+    test, p = gain.bootstrap, p_value(gain.bootstrap.p_value)
+    details = [
+        f"95% interval {points(test.low)} to {points(test.high)}",
+        f"p < {p[1:]}" if p.startswith("<") else f"p = {p}",
+    ]
+    if len(gain.by_seed) > 1:
+        details.append(f"seeds {points(min(gain.by_seed))} to {points(max(gain.by_seed))}")
+    return f"{points(test.difference)} points ({', '.join(details)})"
+
+
+def _fallbacks(result: Result) -> str:
+    if result.fallback_share is None:
+        return ""
+    return (
+        f"At n = {result.n}, {percent(result.fallback_share)} of the sentences had no strict path "
+        "and fell back to shorter rules."
+    )
+
+
+def _fired(result: Result) -> str:
+    tags, _, words = result.longest_fired[0]
+    return (
+        f"The longest rules that fired at n = {result.n} have length {len(tags)}, such as "
+        f"{' '.join(tags)} on “{' '.join(words)}”."
+    )

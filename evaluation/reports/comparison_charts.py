@@ -1,0 +1,57 @@
+"""The charts of a comparison of rule lengths."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from tagchain.evaluation.comparison.comparison import Comparison
+from tagchain.evaluation.reports.charts import GREY, plot_shares
+from tagchain.evaluation.statistics import Difference
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+def plot_differences(
+    axes: "Axes", differences: Sequence[tuple[float, Difference]], **style: Any
+) -> None:
+    """Each difference at its height, in points, with its interval as a horizontal bar."""
+    heights = [height for height, _ in differences]
+    middle, low, high = ([100 * d[field] for _, d in differences] for field in range(3))
+    [dots] = axes.plot(middle, heights, "o", markersize=5, **style)
+    axes.hlines(heights, low, high, color=dots.get_color())
+    axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    axes.grid(visible=False, axis="y")
+
+
+def draw_differences(comparison: Comparison, figure: "Figure") -> None:
+    contrasts = comparison.contrasts
+    for axes, measure in zip(figure.subplots(1, 2, sharey=True), ("word", "sentence"), strict=True):
+        plot_differences(axes, list(enumerate(getattr(c, measure).bootstrap for c in contrasts)))
+        axes.set_yticks(range(len(contrasts)), [f"n = {contrast.n}" for contrast in contrasts])
+        axes.set(title=f"{measure} accuracy", ylim=(len(contrasts) - 0.5, -0.5))
+        axes.set_xlabel(f"points gained over n = {contrasts[0].baseline}")
+
+
+def draw_by_sentence_length(comparison: Comparison, figure: "Figure") -> None:
+    bands = comparison.length_bands
+    for axes, measure in zip(figure.subplots(1, 2), ("word", "sentence"), strict=True):
+        for result in comparison.results:
+            shares = dict(enumerate(result.accuracy(measure, among) for among in bands.values()))
+            plot_shares(axes, shares, label=f"n = {result.n}")
+        axes.set_xticks(range(len(bands)), list(bands), fontsize="small")
+        axes.set(title=f"{measure} accuracy", xlabel="words in the sentence")
+    axes.legend(ncols=1 + len(comparison.results) // 8)
+
+
+def draw_rules(comparison: Comparison, figure: "Figure") -> None:
+    axes, rows = figure.subplots(), comparison.results[-1].rules
+    for field in ("attested", "weighted", "used"):
+        shown = [row for row in rows if getattr(row, field)]
+        axes.plot([r.length for r in shown], [getattr(r, field) for r in shown], "o-", label=field)
+    axes.set(xlabel="length of the rule", ylabel="distinct rules (logarithmic)", yscale="log")
+    axes.set_ylim(0.8, max(10, 2 * max(row.attested for row in rows)))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.minorticks_off()
+    axes.locator_params("x", integer=True)
+    axes.legend()

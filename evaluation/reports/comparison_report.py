@@ -1,0 +1,108 @@
+"""A comparison of rule lengths, explained to a reader who has not read the paper."""
+
+from functools import partial
+
+from tagchain.evaluation.comparison.comparison import Comparison
+from tagchain.evaluation.comparison.verdict import verdict
+from tagchain.evaluation.reports import comparison_charts as charts
+from tagchain.evaluation.reports import comparison_tables as tables
+from tagchain.evaluation.reports.charts import Chart
+from tagchain.evaluation.reports.page import Block, Finding, Heading, Report
+from tagchain.evaluation.reports.rule_report import PAPER, TERMS, length_finding, rule_sections
+from tagchain.evaluation.reports.tables import Table
+
+_WEIGHTS = {
+    "learned": "Weights are learned",
+    "counts": "Weights are smoothed counts",
+    "strict": "Smoothed counts choose among chains of attested rules only",
+}
+
+
+def comparison_report(comparison: Comparison, corpus_name: str = "the corpus") -> Report:
+    differences = Chart(
+        "differences",
+        "Gain over the baseline, with its 95% interval. A bar that crosses zero is within noise.",
+        partial(charts.draw_differences, comparison),
+        (7.5, 1.4 + 0.3 * len(comparison.contrasts)),
+    )
+    blocks: list[Block] = [
+        Finding(verdict(comparison)),
+        "A rule is a succession of tags seen in the training sentences, and n is the length of the "
+        "longest rules that a tagger may use. The first part of this page scores taggers that "
+        "differ only in n. The second measures the rules themselves, without tagging anything.",
+        Heading("Accuracy"),
+        _protocol(comparison),
+        "A sentence is right if all its words are. An unknown word does not occur in training.",
+        tables.accuracy_table(comparison),
+        *[differences] * bool(comparison.contrasts),
+        tables.difference_table(comparison),
+        Chart(
+            "by-sentence-length",
+            "Accuracy by the length of the sentence.",
+            partial(charts.draw_by_sentence_length, comparison),
+        ),
+        tables.length_table(comparison, "word"),
+        tables.length_table(comparison, "sentence"),
+        Heading("What the long rules do, and what they cost"),
+        "A rule is attested if it occurs in training, weighted if the tagger gives it a weight, "
+        "and used if it fires on the tags chosen for a held-out sentence. A sentence is fixed if "
+        "it is right at n and wrong at the baseline, and broken if it is the other way round.",
+        Chart(
+            "rules",
+            f"Rules attested, weighted and used at n = {comparison.settings.n}. Zero is not drawn.",
+            partial(charts.draw_rules, comparison),
+        ),
+        tables.rule_table(comparison),
+        tables.fired_table(comparison),
+        tables.change_count_table(comparison),
+        tables.change_table(comparison),
+        tables.cost_table(comparison),
+        Heading("The rules themselves"),
+        TERMS,
+        PAPER,
+        Finding(length_finding(comparison.study)),
+        "Strict chaining accepts a held-out sentence if each stretch of n of its right tags is a "
+        "rule of the training sentences; a shorter sentence must itself be one. The sections "
+        "below define δ, Δ and κ.",
+        tables.definition_table(comparison),
+        tables.fallback_table(comparison),
+        *rule_sections(comparison.study),
+    ]
+    shown = [block for block in blocks if not isinstance(block, Table) or block.rows]
+    return Report(f"Do longer rules tag {corpus_name} better?", shown)
+
+
+def comparison_summary(comparison: Comparison) -> list[Block]:
+    """The part of the report that fits a terminal."""
+    return [
+        _protocol(comparison),
+        tables.accuracy_table(comparison),
+        tables.difference_table(comparison),
+        tables.change_count_table(comparison),
+        tables.length_table(comparison, "word"),
+        tables.rule_table(comparison),
+        tables.cost_table(comparison),
+        tables.definition_table(comparison),
+        Finding(verdict(comparison)),
+    ]
+
+
+def _protocol(comparison: Comparison) -> str:
+    split, settings = comparison.split, comparison.settings
+    held_out = f"{len(split.sentences):,} sentences ({sum(map(len, split.sentences)):,} words)"
+    pieces = "whole documents" if split.held_out == "documents" else "contiguous blocks"
+    trained = f"Each n is trained on {len(split.folds[0].train):,} sentences"
+    if len(split.folds) > 1:
+        scoring = f"Each n is scored on all {held_out}, in {len(split.folds)} folds of {pieces}."
+    elif split.held_out == "test":
+        scoring = f"{trained} and scored on the test corpus's {held_out}."
+    else:
+        scoring = f"{trained} and scored on {held_out}, held out as {pieces}."
+    weights = _WEIGHTS[settings.weights]
+    if settings.weights == "learned":
+        context = "with" if settings.context else "without"
+        weights += f", {context} lexicon context, at a minimum count of {settings.min_count}"
+    if (seeds := len(comparison.results[0].trials)) > 1:
+        weights += f"; scores are means over {seeds} seeds"
+    repeats = f"Held-out sentences that repeat a training one: {comparison.repeated.sum():,}."
+    return f"{scoring} {weights}. {repeats}"

@@ -1,0 +1,128 @@
+"""The tables of a comparison of rule lengths."""
+
+from itertools import zip_longest
+
+from tagchain.evaluation.comparison.comparison import Comparison
+from tagchain.evaluation.comparison.trial import MEASURES
+from tagchain.evaluation.reports.rule_tables import ratios
+from tagchain.evaluation.reports.tables import Column, Table, count, p_value, percent, points
+
+_N = Column("n", str)
+
+
+def accuracy_table(comparison: Comparison) -> Table:
+    titles = ("words", "sentences", "unknown words", "sentences, less repeats")
+    columns = [_N, *(Column(title, percent) for title in titles)]
+    rows = [
+        (r.n, *map(r.accuracy, MEASURES), r.accuracy("sentence", ~comparison.repeated))
+        for r in comparison.results
+    ]
+    return Table("accuracy", "Accuracy on the held-out sentences", columns, rows)
+
+
+def difference_table(comparison: Comparison) -> Table:
+    seeded = len(comparison.results[0].trials) > 1
+    columns = [
+        *(Column("on"), _N, Column("against", str)),
+        *(Column(title, points) for title in ("points", "95% from", "to")),
+        Column("p", p_value),
+        *(Column(title, points) for title in ("worst seed", "best seed") * seeded),
+    ]
+    rows = [
+        (
+            name,
+            c.n,
+            c.baseline,
+            *gain.bootstrap[:4],
+            *(min(gain.by_seed), max(gain.by_seed)) * seeded,
+        )
+        for c in comparison.contrasts
+        for name, gain in (("words", c.word), ("sentences", c.sentence))
+    ]
+    units = f"{len(comparison.split.unit_sizes):,} {comparison.split.resampled}"
+    return Table("differences", f"Differences, by a paired bootstrap of {units}", columns, rows)
+
+
+def length_table(comparison: Comparison, measure: str) -> Table:
+    results = comparison.results
+    columns = [Column("length"), Column("sentences", count)]
+    columns += [Column(f"n = {result.n}", percent) for result in results]
+    rows = [
+        (name, int(among.sum()), *(result.accuracy(measure, among) for result in results))
+        for name, among in comparison.length_bands.items()
+    ]
+    caption = f"{measure.capitalize()} accuracy by sentence length"
+    return Table(f"{measure}-accuracy-by-length", caption, columns, rows)
+
+
+def cost_table(comparison: Comparison) -> Table:
+    columns = [_N, *(Column(title, count) for title in ("states", "arcs", "words/s"))]
+    columns.append(Column("training, s", "{:.1f}".format))
+    rows = [
+        (r.n, r.mean("states"), r.mean("arcs"), r.words_per_second, r.mean("training_seconds"))
+        for r in comparison.results
+    ]
+    return Table("cost", "Size of the automaton, and speed", columns, rows)
+
+
+def rule_table(comparison: Comparison) -> Table:
+    results = comparison.results
+    columns = [Column("length", str), Column("attested", count), Column("weighted", count)]
+    columns += [Column(f"used at n = {result.n}", count) for result in results]
+    used = zip_longest(*([row.used for row in result.rules] for result in results))
+    rows = [(*row[:3], *counts) for row, counts in zip(results[-1].rules, used, strict=True)]
+    return Table("rules", "Rules by length, begin and end marks included", columns, rows)
+
+
+def fired_table(comparison: Comparison) -> Table:
+    columns = [_N, Column("length", str), Column("times", count), Column("words"), Column("tags")]
+    rows = [
+        (result.n, len(tags), times, " ".join(words), " ".join(tags))
+        for result in comparison.results
+        for tags, times, words in result.longest_fired
+    ]
+    return Table("fired", "The longest rules that fired", columns, rows)
+
+
+def definition_table(comparison: Comparison) -> Table:
+    strict = comparison.settings.weights == "strict"
+    titles = [f"{symbol}(n+1,n)" for symbol in "δΔκ"]
+    titles += ["accepted", "of n words or more", *["fell back"] * strict]
+    rows = [
+        (
+            r.n,
+            *ratios(comparison.study.measures.chainings[r.n][r.n + 1]),
+            *(comparison.accepted_share(r.n, shortest) for shortest in (1, r.n)),
+            *[r.fallback_share] * strict,
+        )
+        for r in comparison.results
+    ]
+    caption = "Measures in definition, and held-out sentences that strict chaining accepts"
+    return Table("definition", caption, [_N, *(Column(t, percent) for t in titles)], rows)
+
+
+def fallback_table(comparison: Comparison) -> Table:
+    rows = [(r.n, *item) for r in comparison.results for item in r.chained_lengths.items()]
+    columns = [_N, Column("length chained", str), Column("sentences", count)]
+    return Table("fallbacks", "The longest strict chaining that left a path", columns, rows)
+
+
+def change_count_table(comparison: Comparison) -> Table:
+    columns = [_N, Column("against", str), Column("fixed", count), Column("broken", count)]
+    rows = [(c.n, c.baseline, len(c.fixed), len(c.broken)) for c in comparison.contrasts]
+    return Table("change-counts", "Sentences fixed and broken", columns, rows)
+
+
+def change_table(comparison: Comparison) -> Table:
+    rows = [
+        (
+            *(contrast.n, outcome),
+            "; ".join(f"{word}: {before} → {after}" for _, word, before, after in changes),
+            " ".join(words),
+        )
+        for contrast in comparison.contrasts
+        for outcome, sentences in (("fixed", contrast.fixed), ("broken", contrast.broken))
+        for _, words, changes in sentences
+    ]
+    columns = [_N, *map(Column, ("outcome", "changes", "sentence"))]
+    return Table("changes", "Every sentence that was fixed or broken", columns, rows)

@@ -1,0 +1,100 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from comparison.agreement import agreement_corpus
+
+from tagchain import Tagger
+from tagchain.cli.main import main
+from tagchain.evaluation.comparison.comparison import compare_lengths
+from tagchain.evaluation.comparison.contrast import Gain
+from tagchain.evaluation.comparison.verdict import verdict
+from tagchain.evaluation.statistics import Difference
+
+TRAIN, TEST = agreement_corpus(120), agreement_corpus(60, seed=1)
+
+
+@pytest.fixture(scope="module")
+def comparison():
+    return compare_lengths([TRAIN], [2, 3, 12], test=[TEST], context=False, seeds=2)
+
+
+def test_a_real_gain_is_found(comparison):
+    _, short, long = comparison.results
+    assert short.accuracy("sentence") < 0.7 and long.accuracy("sentence") == 1
+    contrast = comparison.contrasts[-1]
+    assert (contrast.n, contrast.baseline, len(contrast.word.by_seed)) == (12, 3, 2)
+    assert contrast.word.bootstrap.difference == pytest.approx(1 - short.accuracy())
+    assert verdict(comparison).startswith("n = 12 is better than n = 3, on words and on sentences.")
+
+
+def test_scores_are_those_of_taggers_trained_apart(comparison):
+    taggers = [Tagger.train(TRAIN, 3, context=False, seed=seed) for seed in (0, 1)]
+    mean = sum(tagger.accuracy(TEST) for tagger in taggers) / 2
+    assert comparison.results[1].accuracy() == pytest.approx(mean)
+    wrong = [at for at, s in enumerate(TEST, 1) if taggers[0].tag([word for word, _ in s]) != s]
+    contrast = comparison.contrasts[-1]
+    assert [sentence.number for sentence in contrast.fixed] == wrong and not contrast.broken
+    assert {change.word for s in contrast.fixed for change in s.changes} == {"link"}
+
+
+def test_the_longest_fired_rules_are_named(comparison):
+    result = comparison.results[-1]
+    assert [row[1:] for row in result.rules[6:8]] == [(2, 2, 2), (0, 0, 0)]
+    first, second = result.longest_fired[:2]
+    assert first.times + second.times == len(TEST)
+    assert first.tags[0] + first.tags[-1] == "(begin)(end)"
+    assert list(zip(first.words, first.tags[1:-1], strict=True)) in TEST
+
+
+def test_repeats_of_training_sentences_are_flagged(comparison):
+    assert comparison.repeated.tolist() == [sentence in TRAIN for sentence in TEST]
+
+
+def test_no_gain_is_called_noise():
+    comparison = compare_lengths([TRAIN], [6, 12], weights="counts", folds=2)
+    assert "between n = 12 and n = 6 is within noise" in verdict(comparison)
+    assert len(comparison.results[0].tags) == len(TRAIN)
+
+
+def test_a_gain_that_one_seed_reverses_is_noise():
+    clear = Difference(0.02, 0.01, 0.03, 0.001, 50)
+    assert Gain(clear, [0.01, 0.03]).beyond_noise
+    assert not Gain(clear, [-0.01, 0.05]).beyond_noise
+
+
+def test_strict_chaining_reports_its_fallbacks():
+    longer = [("both", "B"), *[("red", "A")] * 4, ("link", "AND")]
+    untagged = [("both", "B"), ("red", None), ("red", "A")]
+    test = [[TEST[0], longer, longer[1:3], untagged]]
+    comparison = compare_lengths([TRAIN], [3, 5], test=test, weights="strict")
+    assert [result.chained_lengths for result in comparison.results] == [{3: 4}, {5: 3, 3: 1}]
+    assert [comparison.accepted_share(n) for n in (3, 5)] == [1, 0.75]
+    assert comparison.accepted_share(5, shortest=5) == 0.5
+    assert "25.00% of the sentences had no strict path" in verdict(comparison)
+
+
+def run(tmp_path, *arguments):
+    corpus = tmp_path / "links.slash"
+    corpus.write_text("".join(" ".join(map("/".join, s)) + "\n" for s in TRAIN))
+    arguments = ["compare", corpus, "--weights", "counts", *arguments]
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_json_lists_each_length_once(tmp_path):
+    results = json.loads(run(tmp_path, "-n", "2-4,12", "-n", 3, "--json").stdout)["results"]
+    assert [result["n"] for result in results] == [2, 3, 4, 12]
+    assert results[-1]["word_accuracy"] == results[-1]["sentence_accuracy"] == 1
+
+
+def test_the_command_ends_in_a_verdict_and_writes_its_page(tmp_path):
+    result = run(tmp_path, "--report", tmp_path / "page.html", "--tables", tmp_path / "tables")
+    assert "longest rules that fired" in " ".join(result.stdout.split("\n\n")[-1].split())
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert page.count("<img") == 8 and "Figure 8." in page
+    assert (tmp_path / "tables/differences.csv").exists()
+
+
+@pytest.mark.parametrize("length", ["0", "5-3", "3-999999999", "three", "3,"])
+def test_a_bad_length_is_refused(tmp_path, length):
+    assert "is not a length from 1 to" in run(tmp_path, "-n", length).stderr

@@ -6,15 +6,12 @@ from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.fst.arrays import Longs
 from tagchain.fst.jit import inner_kernel
 from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START, TIGHT
+from tagchain.segmentation.clause import Clause, extend_clause, new_clause, sentence_junction
 from tagchain.segmentation.conventions import ALWAYS, NEVER, Window, token_junction
 from tagchain.segmentation.features import (
     LOOKAHEAD,
     Bytes,
-    Clause,
-    extend_clause,
-    new_clause,
     sentence_features,
-    sentence_junction,
     token_features,
     window_at,
 )

@@ -1,7 +1,5 @@
 """The hashed features of a junction, the same in training and in use."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,26 +8,14 @@ from tagchain.fst.jit import inner_kernel
 from tagchain.segmentation import characters as kinds
 from tagchain.segmentation import conventions as junctions
 from tagchain.segmentation.atoms import TIGHT, Atom, atom_at, is_letters, is_word
-from tagchain.segmentation.conventions import DOT, DOUBLE_QUOTE, Window, leads_on
+from tagchain.segmentation.clause import Clause
+from tagchain.segmentation.conventions import DOT, DOUBLE_QUOTE, Window
 
 Bytes = NDArray[np.int8]
 
 LOOKAHEAD = 3
 TOKEN_FEATURES = 20
 SENTENCE_FEATURES = 33
-
-
-class Clause(NamedTuple):
-    """What is remembered of a sentence so far. Nothing outlives the sentence."""
-
-    opening: Atom
-    words: int
-    lower_case_words: int
-    brackets: int
-    quoted: int
-    last_word: Atom
-    last_mark: Atom  # closing quotes and brackets aside
-    abbreviated: int
 
 
 @inner_kernel
@@ -43,77 +29,6 @@ def window_at(atoms: Longs, index: int, first: int, stop: int) -> Window:
         atom_at(atoms, index + 2, first, stop),
         atom_at(atoms, index + 3, first, stop),
     )
-
-
-@inner_kernel
-def new_clause() -> Clause:
-    blank = Atom(0, 0, 0, 0)
-    return Clause(blank, 0, 0, 0, 0, blank, blank, 0)
-
-
-@inner_kernel
-def extend_clause(clause: Clause, atom: Atom, following: Atom, joined: bool) -> Clause:
-    opening, words, lower_case_words, brackets, quoted, last_word, last_mark, abbreviated = clause
-    if not _closes(clause, atom, following):
-        last_mark, abbreviated = atom, int(joined and atom.key == DOT)
-    if is_word(atom):
-        opening = opening if opening.kind else atom
-        words += not joined
-        lower_case_words += atom.kind == kinds.LOWER
-        last_word = atom
-    elif atom.key == DOUBLE_QUOTE:
-        quoted = int(last_mark == atom)
-    brackets = max(0, brackets + (atom.kind == kinds.OPENING) - (atom.kind == kinds.CLOSING))
-    return Clause(
-        opening, words, lower_case_words, brackets, quoted, last_word, last_mark, abbreviated
-    )
-
-
-@inner_kernel
-def _closes(clause: Clause, atom: Atom, following: Atom) -> bool:
-    if atom.kind < kinds.QUOTE:
-        return atom.kind == kinds.CLOSING
-    if following.gap == TIGHT and is_word(following):
-        return False
-    if atom.gap == TIGHT or atom.kind == kinds.CLOSING_QUOTE:
-        return True
-    return atom.kind == kinds.QUOTE and clause.quoted == 1
-
-
-@inner_kernel
-def sentence_junction(clause: Clause, window: Window) -> int:
-    mark, right = clause.last_mark, window.right
-    if right.gap == TIGHT:
-        unspaced = mark.kind == kinds.STOP and right.kind == kinds.IDEOGRAPH
-        return junctions.RESTART if unspaced else junctions.NEVER
-    if right.kind == kinds.LOWER and is_word(window.left):
-        return junctions.NEVER
-    if kinds.PERIOD <= right.kind <= kinds.STOP or right.kind == kinds.PAUSE:
-        return junctions.NEVER
-    if mark.kind == kinds.OPENING or mark.kind >= kinds.QUOTE:
-        return junctions.NEVER
-    if _closes(clause, right, window.right2):
-        return junctions.NEVER
-    following = right if is_word(right) else window.right2
-    in_capitals = clause.lower_case_words == 0 and clause.last_word.kind != kinds.TITLE
-    in_capitals &= following.kind != kinds.LOWER and following.kind != kinds.TITLE
-    if not kinds.PERIOD <= mark.kind <= kinds.STOP:
-        return junctions.NEVER if in_capitals else junctions.NO_STOP
-    if clause.words <= 1 and clause.opening.kind == kinds.DIGIT:
-        return junctions.NUMBERING
-    if clause.abbreviated:
-        if following.kind == kinds.LOWER and clause.opening.kind != kinds.LOWER:
-            return junctions.NEVER
-        capital = kinds.TITLE <= following.kind <= kinds.UPPER
-        if capital and not leads_on(clause.last_word):
-            return junctions.SHORTENED_END
-        return junctions.NAME
-    if following.kind != kinds.LOWER:
-        return junctions.CAPITALS if in_capitals else junctions.RESTART
-    # Transcribed speech starts its sentences in lower case, and must not teach a model to cut
-    # `"Oh!" he said`.
-    interjected = mark.key != DOT and clause.opening.kind != kinds.LOWER
-    return junctions.NEVER if interjected or mark != window.left else junctions.LOWER_CASE
 
 
 @inner_kernel

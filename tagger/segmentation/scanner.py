@@ -15,6 +15,7 @@ from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START, TIGHT, find_
 from tagchain.segmentation.boundaries import SENTENCE, Weights, mark_boundaries
 from tagchain.segmentation.slices import slices_of
 
+LONGEST_LINE = 20 * MAX_SENTENCE_WORDS
 _WINDOW = 1 << 16
 _SHORT_BACKLOG = 2_000
 _REST_OF_LINE = r"[^\S\r\n]*+(?:\r\n?+|\n)"
@@ -85,7 +86,8 @@ class Scanner:
         if len(ends):
             yield from self._spell(text, starts, ends, bounds)
         self._backlog = text[starts[-1] :]
-        self._check_length(len(heads) - len(finished))
+        if len(atoms) > 1:
+            self._check_length(len(heads) - len(finished), atoms[-2, END] - starts[-1])
 
     def _spell(
         self, text: str, starts: Longs, ends: Longs, bounds: list[int]
@@ -98,8 +100,8 @@ class Scanner:
         paragraph_end = _PARAGRAPH_END[self._lines]
         leading = "".join(self._leading)
         for first, stop in pairwise(bounds):
-            self._check_length(stop - first)
             start, end = far_starts[first] - offset, far_ends[stop - 1] - offset
+            self._check_length(stop - first, end - start)
             space = spaces[stop - 1]
             if len(space) > 1 and (match := paragraph_end.match(space)):
                 spaces[stop - 1] = match[0]
@@ -125,11 +127,11 @@ class Scanner:
             self._line += space.count("\n")
         return rest
 
-    def _check_length(self, tokens: int) -> None:
-        if tokens > MAX_SENTENCE_WORDS:
+    def _check_length(self, tokens: int, characters: int) -> None:
+        if self._lines and (tokens > MAX_SENTENCE_WORDS or characters > LONGEST_LINE):
             raise InputError(
-                f"line {self._line} has over {MAX_SENTENCE_WORDS:,} tokens, too many for one"
-                " sentence; read it as the format text, which finds the sentences"
+                f"line {self._line}: this sentence passes the limit of {MAX_SENTENCE_WORDS:,} "
+                f"tokens or {LONGEST_LINE:,} characters; read the input as text, not lines"
             )
 
 

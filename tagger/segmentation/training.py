@@ -14,15 +14,13 @@ from tagchain.fst.jit import inner_kernel
 from tagchain.segmentation.atoms import KEY, KIND, START, find_atoms
 from tagchain.segmentation.boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Weights
 from tagchain.segmentation.characters import LOWER
+from tagchain.segmentation.clause import extend_clause, new_clause, sentence_junction
 from tagchain.segmentation.conventions import ALWAYS, NEVER, token_junction
 from tagchain.segmentation.features import (
     SENTENCE_FEATURES,
     TOKEN_FEATURES,
     Bytes,
-    extend_clause,
-    new_clause,
     sentence_features,
-    sentence_junction,
     token_features,
     window_at,
 )

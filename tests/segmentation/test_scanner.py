@@ -100,3 +100,5 @@ def test_a_long_line_is_one_sentence_up_to_the_limit(trained):
     assert list(map(len, trained.segment(["Oui. " * 25_000], lines=True))) == [50_000]
     with pytest.raises(InputError, match=r"line 2.*tokens"):
         list(trained.segment(["a\n", "a " * (MAX_SENTENCE_WORDS + 1)], lines=True))
+    with pytest.raises(InputError, match=r"line 1.*characters"):
+        list(trained.segment(repeat("a" * 50_000), lines=True))

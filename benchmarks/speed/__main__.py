@@ -64,21 +64,25 @@ def main(
     log.setLevel(logging.INFO)
     keep_children_to_one_thread()
     rows = rows or tuple(ROWS)
-    targets = []
+    targets, failed = [], []
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(corpora, Path(scratch), words)
         for name in rows:
             log.info("Row %s", name)
-            for target in ROWS[name](bench):
-                log.info("%s: %.3g%s", target.what, target.measured, target.unit)
-                targets.append(target)
+            try:
+                targets += ROWS[name](bench)
+            except Exception:  # the other rows took minutes, and are still worth having
+                log.exception("Row %s failed", name)
+                failed.append(name)
 
     results, systems = list(bench.results.values()), list(bench.systems.values())
     click.echo(report.markdown(results, targets, systems))
     json_path.parent.mkdir(parents=True, exist_ok=True)
     json_path.write_text(json.dumps(report.as_json(results, targets, systems), indent=2) + "\n")
-    if "table" in rows and (figure or not words):
+    if "table" in rows and "table" not in failed and (figure or not words):
         draw([result for result in results if result.task == ENGLISH], figure or DOCS_FIGURE)
+    if failed:
+        raise click.ClickException(f"these rows failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -83,7 +83,8 @@ def _score_tags(gold: "Corpus", systems: list["Corpus"], as_json: bool) -> None:
     from tagchain.evaluation.in_use.signature import short, signature
 
     for corpus in (gold, *systems):
-        announce(corpus, "plain")
+        if any(map(corpus.has, ("tag", "upos", "xpos"))):
+            announce(corpus, "plain")
     reports = [
         {
             "system": system.name,

@@ -34,7 +34,7 @@ def score(gold: Corpus, system: Corpus) -> dict[str, Matches]:
         correct = sum(expected[left] in (None, found[right]) for left, right in pairs)
         scores[name] = Matches(correct, *sizes, len(pairs))
 
-    if any(filled_columns(corpus.sentences) == ("tag",) for corpus in (gold, system)):
+    if any(c.has("tag") and filled_columns(c.sentences) == ("tag",) for c in (gold, system)):
         view = common_view(gold.sentences, system.sentences, gold.name)
         add("tags", _column(gold, view.gold), _column(system, view.system))
     else:

@@ -42,9 +42,10 @@ class Job:
         return [render(s, next(numbers) if s.forms else "", layout) for s in sentences]
 
     def _layout(self, source: Source) -> Layout:
-        """A vertical file keeps its columns, and gains one for the tag if it has none."""
-        if source.format != "vertical" or not source.columns:
-            return self.layout
-        kept = tuple(dict.fromkeys((*source.columns, "tag")))
-        columns = self.layout.columns or (kept if self.output_format == "vertical" else None)
-        return replace(self.layout, columns=columns, verbatim=True)
+        """A vertical file keeps its columns and its own way of escaping, and gains a tag column."""
+        layout = self.layout
+        if source.markup:
+            layout = replace(layout, escaped=source.format != "vertical")
+        if source.format == self.output_format == "vertical" and not layout.columns:
+            layout = replace(layout, columns=tuple(dict.fromkeys((*(source.columns or ()), "tag"))))
+        return layout

@@ -12,7 +12,9 @@ from tagchain.batch.pool import held_job
 from tagchain.corpus.format import Source
 
 BLOCK_CHARACTERS = 250_000
-_LONGEST_BLOCK = 4_000_000
+# These formats spend several times more characters on a word, and small batches are slow.
+_BULK = {"conllu": 6, "jsonl": 12, "vertical": 2, "treetagger": 2}
+_LONGEST_BLOCK = 8_000_000
 
 
 def tag_blocks(
@@ -31,10 +33,11 @@ def tag_blocks(
         while len(pending) > left:
             output.add_unnumbered(pending.popleft().result())
 
+    size = BLOCK_CHARACTERS * _BULK.get(str(source.format), 1)
     text = ""
     for piece in pieces:
         text += piece
-        if piece and len(text) < BLOCK_CHARACTERS:
+        if piece and len(text) < size:
             continue
         while block := first_block(text, source, paused=not piece):
             submit(block)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tagchain.corpus.format import Layout
+from tagchain.corpus.format import Layout, interleave
 from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
 
 FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -36,10 +36,7 @@ def render(sentence: Sentence, number: str, layout: Layout) -> str:
     for first, end, form in sentence.multiwords:
         rest = "\t".join(range_fields.get(first) or [EMPTY] * len(FIELDS))
         rows[first] = f"{first + 1}-{end}\t{form}\t{rest}\n{rows[first]}"
-    rows.append("\n")
-    for before, node in reversed(sentence.empty_nodes):
-        rows[before] = f"{node}\n{rows[before]}"
-    return "\n".join(lines + rows)
+    return "\n".join(lines + interleave(rows, sentence.empty_nodes)) + "\n\n"
 
 
 def _comments(sentence: Sentence, number: str) -> list[str]:

@@ -48,8 +48,7 @@ class Layout:
 
     columns: tuple[str, ...] | None = None
     sentence_marks: bool = False
-    # Words that come from a vertical file are already escaped as its owner wants them.
-    verbatim: bool = False
+    escaped: bool | None = None  # as XML; by default, if there are sentence marks
 
 
 @dataclass(frozen=True)
@@ -68,3 +67,13 @@ class Format:
     footer: str = ""
     settle: Callable[[str, Source], Source] | None = None
     boundary: str | None = None
+
+
+def interleave(rows: list[str], others: list[tuple[int, str]]) -> list[str]:
+    """The rows, with each other line before the row whose position it gives. These are in order."""
+    lines: list[str] = []
+    done = 0
+    for before, line in others:
+        lines += (*rows[done:before], line)
+        done = before
+    return lines + rows[done:]

@@ -9,6 +9,7 @@ from tagchain.corpus.format import Format, Layout, Source
 from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 
 _SENTENCE_KEYS = ("document", "text", "leading", "values")
+_MOST_KEYS = 100
 _PLACE = ("start", "end", "space")
 _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -58,7 +59,10 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
 def _sentence(record: dict[str, Any], line: int) -> Sentence:
     words = [{"form": w} if isinstance(w, str) else w for w in _typed(record["words"], list)]
     sentence = Sentence(_fields([word["form"] for word in words]), line=line)
-    for name in _fields(list(dict.fromkeys(name for word in words for name in word))):
+    names = _fields(list(dict.fromkeys(name for word in words for name in word)))
+    if len(names) > _MOST_KEYS:
+        raise ValueError
+    for name in names:
         if name not in ("form", *_PLACE):
             values = (word.get(name) for word in words)
             sentence.columns[name] = _fields([EMPTY if v in (None, "") else str(v) for v in values])

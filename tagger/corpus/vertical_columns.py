@@ -56,7 +56,8 @@ def settle_vertical(head: str, source: Source) -> Source:
     columns = (*columns, *["_"] * (width - len(columns)))
     columns = tuple(n if n in named else f"column{at}" for at, n in enumerate(columns, 1))
     ends = source.sentence_ends or _sentence_ends([line for _, line in lines], source)
-    return replace(source, columns=columns, sentence_ends=ends)
+    markup = any(is_structure(line) for _, line in lines)
+    return replace(source, columns=columns, sentence_ends=ends, markup=markup)
 
 
 def _usual_width(rows: list[list[str]]) -> int:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from html import escape
 
-from tagchain.corpus.format import Layout
+from tagchain.corpus.format import Layout, interleave
 from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
 from tagchain.corpus.tagsets import shown_tags
 from tagchain.corpus.vertical_columns import column_name
@@ -37,15 +37,12 @@ def _render(sentence: Sentence, layout: Layout, usual: tuple[str, ...], by_token
             joined[names.index("form")] = form
         rows[first:end] = ["\t".join(joined) if by_token else "\n".join(rows[first:end])]
     markup = sentence.markup
-    if (layout.sentence_marks or markup) and not layout.verbatim:
+    if layout.sentence_marks if layout.escaped is None else layout.escaped:
         rows = [escape(row, quote=False) for row in rows]
     marked = any(tag == "</s>" for _, tag in markup)
     if layout.sentence_marks and not marked:
         markup, marked = _with_sentence_marks(markup, len(rows)), True
-    rows.append("" if marked else "\n")
-    for before, tag in reversed(markup):
-        rows[before] = f"{tag}\n{rows[before]}"
-    return "\n".join(rows)
+    return "\n".join(interleave(rows, markup)) + ("\n" if marked else "\n\n")
 
 
 def _column(sentence: Sentence, name: str) -> list[str]:

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator
 from tagchain.corpus.format import Layout
 from tagchain.corpus.formats import OUTPUT_FORMATS, find_format, format_of_name
 from tagchain.corpus.sentence import Sentence
+from tagchain.errors import InputError
 from tagchain.files import PathLike, data_output
 
 
 def output_format(path: PathLike, format: str | None = None, default: str = "conllu") -> str:
     """The format asked for, or else the one that the name suggests, or else the default."""
+    if not format and str(path).lower().removesuffix(".gz").endswith(".csv"):
+        raise InputError(f"columns are written with tabs, not commas; name {path} .tsv instead")
     return format or format_of_name(str(path), OUTPUT_FORMATS) or default
 
 

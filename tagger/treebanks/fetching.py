@@ -55,6 +55,8 @@ def download(
             ) from None
         if not found:
             raise InputError(f"{remote} has no {name}-ud-test.conllu; check the treebank's name")
+    if not any(local.glob(f"{name}-ud-train*.conllu")):
+        logging.getLogger("tagchain").info(f"No training file was found for {name}.")
     return [path for split in _SPLITS for path in sorted(local.glob(f"{name}-ud-{split}*.conllu"))]
 
 

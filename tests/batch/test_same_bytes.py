@@ -38,7 +38,7 @@ def small_pieces(monkeypatch):
     def shrink():
         monkeypatch.setattr(files, "_PIECE_BYTES", 333)
         monkeypatch.setattr(stream, "BATCH_WORDS", 100)
-        monkeypatch.setattr(parallel, "BLOCK_CHARACTERS", 1000)
+        monkeypatch.setattr(parallel, "BLOCK_CHARACTERS", 500)
 
     return shrink
 

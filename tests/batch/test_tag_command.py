@@ -104,3 +104,17 @@ def test_a_pipe_is_answered_while_open_and_left_in_silence(model, jobs):
         tag.stdin.write(b"Les bateaux dorment.\n\n")
         tag.stdin.close()
         assert [line for line in tag.stderr if not line.startswith(b"Compiling")] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "format"),
+    [("a.tsv", "R&D\tX\n", "treetagger"), ("a.xml", "<p>Il va. R&amp;D. Il va.</p>", "vertical")],
+)
+def test_words_among_markup_are_escaped(model, tmp_path, name, text, format):
+    (tmp_path / name).write_text(text)
+    output = run("tag", "-m", model, tmp_path / name, "--output-format", format).stdout
+    assert "&" in "".join(ElementTree.fromstring(output).itertext())
+
+
+def test_tabs_are_not_written_under_the_name_csv(model, tmp_path):
+    assert ".tsv instead" in run("tag", "-m", model, "-o", tmp_path / "a.csv", input=PROSE).stderr

@@ -36,7 +36,7 @@ def test_structure_lines_are_kept_and_a_line_with_a_tab_is_a_word(parsed):
     sentences = parsed("a.vert", text)
     assert [sentence.forms for sentence in sentences] == [["<formul>", "."], ["Oui"]]
     assert [sentence.starts_document for sentence in sentences] == [True, False]
-    assert written(sentences, verbatim=True, sentence_marks=True) == text
+    assert written(sentences, escaped=False, sentence_marks=True) == text
 
 
 def test_unmarked_sentences_end_at_punctuation_unless_told(parsed):

@@ -93,3 +93,11 @@ def test_another_text_is_refused_with_both_places(tmp_path):
     result = run("score", HARBOUR, tmp_path / "a.conllu")
     assert result.exit_code == 1
     assert "a.conllu has 'telotfermelaporte.' in the sentence at line 20" in result.stderr
+
+
+def test_a_tokeniser_alone_can_be_scored(tmp_path):
+    write(
+        [Sentence(s.forms, multiwords=s.multiwords) for s in read(HARBOUR)], tmp_path / "a.conllu"
+    )
+    found = json.loads(run("score", HARBOUR, tmp_path / "a.conllu", "--json").stdout)
+    assert (found["words"]["f1"], found["upos"]["f1"]) == (1, 0)

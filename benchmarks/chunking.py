@@ -23,17 +23,10 @@ RUNS = 3
 
 
 @click.command()
-@click.option(
-    "--corpora",
-    envvar="TAGCHAIN_CORPORA",
-    show_envvar=True,
-    required=True,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The folder that holds easy and fr_gsd.",
-)
+@click.argument("corpora", envvar="TAGCHAIN_CORPORA", type=click.Path(exists=True, path_type=Path))
 @click.option("-m", "--model", default="fr", show_default=True)
 def main(corpora: Path, model: str) -> None:
-    """Score the chunker from forms alone, and time it."""
+    """Score the chunker from forms alone, and time it. CORPORA holds easy and fr_gsd."""
     files = read_documents(corpora / "easy")
     unread = [file for file in files if file.stem in UNREAD]
     parts = {

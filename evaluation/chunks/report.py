@@ -1,7 +1,7 @@
 """The HTML report: tables, the paper's charts of precision and recall, and the disagreements."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def _draw(
     places, width = np.arange(len(labels)), 0.8 / len(evaluation.systems)
     for panel, genre in enumerate(genres):
         axes = figure.add_subplot(rows, min(len(genres), _PANELS_ACROSS), panel + 1)
-        bars = []
+        bars: list[Any] = []
         for at, name in enumerate(evaluation.systems):
             scores = [evaluation.score(name, label=label, genre=genre) for label in labels]
             heights = [100 * getattr(score, measure) for score in scores]

@@ -56,7 +56,7 @@ def _alignment(evaluation: Evaluation) -> Iterator[Table]:
     figures = {name: _alignment_counts(system) for name, system in evaluation.systems.items()}
     rows = [(name, *counts.values()) for name, counts in figures.items() if any(counts.values())]
     if rows:
-        titles = [name.replace("_", " ").capitalize() for name in figures[rows[0][0]]]
+        titles = [name.replace("_", " ").capitalize() for name in next(iter(figures.values()))]
         columns = [Column("System"), *(Column(title, count) for title in titles)]
         yield Table("alignment", "What could not be aligned", columns, rows)
     stretches = [

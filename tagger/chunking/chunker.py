@@ -99,7 +99,7 @@ class Chunker:
         outputs = rewrite(self.grammar.cascade, symbols[opens], units_before[offsets])
         by_word: Ints = outputs[units_before[1:] - 1]
         if REJECTED in outputs:
-            sentence = tagged[np.searchsorted(offsets, by_word.argmin(), "right") - 1]
+            sentence = tagged[int(np.searchsorted(offsets, by_word.argmin(), "right")) - 1]
             raise InputError(
                 f"a rule of the grammar has no output for {' '.join(sentence.forms)[:60]!r}; "
                 "each rule must let through what it does not change"

@@ -31,46 +31,51 @@ def transducers_of(cascade_file: Path) -> tuple[list[Fst], list[str]]:
 
 
 def flatten(transducers: list[Fst], symbols: int) -> Cascade:
-    """Compose neighbouring rules while they stay small, and lay the results out as arrays."""
-    *rules, bracketing = (_aligned(fst, number) for number, fst in enumerate(transducers, 1))
-    levels: list[Fst] = []
-    for number, rule in enumerate(rules, 1):
-        if any(max(arc.ilabel, arc.olabel) >= symbols for _, arc in _arcs(rule)):
-            raise InputError(f"rule {number} of the cascade uses a symbol that is no category")
-        if levels and levels[-1].num_states() * rule.num_states() <= _LEVEL_STATES:
-            levels[-1] = _aligned(levels[-1] @ rule, number)
-        else:
-            levels.append(rule)
-    levels.append(bracketing)
-    starts, finals, arcs = [], [], []
-    for level in levels:
+    """Lay the transducers out as arrays. Each but the last writes symbols below `symbols`."""
+    starts: list[int] = []
+    finals: list[float] = []
+    arcs: list[tuple[int, int, int, float]] = []
+    width = symbols + 1
+    for level in _levels(transducers, symbols):
         base = len(finals)
         starts.append(base + level.start())
         finals += [float(level.final(state)) for state in level.states()]
-        arcs += [
-            (
-                (base + state) * (symbols + 1) + arc.ilabel,
-                arc.olabel,
-                base + arc.nextstate,
-                float(arc.weight),
-            )
-            for state, arc in _arcs(level)
-        ]
+        for state, arc in _arcs(level):
+            key = (base + state) * width + arc.ilabel
+            arcs.append((key, arc.olabel, base + arc.nextstate, float(arc.weight)))
     keys, outputs, targets, costs = np.array(sorted(arcs)).T
-    first_arc = np.searchsorted(keys, np.arange(len(finals) * (symbols + 1)))
+    first_arc = np.searchsorted(keys, np.arange(len(finals) * width))
     return Cascade(
         np.array(starts, np.int32),
         np.array(finals, np.float32),
-        first_arc.astype(np.int32).reshape(-1, symbols + 1),
+        first_arc.astype(np.int32).reshape(-1, width),
         outputs.astype(np.int32),
         targets.astype(np.int32),
         costs.astype(np.float32),
     )
 
 
+def _levels(transducers: list[Fst], symbols: int) -> list[Fst]:
+    """Compose neighbouring rules while they stay small.
+
+    A rule with weights stays alone, since the next rule must see only its cheapest output.
+    """
+    *rules, bracketing = (_aligned(fst, number) for number, fst in enumerate(transducers, 1))
+    levels: list[Fst] = []
+    for number, rule in enumerate(rules, 1):
+        if any(max(arc.ilabel, arc.olabel) >= symbols for _, arc in _arcs(rule)):
+            raise InputError(f"rule {number} of the cascade uses a symbol that is no category")
+        is_small = levels and levels[-1].num_states() * rule.num_states() <= _LEVEL_STATES
+        if is_small and not (_has_weights(levels[-1]) or _has_weights(rule)):
+            levels[-1] = _aligned(levels[-1] @ rule, number)
+        else:
+            levels.append(rule)
+    return [*levels, bracketing]
+
+
 def _aligned(transducer: Fst, number: int) -> Fst:
     """The same relation, with one symbol read and one written on each arc."""
-    transducer = pynini.optimize(transducer)
+    transducer = transducer.optimize()
     problem = InputError(f"rule {number} of the cascade must write one category for each it reads")
     if not transducer.num_states():
         raise problem
@@ -86,6 +91,10 @@ def _aligned(transducer: Fst, number: int) -> Fst:
             if lead.setdefault(arc.nextstate, ahead) != ahead:
                 raise problem
     return pynini.synchronize(transducer).optimize() if any(lead.values()) else transducer
+
+
+def _has_weights(transducer: Fst) -> bool:
+    return bool(transducer.properties(pynini.WEIGHTED, True) == pynini.WEIGHTED)
 
 
 def _arcs(transducer: Fst) -> list[tuple[int, Fst]]:

@@ -53,11 +53,11 @@ def token_forms(sentence: Sentence) -> list[str]:
 
 def token_tags(sentence: Sentence) -> list[str]:
     """One coarse tag for each written form: `ADP+DET` for `du`."""
-    for name in ("upos", "tag", "xpos"):
-        if has_column(sentence, name):
-            tags = sentence.columns[name]
-            return _by_token(tags, sentence, lambda token: "+".join(tags[token.first : token.end]))
-    return [EMPTY] * len(token_forms(sentence))
+    name = next((name for name in ("upos", "tag", "xpos") if has_column(sentence, name)), None)
+    if not name:
+        return [EMPTY] * len(token_forms(sentence))
+    tags = sentence.columns[name]
+    return _by_token(tags, sentence, lambda token: "+".join(tags[token.first : token.end]))
 
 
 def token_labels(sentence: Sentence) -> list[str]:

@@ -11,7 +11,10 @@ from tagchain.evaluation.in_definition.settings import StudySettings as Defaults
 
 
 def share(text: str) -> float:
-    return float(f"{text[:-1].strip()}e-2") if str(text).endswith("%") else float(text)
+    try:
+        return float(f"{text[:-1].strip()}e-2") if str(text).endswith("%") else float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number such as 0.99 or 99%") from None
 
 
 def size(text: str) -> int | float:
@@ -19,7 +22,9 @@ def size(text: str) -> int | float:
 
 
 def pair(text: str) -> tuple[int, int]:
-    p, _, q = text.partition(",")
+    p, _, q = map(str.strip, text.partition(","))
+    if not (p.isdecimal() and q.isdecimal()):
+        raise click.BadParameter(f"{text!r} is not two lengths, such as 3,5")
     return int(p), int(q)
 
 

@@ -17,7 +17,7 @@ from tagchain.evaluation.comparison.trial import Trial, run_trial, warm_up
 from tagchain.evaluation.in_definition.loading import Document, sentences_of
 from tagchain.evaluation.in_definition.measures import share
 from tagchain.evaluation.in_definition.settings import StudySettings
-from tagchain.evaluation.in_definition.stream import TagStream
+from tagchain.evaluation.in_definition.stream import TagStream, require_same_tagset
 from tagchain.evaluation.in_definition.study import RuleStudy, study_rules
 from tagchain.fst.arrays import Flags, Ints, Longs
 from tagchain.fst.rule_coverage import longest_accepting
@@ -91,6 +91,11 @@ def compare_lengths(
     split = split_corpus(documents, test, folds)
     if not any(tag for sentence in split.sentences for _, tag in sentence):
         raise InputError("no held-out word has a tag, so there is nothing to score")
+    if test is not None:
+        require_same_tagset(*split.folds[0], "--test")
+    max_p = max(StudySettings.max_p, longest.n)
+    reach = {"max_p": max_p, "max_q": max(StudySettings.max_q, max_p + 1), "seed": longest.seed}
+    study = study_rules(sentences_of(documents), rules_from=None, progress=progress, **reach)
 
     def trials(settings: Settings, run: int) -> list[Trial]:
         seeded = replace(settings, seed=settings.seed + run)
@@ -104,9 +109,6 @@ def compare_lengths(
     results = [Result(one.n, [trials(one, run) for run in range(seeds)]) for one in each]
     baseline = next((r for r in results[:-1] if r.n == _CLASSIC_LENGTH), results[0])
     contrasts = [contrast(baseline, r, split, longest.seed) for r in results if r is not baseline]
-    max_p = max(StudySettings.max_p, longest.n)
-    reach = {"max_p": max_p, "max_q": max(StudySettings.max_q, max_p + 1), "seed": longest.seed}
-    study = study_rules(sentences_of(documents), rules_from=None, progress=progress, **reach)
     return Comparison(longest, split, results, contrasts, study)
 
 

@@ -45,7 +45,7 @@ def split_corpus(
 
     parts, size = folds or _PARTS_WITHOUT_FOLDS, sum(map(len, documents))
     if size < parts:
-        raise InputError(f"{size} sentences are too few to cut into {parts} parts; give --test")
+        raise InputError(f"{parts} parts need {parts} sentences, and there are {size}; give --test")
     whole = len(documents) >= parts and max(map(len, documents)) <= 2 * size / parts
     pieces = documents if whole else _blocks(documents, parts * _BLOCKS_A_PART)
     # Dealt in turn, so that every part draws on the whole corpus, however it is ordered.

@@ -8,7 +8,7 @@ from tagchain.errors import InputError
 MAX_Q = 1000
 MAX_SAMPLED_Q = 50
 MAX_SAMPLES = 10_000
-MAX_SUCCESSIONS = 100_000_000
+MAX_SUCCESSIONS = 250_000_000  # about 20 million words at the default q, and 5 GB
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class StudySettings:
     def __post_init__(self) -> None:
         share = isinstance(self.part, float)
         checks = {
+            f"--max-p must be from 1 to {MAX_Q - 1}": 1 <= self.max_p < MAX_Q,
             f"--max-q must be from 2 to {MAX_Q}": 2 <= self.max_q <= MAX_Q,
-            "--max-p must be at least 1": self.max_p >= 1,
             "--threshold must be a share, such as 0.99 or 99%": 0 <= self.threshold <= 1,
             "--part must be a number of sentences, such as 100, or a share, such as 10%": (
                 0 < self.part <= 1 if share else self.part > 0

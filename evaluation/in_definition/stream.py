@@ -1,12 +1,16 @@
 """Tagged sentences as one stream of integer labels."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from tagchain.errors import InputError
 from tagchain.fst.arrays import Ints, offsets_of
 from tagchain.fst.rules import GAP
+
+_LEAST_SHARED = 0.2
 
 TaggedSentence = Sequence[tuple[str, str | None]]
 """Words with their tags. No rule crosses a word whose tag is None."""
@@ -43,3 +47,16 @@ class TagStream(NamedTuple):
         labels = self.labels.copy()
         labels[labels != GAP] = np.random.default_rng(seed).permutation(labels[labels != GAP])
         return TagStream(labels, self.offsets)
+
+
+def require_same_tagset(
+    corpus: Iterable[TaggedSentence], other: Iterable[TaggedSentence], option: str
+) -> None:
+    """Figures across two tagsets would look like results and mean nothing."""
+    ours, theirs = (Counter(tag for s in part for _, tag in s if tag) for part in (corpus, other))
+    if sum(theirs[tag] for tag in ours) < _LEAST_SHARED * theirs.total():
+        found, expected = (", ".join(t for t, _ in tags.most_common(3)) for tags in (theirs, ours))
+        raise InputError(
+            f"the {option} corpus has tags such as {found} where the other has {expected}; "
+            "use the same tagset for both, or see --tagset and --columns"
+        )

@@ -15,7 +15,7 @@ from tagchain.evaluation.in_definition.measures import (
     optimal_length,
 )
 from tagchain.evaluation.in_definition.settings import MAX_SAMPLED_Q, StudySettings
-from tagchain.evaluation.in_definition.stream import TaggedSentence, TagStream
+from tagchain.evaluation.in_definition.stream import TaggedSentence, TagStream, require_same_tagset
 from tagchain.fst.path_samples import sample_unattested
 from tagchain.progress import Progress, silent
 
@@ -62,8 +62,12 @@ def study_rules(
     corpus = TagStream.encode(sentences, numbers)
     if not 0 < len(numbers) <= MAX_TAGS:
         raise InputError(f"a corpus needs from 1 to {MAX_TAGS:,} tags; this has {len(numbers):,}")
-    other = None if rules_from is None else TagStream.encode(list(rules_from), numbers)
-    if other is None and settings.part_size(len(sentences)) > len(sentences):
+    other = None
+    if rules_from is not None:
+        rules_from = list(filter(None, rules_from))
+        require_same_tagset(sentences, rules_from, "--rules-from")
+        other = TagStream.encode(rules_from, numbers)
+    elif settings.part_size(len(sentences)) > len(sentences):
         raise InputError(f"--part is more than the corpus's {len(sentences):,} sentences")
 
     def part_for(size: int) -> TagStream:

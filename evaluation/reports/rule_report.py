@@ -42,12 +42,13 @@ def rule_summary(study: RuleStudy) -> list[Block]:
 
 def length_finding(study: RuleStudy) -> str:
     real, shuffled = study.measures.optimal_length, study.shuffled_optimal_length
-    threshold, last = f"{100 * study.settings.threshold:g}%", study.settings.chained_lengths[-1]
+    threshold = f"{100 * study.settings.threshold:g}%"
+    last = max(p for p, value in study.measures.curve.items() if value is not None)
     held = f"over {threshold} of the successions of p + 1 tags that rules of p tags simulate"
     finding = (
-        f"The optimal length is {real}: from p = {real} on, {held} are attested."
+        f"The optimal length is {real}: from p = {real} to {last}, {held} are attested."
         if real
-        else f"There is no optimal length: no p up to {last} keeps {held} attested."
+        else f"There is no optimal length up to {last}: δ(p+1,p) does not stay above {threshold}."
     )
     if not shuffled:
         return f"{finding} With the tags shuffled, the threshold is never held."

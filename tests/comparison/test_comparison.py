@@ -6,6 +6,7 @@ from comparison.agreement import agreement_corpus
 
 from tagchain import Tagger
 from tagchain.cli.main import main
+from tagchain.errors import InputError
 from tagchain.evaluation.comparison.comparison import compare_lengths
 from tagchain.evaluation.comparison.contrast import Gain
 from tagchain.evaluation.comparison.verdict import verdict
@@ -98,3 +99,8 @@ def test_the_command_ends_in_a_verdict_and_writes_its_page(tmp_path):
 @pytest.mark.parametrize("length", ["0", "5-3", "3-999999999", "three", "3,"])
 def test_a_bad_length_is_refused(tmp_path, length):
     assert "is not a length from 1 to" in run(tmp_path, "-n", length).stderr
+
+
+def test_a_test_corpus_with_another_tagset_is_refused():
+    with pytest.raises(InputError, match="--test corpus has tags such as JJ"):
+        compare_lengths([TRAIN], test=[[[("red", "JJ")]]])

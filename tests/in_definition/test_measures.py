@@ -107,7 +107,14 @@ def test_strict_acceptance_follows_its_definition(seed):
 
 
 @pytest.mark.parametrize(
-    "options", [{"max_q": 1}, {"threshold": 99}, {"part": 3}, {"sample_at": ((4, 4),)}]
+    "options",
+    [
+        {"max_q": 1},
+        {"threshold": 99},
+        {"part": 3},
+        {"rules_from": [[("z", "Z")]]},
+        {"sample_at": ((4, 4),)},
+    ],
 )
 def test_bad_settings_are_refused(options):
     with pytest.raises(InputError, match="--"):

@@ -45,7 +45,7 @@ def _suffix_ranks(labels: Ints) -> Longs:
     """Sort the suffixes by prefix doubling. Each GAP counts as a label of its own."""
     size = len(labels)
     gaps = labels == GAP
-    ranks = np.cumsum(gaps) - 1
+    ranks: Longs = np.cumsum(gaps) - 1
     tied = np.flatnonzero(~gaps)
     ranks[tied] = gaps.sum()
     keys, sorted_on = labels[tied].astype(np.int64), 1

@@ -65,7 +65,7 @@ def draw_coverage(measures: Measures, figure: "Figure") -> None:
     for q, colour in zip(_SHOWN_Q, ("#000000", "#555555", "#888888", "#bbbbbb"), strict=True):
         by_p = {p: by_q[q].coverage for p, by_q in measures.chainings.items() if q in by_q}
         plot_shares(right, {p: by_p[p] for p in list(by_p)[1:10]}, label=f"q = {q}", color=colour)
-    right.set(xlabel=_P_AXIS)
+    right.set(xlabel=_P_AXIS, ylim=(0, None))
     figure.legend(loc="outside right center")
 
 

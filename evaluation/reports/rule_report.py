@@ -90,7 +90,8 @@ def rule_sections(study: RuleStudy) -> list[Block]:
         rule_tables.curve_table(study),
         Heading("Coverage: how much of what is attested is simulated?"),
         "The coverage κ(q, p) is the share of the corpus's successions of q tags that the rules of "
-        f"Ta simulate. It is the price of long rules. {_coverage_trend(measures)}",
+        "Ta simulate. It is the price of long rules: as they grow, Ta comes to cover little but "
+        f"what it holds itself. {_coverage_trend(measures)}",
         Chart(
             "coverage",
             "Figure 8. Coverage as the succession (left) and the chained rules (right) get longer.",

@@ -74,9 +74,9 @@ def growth_table(study: RuleStudy) -> Table:
 
 
 def sample_table(study: RuleStudy) -> Table:
-    columns = [Column("p", str), Column("q", str), *map(Column, ("tags", "words", "spliced from"))]
+    columns = [Column("p", str), Column("q", str), *map(Column, ("words", "tags", "spliced from"))]
     rows = [
-        (p, q, " ".join(tags), " ".join(words), "  /  ".join(map(" ".join, excerpts)))
+        (p, q, " ".join(words), " ".join(tags), "  /  ".join(map(" ".join, excerpts)))
         for p, q, tags, words, excerpts in study.samples
     ]
     return Table("samples", "Simulated but unattested rules, drawn uniformly", columns, rows)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Floats, Ints
-from tagchain.fst.jit import inner_kernel, kernel
+from tagchain.fst.jit import inner_kernel, kernel, subroutine
 from tagchain.fst.weighted_rules import WeightedRules
 
 TABLE_CELLS = 1 << 19
@@ -38,7 +38,7 @@ class Acceptor(NamedTuple):
         return int(self.table_arc.shape[1]) - 2
 
 
-@inner_kernel
+@subroutine
 def step(acceptor: Acceptor, state: int, label: int) -> tuple[float, int]:
     """The cost of reading a label, failures included, and the arc that reads it."""
     cost = np.float32(0)

@@ -29,6 +29,16 @@ def inner_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def subroutine(function: Function) -> Function:
+    """An inner kernel that only compiled code may call, which halves its time to compile.
+
+    It is inlined in its callers, since a call would copy every field of every array.
+    """
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    compiler = numba.njit(_nrt=False, error_model="numpy", forceinline=True, **unwrapped)
+    return cast(Function, compiler(function))
+
+
 def _compile(function: Function, **options: bool) -> Function:
     # Numba names the cache file after the function and watches only the function's own source,
     # so it would keep stale copies of kernels called in other files.

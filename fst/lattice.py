@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, Floats, Ints
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.arrays import Floats, Ints
+from tagchain.fst.jit import subroutine
 
 
 class Lattices(NamedTuple):
@@ -55,31 +55,17 @@ class Pruning(NamedTuple):
     margin: float
 
 
-@inner_kernel
-def add_best_arcs(
-    lattices: Lattices, edge: int, scores: Floats, allowed: Flags, pruning: Pruning, base: float
-) -> None:
-    """Give the next edge an arc of cost `base - score` for each allowed label that pruning keeps."""
-    best = np.float32(-np.inf)
-    for label in range(len(scores)):
-        if allowed[label] and scores[label] > best:
-            best = scores[label]
-    floor = np.float32(best - pruning.margin)
-    first = end = lattices.first_arc[edge]
-    for label in range(len(scores)):
-        if scores[label] < floor or not allowed[label]:
-            continue
-        cost = np.float32(base - scores[label])
-        if end - first < pruning.width:
-            end += 1
-        elif cost >= lattices.cost[end - 1]:
-            continue
-        arc = end - 1
-        while arc > first and lattices.cost[arc - 1] > cost:
-            lattices.label[arc], lattices.cost[arc] = (
-                lattices.label[arc - 1],
-                lattices.cost[arc - 1],
-            )
-            arc -= 1
-        lattices.label[arc], lattices.cost[arc] = label, cost
-    lattices.first_arc[edge + 1] = end
+@subroutine
+def offer_arc(lattices: Lattices, edge: int, label: int, cost: float, width: int) -> None:
+    """Add an arc to the last edge, which keeps its `width` cheapest; of equals, the earliest."""
+    first, end = lattices.first_arc[edge], lattices.first_arc[edge + 1]
+    if end - first < width:
+        end += 1
+        lattices.first_arc[edge + 1] = end
+    elif cost >= lattices.cost[end - 1]:
+        return
+    arc = end - 1
+    while arc > first and lattices.cost[arc - 1] > cost:
+        lattices.label[arc], lattices.cost[arc] = lattices.label[arc - 1], lattices.cost[arc - 1]
+        arc -= 1
+    lattices.label[arc], lattices.cost[arc] = label, cost

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagchain.fst.acceptor import Acceptor, step
 from tagchain.fst.arrays import Doubles, Ints
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.fst.lattice import Lattices
 
 NO_ARC = -1
@@ -83,7 +83,7 @@ def _search_from(
     return len(paths.cost)
 
 
-@inner_kernel
+@subroutine
 def _cross_edge(
     edge: int, lattices: Lattices, acceptor: Acceptor, beam: float, room: _Hypotheses
 ) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagchain.fst.acceptor import Acceptor, step
 from tagchain.fst.arrays import Doubles, Ints
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.fst.lattice import Lattices
 
 END = -1
@@ -134,7 +134,7 @@ def weigh_transitions(trellis: Trellis, size: int) -> None:
         trellis.visits[origin] += trellis.probability[transition]
 
 
-@inner_kernel
+@subroutine
 def _learned_cost(learned: RuleCosts, rule: int) -> float:
     cost = 0.0
     while 0 < rule < len(learned.own):
@@ -143,7 +143,7 @@ def _learned_cost(learned: RuleCosts, rule: int) -> float:
     return cost
 
 
-@inner_kernel
+@subroutine
 def _arrive(trellis: Trellis, transition: int, node: int, state: int) -> None:
     cost = trellis.forward[trellis.origin[transition]] + trellis.cost[transition]
     pair, end = trellis.of_state[state], trellis.first_of_node[node + 1]
@@ -157,7 +157,7 @@ def _arrive(trellis: Trellis, transition: int, node: int, state: int) -> None:
     trellis.destination[transition] = pair
 
 
-@inner_kernel
+@subroutine
 def _ceiling(trellis: Trellis, node: int, beam: Beam) -> float:
     """The highest forward cost that the beam keeps: its margin, narrowed until its width holds."""
     first, end = trellis.first_of_node[node], trellis.first_of_node[node + 1]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.lexicon.dictionary import TRAITS, DictionaryTable
 from tagchain.lexicon.hashing import SEED, Key, Keys, Strings, hash_span, look_up, mix
 from tagchain.normalisation import normalise
@@ -76,7 +76,7 @@ def _describe(
         row[_OUTSIDE_LOWER] = outside.traits[look_up(outside.rows, row[_LOWER]), _COARSE]
 
 
-@inner_kernel
+@subroutine
 def _describe_shape(shapes: NDArray[np.uint32], row: Keys) -> None:
     shape, runs = SEED, 0
     capitals = small = digits = 0
@@ -92,7 +92,7 @@ def _describe_shape(shapes: NDArray[np.uint32], row: Keys) -> None:
     row[_LENGTH] = 2 + min(len(shapes), 10)
 
 
-@inner_kernel
+@subroutine
 def _describe_affixes(codes: NDArray[np.uint32], row: Keys) -> None:
     key = SEED
     for size in range(min(_SUFFIXES, len(codes))):
@@ -104,7 +104,7 @@ def _describe_affixes(codes: NDArray[np.uint32], row: Keys) -> None:
         row[_TRIGRAM + place] = hash_span(codes, place + 1, place + 4)
 
 
-@inner_kernel
+@subroutine
 def _describe_relatives(codes: NDArray[np.uint32], folded: DictionaryTable, row: Keys) -> None:
     """What is known of the form without its last letters, and of what follows its last hyphen."""
     for cut in range(1, min(_STEMS, len(codes) - 3) + 1):
@@ -118,7 +118,7 @@ def _describe_relatives(codes: NDArray[np.uint32], folded: DictionaryTable, row:
             break
 
 
-@inner_kernel
+@subroutine
 def _copy_traits(dictionary: DictionaryTable, key: Key, traits: Keys) -> None:
     entry = look_up(dictionary.rows, key)
     for trait in range(len(traits)):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Ints, offsets_of
-from tagchain.fst.jit import inner_kernel, kernel
+from tagchain.fst.jit import inner_kernel, kernel, subroutine
 
 Key = np.uint64
 Keys = NDArray[np.uint64]
@@ -49,13 +49,13 @@ def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-@inner_kernel
+@subroutine
 def mix(key: Key, value: Key | int) -> Key:
     mixed = (key ^ Key(value)) * _MULTIPLIER
     return (mixed ^ (mixed >> _HALF)) * _MULTIPLIER
 
 
-@inner_kernel
+@subroutine
 def hash_span(codes: NDArray[np.uint32], start: int, end: int) -> Key:
     key = SEED
     for position in range(start, end):
@@ -85,16 +85,21 @@ def key_table(keys: Keys, values: Ints, room: int = 0) -> Keys:
     return table
 
 
-@inner_kernel
+@subroutine
+def home_slot(table: Keys, key: Key) -> int:
+    return np.int64(((key >> _HALF) * Key(len(table))) >> _HALF)
+
+
+@subroutine
 def _slot_of(table: Keys, key: Key) -> int:
-    slot = np.int64(((key >> _HALF) * Key(len(table))) >> _HALF)
+    slot = home_slot(table, key)
     check = (key >> _UNUSED_BITS) & _LOW_HALF
     while table[slot] != NO_KEY and table[slot] >> _HALF != check:
         slot = slot + 1 if slot + 1 < len(table) else 0
     return slot
 
 
-@inner_kernel
+@subroutine
 def look_up(table: Keys, key: Key) -> int:
     """The value of a key, or ABSENT."""
     return np.int64(table[_slot_of(table, key)] & _LOW_HALF) - 1
@@ -108,7 +113,7 @@ def look_up_each(table: Keys, keys: Keys) -> Ints:
     return values
 
 
-@inner_kernel
+@subroutine
 def insert(table: Keys, key: Key, value: int) -> None:
     table[_slot_of(table, key)] = (key >> _UNUSED_BITS << _HALF) | Key(value + 1)
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagchain.corpus.sentence import EMPTY
 from tagchain.fst.arrays import Floats, Ints, offsets_of
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import subroutine
 from tagchain.model.tagset import Tag, Tagset
-import os
 
-MAX_PARTS = (1 << 16) - 1
+MAX_SHARED_PARTS = 1000
 
 
 class Parts(NamedTuple):
@@ -26,7 +26,7 @@ def parts_of(tagset: Tagset) -> Parts:
     """Each tag has a part of its own, numbered as the tag is, and those it shares with others."""
     shared = [_shareable(tag) for tag in tagset.tags]
     uses = Counter(part for parts in shared for part in parts)
-    common = [part for part, count in uses.most_common(MAX_PARTS - len(tagset)) if count > 1]
+    common = [part for part, count in uses.most_common(MAX_SHARED_PARTS) if count > 1]
     numbers = {part: number for number, part in enumerate(common, len(tagset))}
     rows = [
         [own, *(numbers[part] for part in parts if part in numbers)]
@@ -37,18 +37,14 @@ def parts_of(tagset: Tagset) -> Parts:
 
 def _shareable(tag: Tag) -> list[str]:
     atoms = tag.atoms()
-    if len(atoms) > 1 or tag.xpos == "_":
-        if os.environ.get("X_CONJ"):
-            return atoms + [atoms[0] + a for a in atoms[1:]]
+    if len(atoms) > 1 or tag.xpos == EMPTY:
         return atoms
-    if os.environ.get("X_NOPRE"):
-        return []
     # Most tagsets spell the category first, and its refinements after it.
     first, *rest = tag.xpos.split("|")
     return list(dict.fromkeys([f"start {first[:2]}", f"first {first.split('-')[0]}", *rest]))
 
 
-@inner_kernel
+@subroutine
 def sum_parts(parts: Parts, part_scores: Floats, tag_scores: Floats) -> None:
     for tag in range(len(tag_scores)):
         score = part_scores[tag]

@@ -3,119 +3,121 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Flags, Floats, Ints
-from tagchain.fst.jit import inner_kernel, kernel
-from tagchain.fst.lattice import Lattices, Pruning, add_best_arcs
-from tagchain.lexicon.hashing import ABSENT, NO_KEY, Keys, look_up
-from tagchain.lexicon.parts import Parts, sum_parts
+from tagchain.fst.arrays import Ints
+from tagchain.fst.jit import inner_kernel, subroutine
+from tagchain.fst.lattice import Lattices, Pruning, offer_arc
+from tagchain.fst.prefetch import prefetch
+from tagchain.lexicon.hashing import ABSENT, NO_KEY, Keys, home_slot, look_up
+from tagchain.lexicon.lanes import LANES, add_lanes, max_of_lanes
 from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP, Templates, feature_key
-from tagchain.lexicon.word_graph import NO_FORM, Restriction
+from tagchain.lexicon.weight_table import (
+    UNIT,
+    Scores,
+    WeightTable,
+    add_row,
+    move_tally,
+    spread_shared_parts,
+)
+from tagchain.lexicon.word_graph import ANY_TAG, NO_FORM, Restriction
 
-UNIT = 1 / 128
-"""Weights are whole multiples of this, so their sums are exact in any order: what is cached,
-and hence the size of a batch, cannot change a result."""
-
-
-class WeightTable(NamedTuple):
-    """A feature's key leads to its row of `entries`: first their number, then parts and weights."""
-
-    rows: Keys
-    entries: NDArray[np.int16]  # pairs; read as unsigned but for the weight
+_LOWEST = np.iinfo(np.int16).min
 
 
 class Scorer(NamedTuple):
+    """A model's weights, and what one batch needs beside them."""
+
     templates: Templates
     weights: WeightTable
-    parts: Parts
+    attributes: Keys  # for each form
+    # The batch's commonest forms have a slot, which holds the scores that they bring to each place.
+    slot: Ints
+    summed: Scores
+    tally: Scores
+    keys: Keys  # for each template
+    rows: Ints
+    window: Ints
 
 
-class FormCache(NamedTuple):
-    """For the batch's commonest forms: the part scores that a form brings to each place."""
-
-    slot: Ints  # for each form, or ABSENT
-    scores: Floats
-
-
-@kernel
+@inner_kernel
 def score_edges(
-    scorer: Scorer,
-    attributes: Keys,
-    windows: Ints,
-    cache: FormCache,
-    restriction: Restriction,
-    pruning: Pruning,
-    lattices: Lattices,
+    scorer: Scorer, windows: Ints, restriction: Restriction, pruning: Pruning, lattices: Lattices
 ) -> None:
     """An arc costs what its tag scores below the edge's best, less the score of its reading."""
-    window = np.empty(windows.shape[1], np.int32)
-    rows = np.empty(len(scorer.templates.seed), np.int64)
-    for form in range(len(cache.slot)):
-        if cache.slot[form] != ABSENT:
-            window[:] = form
+    weights, tally, width = scorer.weights, scorer.tally, scorer.summed.shape[2]
+    for form in range(len(scorer.slot)):
+        if scorer.slot[form] != ABSENT:
             for place in range(READING):
-                _add_group(
-                    scorer, place, attributes, window, rows, cache.scores[cache.slot[form], place]
+                scorer.window[place] = form
+                _add_group(scorer, place, scorer.window)
+                move_tally(
+                    weights, tally, scorer.summed, (scorer.slot[form] * READING + place) * width
                 )
-    part_scores = np.empty(cache.scores.shape[2], np.float32)
-    tag_scores = np.empty(restriction.allowed.shape[1], np.float32)
     for edge in range(len(windows)):
-        base = _score_edge(scorer, attributes, windows[edge], cache, rows, part_scores, tag_scores)
-        allowed: Flags = restriction.allowed[restriction.of_edge[edge]]
-        add_best_arcs(lattices, edge, tag_scores, allowed, pruning, base)
+        window, reading_score = windows[edge], 0
+        if window[READING] != NO_FORM:
+            _add_group(scorer, READING_GROUP, window)
+            reading_score, tally[0] = int(tally[0]), 0
+        _add_group(scorer, JOINT_GROUP, window)
+        for place in range(READING):
+            slot = scorer.slot[window[place]]
+            if slot == ABSENT:
+                _add_group(scorer, place, window)
+            else:
+                for lane in range(0, width, LANES):
+                    add_lanes(
+                        tally, lane, scorer.summed, (slot * READING + place) * width + lane, 1
+                    )
+        spread_shared_parts(weights, tally)
+        _add_arcs(lattices, edge, tally[:width], restriction, pruning, reading_score)
+        for lane in range(0, width, LANES):
+            add_lanes(tally, lane, tally, lane, -1)
 
 
-@inner_kernel
-def _score_edge(
-    scorer: Scorer,
-    attributes: Keys,
-    window: Ints,
-    cache: FormCache,
-    rows: NDArray[np.int64],
-    part_scores: Floats,
-    tag_scores: Floats,
-) -> float:
-    """Score each tag. Returns the score of a tag that would cost nothing."""
-    reading_score = part_scores[0] = np.float32(0)
-    if window[READING] != NO_FORM:
-        _add_group(scorer, READING_GROUP, attributes, window, rows, part_scores)
-        reading_score = part_scores[0]
-    for part in range(len(part_scores)):
-        part_scores[part] = 0
-    for place in range(READING):
-        slot = cache.slot[window[place]]
-        if slot == ABSENT:
-            _add_group(scorer, place, attributes, window, rows, part_scores)
-        else:
-            for part in range(len(part_scores)):
-                part_scores[part] += cache.scores[np.uint32(slot), place, part]
-    _add_group(scorer, JOINT_GROUP, attributes, window, rows, part_scores)
-    sum_parts(scorer.parts, part_scores, tag_scores)
-    best = tag_scores[0]
-    for score in tag_scores:
-        best = max(best, score)
-    return best - reading_score
+@subroutine
+def _add_group(scorer: Scorer, group: int, window: Ints) -> None:
+    """In three sweeps, so that the waits for memory overlap."""
+    templates, weights = scorer.templates, scorer.weights
+    first, size = templates.first_of_group[group], 0
+    for template in range(first, templates.first_of_group[group + 1]):
+        key = scorer.keys[size] = feature_key(templates, template, scorer.attributes, window)
+        prefetch(weights.rows, home_slot(weights.rows, key))
+        size += key != NO_KEY
+    found = 0
+    for index in range(size):
+        row = scorer.rows[found] = look_up(weights.rows, scorer.keys[index])
+        prefetch(weights.cells, row)
+        found += row != ABSENT
+    for index in range(found):
+        add_row(weights, scorer.rows[index], scorer.tally)
 
 
-@inner_kernel
-def _add_group(
-    scorer: Scorer,
-    group: int,
-    attributes: Keys,
-    window: Ints,
-    rows: NDArray[np.int64],
-    scores: Floats,
+@subroutine
+def _add_arcs(
+    lattices: Lattices,
+    edge: int,
+    scores: Scores,
+    restriction: Restriction,
+    pruning: Pruning,
+    bonus: int,
 ) -> None:
-    first, end = scorer.templates.first_of_group[group], scorer.templates.first_of_group[group + 1]
-    # All the look-ups come first, so that their waits for memory overlap.
-    for template in range(first, end):
-        key = feature_key(scorer.templates, template, attributes, window)
-        rows[template] = ABSENT if key == NO_KEY else look_up(scorer.weights.rows, key)
-    entries = scorer.weights.entries
-    for template in range(first, end):
-        row = rows[template]
-        if row != ABSENT:
-            for entry in range(row + 1, row + 1 + np.uint16(entries[row, 0])):
-                part, weight = entries[np.uint64(entry), 0], entries[np.uint64(entry), 1]
-                scores[np.uint16(part)] += np.float32(weight) * np.float32(UNIT)
+    allowed = restriction.allowed[restriction.of_edge[edge]]
+    for padding in range(len(allowed), len(scores)):
+        scores[padding] = _LOWEST
+    best = _LOWEST
+    for lane in range(0, len(scores), LANES):
+        best = max(best, max_of_lanes(scores, lane))
+    best_allowed = best
+    if restriction.of_edge[edge] != ANY_TAG:
+        best_allowed = _LOWEST
+        for tag in range(len(allowed)):
+            best_allowed = max(best_allowed, scores[tag]) if allowed[tag] else best_allowed
+    floor = int(max(_LOWEST, best_allowed - pruning.margin / UNIT))
+    lattices.first_arc[edge + 1] = lattices.first_arc[edge]
+    for lane in range(0, len(scores), LANES):
+        if max_of_lanes(scores, lane) >= floor:
+            for tag in range(lane, min(lane + LANES, len(allowed))):
+                if scores[np.uint64(tag)] >= floor and allowed[np.uint64(tag)]:
+                    offer_arc(
+                        lattices, edge, tag, (best - bonus - scores[tag]) * UNIT, pruning.width
+                    )

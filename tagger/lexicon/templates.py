@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Ints
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import subroutine
 from tagchain.lexicon.attributes import NAMES
 from tagchain.lexicon.hashing import NO_KEY, Key, Keys, Strings, mix
 
@@ -20,9 +20,11 @@ OWN, READING = PLACES.index("0"), PLACES.index("r")
 _MOST_TERMS = 4
 
 _WORD = """
-    bias, form, lower, shape, length, head, tail, case suffix2, case folded.coarse,
-    suffix1, suffix2, suffix3, suffix4, suffix5, suffix6, prefix1, prefix2, prefix3, prefix4, prefix5,
-    stem1, stem2, stem3,
+    bias, form, lower, shape, length, head, tail, stem1, stem2, stem3,
+    suffix1, suffix2, suffix3, suffix4, suffix5, suffix6,
+    prefix1, prefix2, prefix3, prefix4, prefix5,
+    trigram#0, trigram#1, trigram#2, trigram#3, trigram#4, trigram#5, trigram#6, trigram#7,
+    case suffix2, case seen.coarse folded.coarse, suffix3 seen.main,
     seen.all, seen.usual, seen.first, seen.fine#2, seen.fine#3, seen.fine#4,
     folded.all, folded.usual, folded.first, folded.fine#2, folded.fine#3, folded.fine#4,
     outside.all, outside.coarse, case outside.lower, outside.coarse seen.main,
@@ -36,9 +38,17 @@ _CONTEXT = """
     lower@1, suffix1@1, suffix2@1, suffix3@1, shape@1, folded.all@1, seen.usual@1,
     outside.coarse@1, outside.all@1,
     lower@2, folded.coarse@2, case@2, outside.coarse@2,
-    lower@-1 lower, lower lower@1,
-    case@-1 case case@1,
-    lower@-1 folded.coarse, folded.coarse lower@1, lower seen.main@1, seen.main@-1 lower,
+
+    lower@-1 lower, lower lower@1, lower@-1 lower@1, lower@-2 lower, lower lower@2,
+    lower@-2 lower@-1, lower@1 lower@2,
+    lower@-1 folded.coarse, folded.coarse lower@1, lower@-1 suffix2, suffix2 lower@1,
+    seen.main@-1 lower, lower seen.main@1, lower seen.main@1 seen.main@2,
+    folded.coarse@-1 folded.coarse, folded.coarse folded.coarse@1,
+    folded.coarse seen.main@1 seen.main@2, seen.main@-1 suffix3, suffix2@-1 suffix2,
+    case@-2 case@-1 case case@1, case@-1 case folded.coarse, case folded.coarse case@1,
+    shape@-1 shape, shape shape@1,
+    outside.coarse@-1 outside.coarse, outside.coarse outside.coarse@1,
+
     lower@r lower@-1, lower@r lower@-2, lower@r lower@-2 lower@-1, lower@r suffix2@-1,
     lower@r folded.coarse@-1, lower@r seen.first@-1, lower@r seen.main@-2 seen.main@-1,
     lower@r outside.coarse@-1, lower@r case@-1,
@@ -93,7 +103,7 @@ def _group(terms: list[tuple[int, int]]) -> int:
     return places.pop() if len(places) == 1 else JOINT_GROUP
 
 
-@inner_kernel
+@subroutine
 def feature_key(templates: Templates, template: int, attributes: Keys, window: Ints) -> Key:
     """NO_KEY where a word lacks one of the attributes."""
     key = templates.seed[template]

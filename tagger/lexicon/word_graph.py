@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Flags, Ints, offsets_of
-from tagchain.fst.jit import inner_kernel, kernel
+from tagchain.fst.jit import kernel, subroutine
 from tagchain.fst.lattice import Lattices
 from tagchain.lexicon.checks import check_forms, check_sentences
 from tagchain.lexicon.templates import OWN, PLACES, READING
 
 NO_FORM = -1
 """Beyond a sentence's ends; and the reading of an edge that has no rival."""
+ANY_TAG = 0
 
 
 class Reading(NamedTuple):
@@ -56,7 +57,10 @@ class WordGraph(NamedTuple):
 
 
 class Restriction(NamedTuple):
-    """The tags that each edge may take: `allowed[of_edge[edge]]`. No row is empty."""
+    """The tags that each edge may take: `allowed[of_edge[edge]]`.
+
+    No row is empty, and the row ANY_TAG allows every tag.
+    """
 
     of_edge: Ints
     allowed: Flags
@@ -128,7 +132,7 @@ def _link(tokens: Ints, bounds: Ints, readings: _Readings) -> Edges:
     return edges
 
 
-@inner_kernel
+@subroutine
 def _lay_out_context(tokens: Ints, readings: _Readings, context: Ints, places: Ints) -> None:
     """What neighbours see of each token: its words if they are certain, else the token itself.
 
@@ -150,7 +154,7 @@ def _lay_out_context(tokens: Ints, readings: _Readings, context: Ints, places: I
         context[beyond] = NO_FORM
 
 
-@inner_kernel
+@subroutine
 def _add_rivals(
     edges: Edges, edge: int, start: int, form: int, readings: _Readings, around: Ints
 ) -> tuple[int, int]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.fst.arrays import Longs
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.segmentation import characters as kinds
 from tagchain.segmentation.characters import KEY_BASE, KEY_MASK, traits_of
 from tagchain.segmentation.links import find_links
@@ -34,7 +34,7 @@ def find_atoms(text: str, lines: bool = False) -> Longs:
     return atoms[: count + 1]
 
 
-@inner_kernel
+@subroutine
 def atom_at(atoms: Longs, index: int, first: int, stop: int) -> Atom:
     """The atom at `index`, or a blank one outside the range from `first` to `stop`."""
     if index < first or index >= stop:
@@ -43,12 +43,12 @@ def atom_at(atoms: Longs, index: int, first: int, stop: int) -> Atom:
     return Atom(atoms[index, KEY], atoms[index, KIND], atoms[index, SIZE], gap)
 
 
-@inner_kernel
+@subroutine
 def is_letters(atom: Atom) -> bool:
     return kinds.LOWER <= atom.kind <= kinds.UNCASED
 
 
-@inner_kernel
+@subroutine
 def is_word(atom: Atom) -> bool:
     return kinds.LOWER <= atom.kind <= kinds.DIGIT
 
@@ -81,7 +81,7 @@ def _fill_atoms(traits: Longs, links: Longs, paragraph_breaks: int, atoms: Longs
         count += 1
 
 
-@inner_kernel
+@subroutine
 def _read_atom(traits: Longs, position: int, limit: int) -> tuple[int, int, int, int]:
     """The end, key, kind and plain length of the atom that starts at `position`."""
     key = kind = size = first = previous = 0

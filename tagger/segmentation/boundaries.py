@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.fst.arrays import Longs
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START, TIGHT
 from tagchain.segmentation.clause import Clause, extend_clause, new_clause, sentence_junction
 from tagchain.segmentation.conventions import ALWAYS, NEVER, Window, token_junction
@@ -67,7 +67,7 @@ def mark_boundaries(atoms: Longs, weights: Weights, lines: bool, marks: Bytes) -
             first, tokens, clause = index, 1, new_clause()
 
 
-@inner_kernel
+@subroutine
 def _ends_token(weights: Weights, window: Window) -> bool:
     junction = token_junction(window)
     if junction in (NEVER, ALWAYS):
@@ -75,7 +75,7 @@ def _ends_token(weights: Weights, window: Window) -> bool:
     return _cuts(weights.tokens, junction, token_features(junction, window))
 
 
-@inner_kernel
+@subroutine
 def _ends_sentence(weights: Weights, clause: Clause, window: Window) -> bool:
     junction = sentence_junction(clause, window)
     if junction == NEVER:
@@ -84,7 +84,7 @@ def _ends_sentence(weights: Weights, clause: Clause, window: Window) -> bool:
     return _cuts(weights.sentences, junction, features)
 
 
-@inner_kernel
+@subroutine
 def _cuts(weights: Bytes, junction: int, features: tuple[int, ...]) -> bool:
     score = DEFAULT_MARGIN if junction > 0 else -DEFAULT_MARGIN
     for feature in features:

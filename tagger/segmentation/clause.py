@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import subroutine
 from tagchain.segmentation import characters as kinds
 from tagchain.segmentation import conventions as junctions
 from tagchain.segmentation.atoms import TIGHT, Atom, is_word
@@ -22,13 +22,13 @@ class Clause(NamedTuple):
     abbreviated: int
 
 
-@inner_kernel
+@subroutine
 def new_clause() -> Clause:
     blank = Atom(0, 0, 0, 0)
     return Clause(blank, 0, 0, 0, 0, blank, blank, 0)
 
 
-@inner_kernel
+@subroutine
 def extend_clause(clause: Clause, atom: Atom, following: Atom, joined: bool) -> Clause:
     opening, words, lower_case_words, brackets, quoted, last_word, last_mark, abbreviated = clause
     if not _closes(clause, atom, following):
@@ -46,7 +46,7 @@ def extend_clause(clause: Clause, atom: Atom, following: Atom, joined: bool) -> 
     )
 
 
-@inner_kernel
+@subroutine
 def _closes(clause: Clause, atom: Atom, following: Atom) -> bool:
     if atom.kind < kinds.QUOTE:
         return atom.kind == kinds.CLOSING
@@ -57,7 +57,7 @@ def _closes(clause: Clause, atom: Atom, following: Atom) -> bool:
     return atom.kind == kinds.QUOTE and clause.quoted == 1
 
 
-@inner_kernel
+@subroutine
 def sentence_junction(clause: Clause, window: Window) -> int:
     mark, right = clause.last_mark, window.right
     if right.gap == TIGHT:

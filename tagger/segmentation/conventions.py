@@ -6,7 +6,7 @@ treebank never shows keeps its default.
 
 from typing import NamedTuple
 
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import subroutine
 from tagchain.segmentation import characters as kinds
 from tagchain.segmentation.atoms import ONE_SPACE, TIGHT, Atom, is_letters, is_word
 from tagchain.segmentation.characters import keys_of
@@ -51,7 +51,7 @@ class Window(NamedTuple):
     right4: Atom  # to be trusted only where no space precedes it
 
 
-@inner_kernel
+@subroutine
 def token_junction(window: Window) -> int:
     left3, left2, left, right, right2, right3, right4 = window
     if right.gap != TIGHT:
@@ -86,18 +86,18 @@ def token_junction(window: Window) -> int:
     return PUNCTUATION
 
 
-@inner_kernel
+@subroutine
 def leads_on(word: Atom) -> bool:
     """Whether this abbreviation or initial announces more of the same sentence."""
     return word.size == 1 or word.key in _LEADING or word.key in _CAPITALISED
 
 
-@inner_kernel
+@subroutine
 def _stands_alone(atom: Atom) -> bool:
     return kinds.LINK <= atom.kind <= kinds.FLAG or atom.key == DOUBLE_QUOTE
 
 
-@inner_kernel
+@subroutine
 def _inside_word(before: Atom, mark: Atom, after: Atom, beyond: Atom, last: Atom) -> int:
     if before.kind == after.kind == kinds.DIGIT and mark.key in _IN_NUMBERS:
         return NUMBER
@@ -116,14 +116,14 @@ def _inside_word(before: Atom, mark: Atom, after: Atom, beyond: Atom, last: Atom
     return COMPOUND if mark.key in _IN_COMPOUNDS else PUNCTUATION
 
 
-@inner_kernel
+@subroutine
 def _is_variant(word: Atom, opening: Atom, ending: Atom, closing: Atom) -> bool:
     """Whether these spell a word with an optional ending, such as `élu(e)`."""
     bracketed = opening.kind == kinds.OPENING and closing.kind == kinds.CLOSING
     return bracketed and is_letters(word) and ending.key in _VARIANTS
 
 
-@inner_kernel
+@subroutine
 def _before_period(left3: Atom, left2: Atom, word: Atom, following: Atom) -> int:
     attached = word.gap == TIGHT
     if attached and left2.key == DOT and word.size == 1 and is_letters(left3):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Longs
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import subroutine
 from tagchain.segmentation import characters as kinds
 from tagchain.segmentation import conventions as junctions
 from tagchain.segmentation.atoms import TIGHT, Atom, atom_at, is_letters, is_word
@@ -18,7 +18,7 @@ TOKEN_FEATURES = 20
 SENTENCE_FEATURES = 33
 
 
-@inner_kernel
+@subroutine
 def window_at(atoms: Longs, index: int, first: int, stop: int) -> Window:
     return Window(
         atom_at(atoms, index - 3, first, stop),
@@ -31,7 +31,7 @@ def window_at(atoms: Longs, index: int, first: int, stop: int) -> Window:
     )
 
 
-@inner_kernel
+@subroutine
 def token_features(junction: int, window: Window) -> tuple[int, ...]:
     """Case counts only beside a period, so that text in capitals is cut like any other."""
     cased = window.left.key == DOT or window.right.key == DOT
@@ -68,7 +68,7 @@ def token_features(junction: int, window: Window) -> tuple[int, ...]:
     )
 
 
-@inner_kernel
+@subroutine
 def sentence_features(
     junction: int, clause: Clause, window: Window, commonness: Bytes
 ) -> tuple[int, ...]:
@@ -118,12 +118,12 @@ def sentence_features(
     )
 
 
-@inner_kernel
+@subroutine
 def _class(atom: Atom) -> int:
     return atom.kind if is_word(atom) or kinds.EMOJI <= atom.kind <= kinds.FLAG else atom.key
 
 
-@inner_kernel
+@subroutine
 def _shape(atom: Atom, cased: bool) -> int:
     if is_letters(atom):
         shape = kinds.TITLE if cased and atom.kind != kinds.LOWER else kinds.LOWER
@@ -133,12 +133,12 @@ def _shape(atom: Atom, cased: bool) -> int:
     return 2 * shape + (atom.gap == TIGHT or atom.key == DOUBLE_QUOTE)
 
 
-@inner_kernel
+@subroutine
 def _length(atom: Atom) -> int:
     return min(atom.size, 5) if atom.kind == kinds.DIGIT else 0
 
 
-@inner_kernel
+@subroutine
 def _mix(first: int, second: int, third: int) -> int:
     mixed = first * 0x2545F4914F6CDD1D + second * 0x5851F42D4C957F2D + third * 0x14057B7EF767814F
     return mixed ^ mixed >> 29

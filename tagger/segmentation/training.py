@@ -10,7 +10,7 @@ import numpy as np
 from tagchain.corpus.sentence import Sentence
 from tagchain.defaults import SEED
 from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.segmentation.atoms import KEY, KIND, START, find_atoms
 from tagchain.segmentation.boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Weights
 from tagchain.segmentation.characters import LOWER
@@ -129,7 +129,7 @@ def _collect_examples(
     return token_count, sentence_count
 
 
-@inner_kernel
+@subroutine
 def _record(row: Ints, cut: bool, features: tuple[int, ...]) -> None:
     assert len(row) == 1 + len(features)
     row[0] = cut

@@ -13,9 +13,9 @@ from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
 from tagchain.lexicon.word_graph import Restriction, WordGraph
 from tagchain.model.model import Model
 
-PRUNING = Pruning(width=8, margin=7.0)
+PRUNING = Pruning(width=8, margin=5.0)
 """What defines a sentence's lattice, for every engine and every use."""
-BEAM = 6.0
+BEAM = 4.0
 
 
 class Decoding(NamedTuple):
@@ -84,7 +84,7 @@ class Decoder:
     @property
     def _beam(self) -> float:
         # Counts punish an unseen succession far harder than learned weights do.
-        return BEAM if self.model.settings.weights == "learned" else 2 * BEAM
+        return BEAM if self.model.settings.weights == "learned" else 3 * BEAM
 
     def _openfst(self, chained_length: int) -> OpenFstSearch:
         if chained_length not in self._openfst_searches:

@@ -11,16 +11,14 @@ from numpy.typing import NDArray
 
 from tagchain.fst.acceptor import Acceptor
 from tagchain.fst.arrays import Doubles, Flags, Floats, Ints
-from tagchain.fst.jit import inner_kernel
-from tagchain.fst.lattice import Lattices, Pruning, add_best_arcs
-from tagchain.fst.trellis import END, Beam, RuleCosts, Trellis, compose, weigh_transitions
+from tagchain.fst.jit import inner_kernel, subroutine
+from tagchain.fst.lattice import Lattices, Pruning, offer_arc
+from tagchain.fst.prefetch import prefetch
+from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, weigh_transitions
 from tagchain.lexicon.parts import Parts, sum_parts
 from tagchain.training.examples import RIVAL, Examples
 from tagchain.training.recipe import Recipe
 from tagchain.training.weights import Gradient, Rows, add_rows, update_rows
-
-PRUNING = Pruning(8, 8.0)
-BEAM = Beam(24, 7.0)
 
 
 class Learner(NamedTuple):
@@ -54,8 +52,8 @@ class Scratch(NamedTuple):
     def for_training(cls, examples: Examples, learner: Learner) -> "Scratch":
         edges = int(np.diff(examples.first_edge).max())
         tags, parts = examples.allowed.shape[1], learner.parts.total
-        arcs = edges * PRUNING.width
-        transitions = (arcs + 1) * BEAM.width + PRUNING.width
+        arcs = edges * learner.recipe.pruning.width
+        transitions = (arcs + 1) * learner.recipe.beam.width + learner.recipe.pruning.width
 
         def lattice() -> Lattices:
             sizes = (2, edges, edges, edges + 1, arcs)
@@ -84,6 +82,9 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, scratch: Scr
     for sentence in sentences:
         first, end = examples.first_edge[sentence], examples.first_edge[sentence + 1]
         scratch.free.first_edge[1] = scratch.gold.first_edge[1] = end - first
+        for example in range(first, end):
+            for feature in examples.features[example]:
+                prefetch(learner.rows.first, feature)
         for edge in range(end - first):
             _add_edge(edge, first + edge, examples, learner, scratch)
         moved = _expect(scratch.gold, 1.0, 0, learner, scratch)
@@ -93,7 +94,7 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, scratch: Scr
             _update_lexicon(edge, examples.label[first + edge], examples, learner, scratch)
 
 
-@inner_kernel
+@subroutine
 def _add_edge(
     edge: int, example: int, examples: Examples, learner: Learner, scratch: Scratch
 ) -> None:
@@ -110,19 +111,35 @@ def _add_edge(
     add_rows(learner.rows, kept[:tag_end], scores)
     tag_scores = scratch.tag_scores[edge]
     sum_parts(learner.parts, scores, tag_scores)
-    best = np.float32(-np.inf)
+    best, allowed = np.float32(-np.inf), examples.allowed[examples.label[example]]
+    handicap = np.float32(learner.recipe.handicap if examples.label[example] != RIVAL else 0)
     for tag in range(len(tag_scores)):
-        tag_scores[tag] *= boost
+        tag_scores[tag] = tag_scores[tag] * boost - handicap * allowed[tag]
         best = max(best, tag_scores[tag])
 
     free, gold, base = scratch.free, scratch.gold, best - reading_score
     free.source[edge] = gold.source[edge] = examples.source[example]
     free.target[edge] = gold.target[edge] = examples.target[example]
-    add_best_arcs(free, edge, tag_scores, scratch.any_tag, PRUNING, base)
-    add_best_arcs(gold, edge, tag_scores, examples.allowed[examples.label[example]], PRUNING, base)
+    _add_best_arcs(free, edge, tag_scores, scratch.any_tag, learner.recipe.pruning, base)
+    _add_best_arcs(gold, edge, tag_scores, allowed, learner.recipe.pruning, base)
 
 
-@inner_kernel
+@subroutine
+def _add_best_arcs(
+    lattice: Lattices, edge: int, scores: Floats, allowed: Flags, pruning: Pruning, base: float
+) -> None:
+    best = np.float32(-np.inf)
+    for tag in range(len(scores)):
+        if allowed[tag] and scores[tag] > best:
+            best = scores[tag]
+    floor = np.float32(best - pruning.margin)
+    lattice.first_arc[edge + 1] = lattice.first_arc[edge]
+    for tag in range(len(scores)):
+        if scores[tag] >= floor and allowed[tag]:
+            offer_arc(lattice, edge, tag, base - scores[tag], pruning.width)
+
+
+@subroutine
 def _drop_out(features: Ints, kept: Ints, end: int, learner: Learner) -> int:
     random, threshold = learner.random[0], np.uint64(learner.recipe.dropout * (1 << 24))
     for feature in features:
@@ -133,11 +150,11 @@ def _drop_out(features: Ints, kept: Ints, end: int, learner: Learner) -> int:
     return end
 
 
-@inner_kernel
+@subroutine
 def _expect(lattice: Lattices, sign: float, moved: int, learner: Learner, scratch: Scratch) -> int:
     """Add each tag's and rule's expected count to the gradient. Returns the rules moved so far."""
     trellis = scratch.trellis
-    size = compose(trellis, lattice, 0, learner.acceptor, learner.rules, BEAM)
+    size = compose(trellis, lattice, 0, learner.acceptor, learner.rules, learner.recipe.beam)
     weigh_transitions(trellis, size)
     edge = 0
     for transition in range(size):
@@ -159,7 +176,7 @@ def _expect(lattice: Lattices, sign: float, moved: int, learner: Learner, scratc
     return moved
 
 
-@inner_kernel
+@subroutine
 def _update_rules(moved: int, learner: Learner, scratch: Scratch) -> None:
     for rule in scratch.moved_rules[:moved]:
         gradient, scratch.rule_gradient[rule] = scratch.rule_gradient[rule], 0
@@ -168,7 +185,7 @@ def _update_rules(moved: int, learner: Learner, scratch: Scratch) -> None:
         learner.rules.own[rule] -= learner.rule_rate[rule] * gradient / np.sqrt(squares)
 
 
-@inner_kernel
+@subroutine
 def _update_lexicon(
     edge: int, label: int, examples: Examples, learner: Learner, scratch: Scratch
 ) -> None:
@@ -200,7 +217,7 @@ def _update_lexicon(
         update_rows(learner.rows, scratch.kept[edge, :tag_end], moved, part_count, recipe)
 
 
-@inner_kernel
+@subroutine
 def _add_softmax(lattice: Lattices, edge: int, share: float, tag_gradient: Floats) -> None:
     first, end = lattice.first_arc[edge], lattice.first_arc[edge + 1]
     total = 0.0
@@ -211,7 +228,7 @@ def _add_softmax(lattice: Lattices, edge: int, share: float, tag_gradient: Float
         tag_gradient[lattice.label[arc]] += share * probability
 
 
-@inner_kernel
+@subroutine
 def _spread_over_parts(tag_gradient: Floats, learner: Learner, scratch: Scratch) -> int:
     """List the parts worth moving, and clear the tags' gradient. Returns their number."""
     parts, sums, gradient = learner.parts, scratch.part_scores, scratch.gradient

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.contractions.table import Contractions, fold
-from tagchain.fst.arrays import Flags, Ints, offsets_of
+from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of
 from tagchain.lexicon.attributes import Dictionaries, attributes_of
+from tagchain.lexicon.hashing import Keys
 from tagchain.lexicon.templates import READING_GROUP, Templates
 from tagchain.lexicon.word_graph import ReadingsOf, WordGraph, build_graph
 from tagchain.training.feature_index import FeatureIndex
@@ -47,8 +48,11 @@ def build_examples(
     contractions: Contractions,
     templates: Templates,
     allowed: Flags,
-) -> tuple[Examples, FeatureIndex]:
-    """`treebank_folds` holds those sentences of `folds` whose corpus marks multiword tokens."""
+) -> tuple[Examples, Keys, Longs]:
+    """The examples, and the key and count of each of their features.
+
+    `treebank_folds` holds those sentences of `folds` whose corpus marks multiword tokens.
+    """
     readings_of = cache(contractions.readings_of)
     branchings = [_branchings(sentences, readings_of) for sentences in treebank_folds]
     graphs = list(zip(map(_chains, folds), branchings, strict=True))
@@ -69,7 +73,7 @@ def build_examples(
         int(templates.first_of_group[READING_GROUP]),
         np.vstack((allowed, np.zeros_like(allowed[0]))),
     )
-    return examples, index
+    return examples, *index.thin_out(features)
 
 
 def _chains(sentences: Sequence[GoldSentence]) -> _Graph:

@@ -5,7 +5,7 @@ import numpy as np
 from tagchain.fst.arrays import Ints, Longs
 from tagchain.fst.jit import inner_kernel
 from tagchain.lexicon.hashing import ABSENT, NO_KEY, Key, Keys, insert, key_table, look_up
-from tagchain.lexicon.templates import READING, READING_GROUP, Templates, feature_key
+from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP, Templates, feature_key
 from tagchain.lexicon.word_graph import NO_FORM
 
 _EDGES_AT_ONCE = 2048
@@ -18,14 +18,6 @@ class FeatureIndex:
         self._keys, self._occurrences = np.empty(0, Key), np.empty(0, np.int64)
         self._table = np.zeros(1, Key)
 
-    @property
-    def keys(self) -> Keys:
-        return self._keys[: self._size]
-
-    @property
-    def occurrences(self) -> Longs:
-        return self._occurrences[: self._size]
-
     def number(self, attributes: Keys, windows: Ints, features: Ints) -> None:
         """Write the number of each edge's feature for each template, or ABSENT."""
         for start in range(0, len(windows), _EDGES_AT_ONCE):
@@ -36,12 +28,30 @@ class FeatureIndex:
                 self._templates, attributes, windows[edges], features[edges], *found
             )
 
+    def thin_out(self, features: Ints) -> tuple[Keys, Longs]:
+        """Drop the features of several words that are seen once: half of all, and of no use.
+
+        Renumbers `features` in place, and returns the key and count of those that are left.
+        """
+        joint = slice(*self._templates.first_of_group[[JOINT_GROUP, READING_GROUP]])
+        keep = np.ones(self._size + 1, np.bool_)  # the last stands for ABSENT
+        keep[features[:, joint]] = False
+        keep[:-1] |= self._occurrences[: self._size] > 1
+        keep[ABSENT] = False
+        numbers = np.where(keep, np.cumsum(keep, dtype=np.int32) - 1, ABSENT)
+        for start in range(0, len(features), _EDGES_AT_ONCE):
+            edges = features[start : start + _EDGES_AT_ONCE]
+            edges[:] = numbers[edges]
+        kept = np.flatnonzero(keep)
+        return self._keys[kept], self._occurrences[kept]
+
     def _reserve(self, more: int) -> None:
         if self._size + more > len(self._keys):
             room = self._size + more
-            self._table = key_table(self.keys, np.arange(self._size, dtype=np.int32), room)
-            self._keys = np.pad(self.keys, (0, room))
-            self._occurrences = np.pad(self.occurrences, (0, room))
+            keys, occurrences = self._keys[: self._size], self._occurrences[: self._size]
+            self._table = key_table(keys, np.arange(self._size, dtype=np.int32), room)
+            self._keys = np.pad(keys, (0, room))
+            self._occurrences = np.pad(occurrences, (0, room))
 
 
 @inner_kernel

@@ -15,8 +15,8 @@ from tagchain.lexicon.dictionary import Dictionary
 from tagchain.lexicon.hashing import restored, shortened
 from tagchain.lexicon.linear import LinearLexicon
 from tagchain.lexicon.parts import parts_of
-from tagchain.lexicon.scoring import UNIT
 from tagchain.lexicon.templates import compile_templates, default_templates
+from tagchain.lexicon.weight_table import UNIT, Weights
 from tagchain.progress import Progress
 from tagchain.training.crf import Learner, Scratch, train_on
 from tagchain.training.dictionaries import TrainingDictionary, folds_of
@@ -26,6 +26,8 @@ from tagchain.training.recipe import Recipe
 from tagchain.training.weights import allocate_rows
 
 _SENTENCES_AT_ONCE = 500
+_SHORTEST_PASS = 200
+"""A corpus of fewer sentences is repeated, or its weights would not have time to grow."""
 
 
 class Learning:
@@ -46,7 +48,7 @@ class Learning:
         self._dictionaries = seen.without([]), folded.without([]), outside
         folds = folds_of(gold.corpora)
         treebanks = [c for c in gold.corpora if any(s.sentence.multiwords for s in c)]
-        self._examples, index = build_examples(
+        self._examples, keys, occurrences = build_examples(
             folds,
             folds_of(treebanks),
             (
@@ -57,13 +59,13 @@ class Learning:
             compile_templates(self._templates),
             gold.allowed,
         )
-        self._keys = restored(shortened(index.keys))
+        self._keys = restored(shortened(keys))
         parts = parts_of(gold.tagset)
         rule_count = len(trie.parent)
         self._learner = Learner(
             recipe=recipe,
             parts=parts,
-            rows=allocate_rows(index.occurrences, parts),
+            rows=allocate_rows(occurrences, parts),
             acceptor=compile_acceptor(summed_over_suffixes(trie, np.zeros(rule_count, np.float32))),
             rules=RuleCosts(np.zeros(rule_count), trie.suffix),
             rule_rate=recipe.rule_rate * recipe.rule_decay ** np.maximum(trie.lengths() - 2, 0),
@@ -78,9 +80,11 @@ class Learning:
         random, recipe, learner = np.random.default_rng(seed), self._recipe, self._learner
         learner.random[0] = random.integers(1 << 63)
         scratch = Scratch.for_training(self._examples, learner)
-        size = len(self._examples.first_edge) - 1
+        examples = np.arange(len(self._examples.first_edge) - 1, dtype=np.int32)
+        examples = np.tile(examples, -(-_SHORTEST_PASS // len(examples)))
+        size = len(examples)
         for done in range(recipe.passes):
-            order = random.permutation(size).astype(np.int32)
+            order = random.permutation(examples)
             for start in range(0, size, _SENTENCES_AT_ONCE):
                 progress("Training", done * size + start, recipe.passes * size)
                 train_on(
@@ -99,8 +103,8 @@ class Learning:
         slots = slots[order]
         kept_keys, sizes = np.unique(keys[order], return_counts=True)
         units = np.round(self._mean_weights[slots] * (scale / UNIT)).astype(np.int16)
-        weights = kept_keys, offsets_of(sizes), rows.part[slots], units
-        lexicon = LinearLexicon(self._templates, self._learner.parts, *self._dictionaries, *weights)
+        weights = Weights(kept_keys, offsets_of(sizes), rows.part[slots], units)
+        lexicon = LinearLexicon(self._templates, self._learner.parts, *self._dictionaries, weights)
         costs: Floats = (np.round(self._mean_costs * scale * 1024) / 1024).astype(np.float32)
         return lexicon, summed_over_suffixes(self._trie, costs)
 

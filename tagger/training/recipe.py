@@ -2,16 +2,22 @@
 
 from typing import NamedTuple
 
+from tagchain.fst.lattice import Pruning
+from tagchain.fst.trellis import Beam
+
 
 class Recipe(NamedTuple):
     passes: int = 12
     averaged_passes: int = 6  # the last ones, whose weights are averaged into the model
-    rate: float = 0.15
-    rule_rate: float = 0.2
+    rate: float = 0.08
+    rule_rate: float = 0.15
     rule_decay: float = 0.6  # the rate of a rule of length k is scaled by this to the k - 2
-    dropout: float = 0.4
-    lexicon_share: float = 0.2  # of the gradient, from the lexicon alone: so that it prunes well
     damping: float = 0.1  # added to AdaGrad's sum of squares
+    dropout: float = 0.4
+    handicap: float = 2.0  # taken off the right tag's score, so that it learns to win by a margin
+    lexicon_share: float = 0.2  # of the gradient, from the lexicon alone: so that it prunes well
+    pruning: Pruning = Pruning(width=8, margin=6.5)
+    beam: Beam = Beam(width=16, margin=5.0)
     negligible: float = 0.005  # a smaller gradient is not applied
-    smallest_weight: float = 0.02  # a smaller weight is left out of the model
-    scale: float = 1.0
+    smallest_weight: float = 0.03  # a smaller weight is left out of the model
+    scale: float = 0.58  # of the final weights, which the handicap leaves too sure of themselves

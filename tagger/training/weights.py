@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Floats, Ints, Longs
-from tagchain.fst.jit import inner_kernel
+from tagchain.fst.jit import inner_kernel, subroutine
+from tagchain.fst.prefetch import prefetch
 from tagchain.lexicon.parts import Parts
 from tagchain.training.recipe import Recipe
 
@@ -49,8 +50,11 @@ def _number_full_rows(rows: Rows, part_count: int) -> None:
                 rows.part[rows.first[feature] + part] = part
 
 
-@inner_kernel
+@subroutine
 def add_rows(rows: Rows, features: Ints, scores: Floats) -> None:
+    for feature in features:
+        prefetch(rows.weight, rows.first[feature])
+        prefetch(rows.weight, rows.first[feature] + 16)
     for feature in features:
         first, end = rows.first[feature], rows.first[feature + 1]
         if end - first == len(scores):
@@ -64,12 +68,15 @@ def add_rows(rows: Rows, features: Ints, scores: Floats) -> None:
                 scores[rows.part[slot]] += rows.weight[slot]
 
 
-@inner_kernel
+@subroutine
 def update_rows(
     rows: Rows, features: Ints, gradient: Gradient, part_count: int, recipe: Recipe
 ) -> None:
     """One AdaGrad step up the gradient. A sparse row that is full takes no new part."""
     rate, damping = np.float32(recipe.rate), np.float32(recipe.damping)
+    for feature in features:
+        prefetch(rows.squares, rows.first[feature])
+        prefetch(rows.squares, rows.first[feature] + 16)
     for feature in features:
         first, end = rows.first[feature], rows.first[feature + 1]
         for index, part in enumerate(gradient.part):

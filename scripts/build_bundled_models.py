@@ -1,0 +1,135 @@
+"""Rebuild the bundled models from the corpora in TAGCHAIN_CORPORA.
+
+python scripts/build_bundled_models.py [en] [fr]
+"""
+
+import os
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from tagchain.cli.terminal import progress_bar
+from tagchain.corpus.reading import read
+from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.corpus.tagged import Corpus, load_corpora
+from tagchain.model.model import Model
+from tagchain.model.settings import Settings
+from tagchain.model.store import BUNDLED, locate_model, save_model
+from tagchain.model.tagset import OPEN, Tag
+from tagchain.progress import Progress
+from tagchain.training.recipe import Recipe
+from tagchain.training.sources import outside_lexicon
+from tagchain.training.trainer import train_model
+
+# Dropping more of the small weights keeps each model within 12 MB and quick to load.
+RECIPE = Recipe(smallest_weight=0.08)
+
+FINITE = {"Mood", "Number", "Person", "Tense", "VerbForm"}
+AGREED = {
+    "ADJ": {"Gender", "Number"},
+    "ADV": {"Polarity"},
+    "AUX": {"Tense", "VerbForm"},
+    "DET": {"Definite", "Number", "Poss"},
+    "NOUN": {"Gender", "Number"},
+    "PRON": {"Number", "Person", "PronType", "Reflex"},
+    "VERB": {"Gender", "Number", "Tense", "VerbForm"},
+}
+"""The features to which the other French treebanks give the same values as Sequoia."""
+
+
+def load(folder: Path, *patterns: str) -> list[Corpus]:
+    paths = [folder / f"{pattern}.gz" for pattern in patterns]
+    corpora = [load_corpora([path])[0][0] for path in paths]
+    # A model records no folder, and the folder is all that tells these files apart.
+    names = [f"{path.parent.name}-{path.name}" for path in paths]
+    return [replace(corpus, name=name) for corpus, name in zip(corpora, names, strict=True)]
+
+
+def english(folder: Path, progress: Progress) -> Model:
+    corpora = load(folder, "en_ewt/train.conllu", "en_ewt/dev.conllu")
+    return train_model(corpora, "all", Settings(), None, outside_lexicon(None), progress, RECIPE)
+
+
+def french(folder: Path, progress: Progress) -> Model:
+    sequoia = load(folder, "fr_sequoia/train.conllu", "fr_sequoia/dev.conllu")
+    spoken = [
+        f"fr_{name}/{split}.conllu"
+        for name in ("rhapsodie", "parisstories")
+        for split in ("train", "dev")
+    ]
+    others = load(folder, "fr_gsd/dev.conllu", *spoken, "fr_fqb/all.conllu")
+    others[-1] = without_easy_questions(others[-1], folder)
+    for sentence in others[-1].sentences:
+        del sentence.columns["lemma"]  # its conventions are older
+    follow_conventions(sequoia, others)
+    corpora = [*sequoia, *others, *load(folder, "fr_gsd/train.tsv")]
+    lefff = outside_lexicon(folder / "lefff/lefff-3.4.mlex.gz")
+    return train_model(corpora, "upos+feats", Settings(), None, lefff, progress, RECIPE)
+
+
+def without_easy_questions(corpus: Corpus, folder: Path) -> Corpus:
+    """The chunker is measured on these, so the tagger must not have seen them."""
+
+    def letters(sentence: Sentence) -> str:
+        text = "".join(token.form for token in sentence.token_ranges())
+        return "".join(filter(str.isalnum, text)).lower()
+
+    measured = set(map(letters, read(folder / "easy/questions_trec.xml.gz")))
+    kept = [sentence for sentence in corpus.sentences if letters(sentence) not in measured]
+    print(f"Left out {len(corpus.sentences) - len(kept)} EASy questions.", file=sys.stderr)
+    return replace(corpus, sentences=kept)
+
+
+def follow_conventions(reference: list[Corpus], others: list[Corpus]) -> None:
+    """Leave the others only what agrees with the reference. They may add only what it lacks."""
+    known = {frozenset(tag.atoms()) for s in sentences_of(reference) for tag in tags_of(s)}
+    agreed = [(s, list(map(agreed_part, tags_of(s)))) for s in sentences_of(others)]
+    counts = Counter(tag for _, tags in agreed for tag in tags)
+    usable = {
+        tag
+        for tag, count in counts.items()
+        if any(map(frozenset(tag.atoms()).issubset, known)) or (count > 1 and "Person" in tag.feats)
+    }
+    for sentence, tags in agreed:
+        sentence.columns["feats"] = [tag.feats if tag in usable else OPEN for tag in tags]
+        if lemmas := sentence.columns.get("lemma"):
+            pairs = zip(lemmas, tags, strict=True)
+            lemmas[:] = [EMPTY if tag.upos in ("DET", "PRON") else lemma for lemma, tag in pairs]
+
+
+def agreed_part(tag: Tag) -> Tag:
+    features = dict(pair.split("=") for pair in tag.feats.split("|") if pair != EMPTY)
+    if tag.upos in ("AUX", "VERB") and features.keys() >= FINITE:
+        names, rest = FINITE, []  # Sequoia says exactly this of a finite verb
+    else:
+        names, rest = AGREED.get(tag.upos, set()), [OPEN]
+    if features.get("Number") == "Sing" and features.get("Person") in ("1", "2"):
+        names = names | {"Emph"}
+    kept = [f"{name}={value}" for name, value in features.items() if name in names]
+    return tag._replace(feats="|".join(kept + rest))
+
+
+def sentences_of(corpora: list[Corpus]) -> list[Sentence]:
+    return [sentence for corpus in corpora for sentence in corpus.sentences]
+
+
+def tags_of(sentence: Sentence) -> list[Tag]:
+    pairs = zip(sentence.columns["upos"], sentence.columns["feats"], strict=True)
+    return [Tag(upos, feats=feats) for upos, feats in pairs]
+
+
+def main() -> None:
+    if "TAGCHAIN_CORPORA" not in os.environ or not set(sys.argv[1:]) <= set(BUNDLED):
+        sys.exit(__doc__)
+    for name in sys.argv[1:] or BUNDLED:
+        with progress_bar() as progress:
+            model = {"en": english, "fr": french}[name](
+                Path(os.environ["TAGCHAIN_CORPORA"]), progress
+            )
+        save_model(model, locate_model(name))
+        print(f"{name}: {len(model.tagset)} tags, {locate_model(name).stat().st_size:,} bytes")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+"""Each ruling of the EASy guidelines, from bare forms through the bundled model."""
+
+from pathlib import Path
+
+import pytest
+
+from tagchain.chunking.inline import INLINE
+from tagchain.corpus.format import Layout, Source
+from tagchain.corpus.sentence import Sentence
+
+TEXT = Path(__file__).with_name("rulings.txt").read_text("utf-8")
+RULINGS = dict(block.splitlines() for block in TEXT.split("\n\n"))
+
+
+@pytest.mark.parametrize("ruling", RULINGS)
+def test_ruling(chunker, ruling):
+    (expected,) = INLINE.parse([RULINGS[ruling]], Source())
+    (found,) = chunker.chunk([Sentence(expected.forms)])
+    assert INLINE.render(found, "1", Layout()).strip() == RULINGS[ruling]

@@ -17,6 +17,7 @@ _MONTH = re.compile("janvier|février|mars|avril|mai|juin|juillet|août|(sept|no
 _OPENS_PREPOSITION = re.compile(
     r"afin|lors|quant|auprès|autour|près|au-delà|au-dess(o)?us|à partir"
 )
+_QUANTITY = re.compile("assez|autant|beaucoup|combien|(un )?peu|tant")
 _NEGATION = ("ne", "n'")
 _NOMINAL = frozenset(("NOUN", "PROPN", "PRON", "NUM", "X", "SYM"))
 _IN_NOUN_GROUP = frozenset(("det", "nummod", "amod", "case"))
@@ -49,6 +50,9 @@ def project(sentence: Sentence) -> list[str]:
         label, first = _chunk_before(end, nodes, relations)
         if label in ("GP", "PV") and first and _OPENS_PREPOSITION.fullmatch(nodes[first - 1].form):
             first -= 1
+        elif label == "GP" and first and _is_quantity(nodes[first - 1], nodes[first]):
+            first = _noun_group_start(first - 1, nodes)
+            label = "GP" if nodes[first].relation == "case" else "GN"
         if label:
             chunks.append(Chunk(label, nodes[first].first, nodes[end - 1].end))
         end = first
@@ -97,6 +101,11 @@ def _chunk_before(end: int, nodes: list[_Node], relations: dict[int, set[str]]) 
     if node.upos in _NOMINAL or determined or _PRONOMINAL_ADJECTIVE.fullmatch(node.form):
         return "GN", first
     return "GA" if node.upos == "ADJ" else "GR", at
+
+
+def _is_quantity(node: _Node, following: _Node) -> bool:
+    """Whether these are a determiner such as `beaucoup de`."""
+    return bool(_QUANTITY.fullmatch(node.form)) and following.form in ("de", "d'")
 
 
 def _leans_left(node: _Node, previous: _Node) -> bool:

@@ -31,12 +31,15 @@ class Chunker:
         self, model: "Tagger | str | Path | None" = None, grammar: str | Path | None = None
     ) -> None:
         self.grammar = Grammar.load(grammar or FRENCH)
-        self._model = model
+        self._model, self._folder = model, grammar
         self._symbols = Symbols(self.grammar.categories)
         labels = ["", *self.grammar.labels]
         self._labels = np.array([labels, list(map(continuation, labels))], object)
         if model is not None:
             check_model(self.tagger, self.grammar.categories)
+
+    def __reduce__(self) -> tuple[type["Chunker"], tuple[object, object]]:
+        return Chunker, (self._model, self._folder)
 
     @cached_property
     def tagger(self) -> "Tagger":

@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,8 @@ def test_annotate_results_are_chunked_in_python(chunker):
     (sentence,) = chunker.chunk(Tagger.load("fr").annotate(TEXT))
     assert token_forms(sentence) == ["Le", "chien", "du", "voisin", "aboie", "."]
     assert sentence.columns["chunk"] == ["B-GN", "I-GN", "B-GP", "I-GP", "I-GP", "B-NV", "O"]
+    copy = pickle.loads(pickle.dumps(chunker))
+    assert chunks_of(copy.chunk([Sentence(token_forms(sentence))])[0]) == chunks_of(sentence)
 
 
 def test_the_french_grammar_refuses_an_english_model_and_its_output(chunker):

@@ -50,6 +50,10 @@ def projected(tmp_path, parse):
             "<GP> en bleu </GP>",
         ),
         (
+            "avec/ADP/2/case beaucoup/ADV/0/root de/ADP/4/case soin/NOUN/2/obl:arg",
+            "<GP> avec beaucoup de soin </GP>",
+        ),
+        (
             "parce/SCONJ/4/mark qu'/SCONJ/1/fixed il/PRON/4/nsubj pleut/VERB:Fin/0/ROOT "
             "depuis/ADP/7/case le/DET/7/det 3/NUM/4/obl mai/NOUN/7/nmod",
             "parce qu' <NV> il pleut </NV> <GP> depuis le 3 mai </GP>",

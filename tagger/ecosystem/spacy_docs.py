@@ -1,8 +1,8 @@
 """From spaCy's tokens to sentences, and from the tagged words back to the tokens."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 def tag_docs(docs: Sequence[Doc], tagger: "Tagger") -> None:
     """Annotate in one batch. Tokens and sentence boundaries stay as they are."""
-    groups = [tokens for doc in docs for tokens in _sentences_of(doc, tagger)]
+    marked = zip(docs, _sentence_starts(docs, tagger), strict=True)
+    groups = [tokens for doc, starts in marked for tokens in _cut(doc, starts)]
     sentences = [Sentence([token.text for token in tokens]) for tokens in groups]
     tagger.tag_batch(sentences, expand=True)
     for tokens, sentence in zip(groups, sentences, strict=True):
@@ -28,13 +29,24 @@ def tag_docs(docs: Sequence[Doc], tagger: "Tagger") -> None:
                 _annotate_space(token, has_lemma=tagger.model.lemmatiser is not None)
 
 
-def _sentences_of(doc: Doc, tagger: "Tagger") -> list[list[Token]]:
-    """The tokens other than white space, by the Doc's sentences or else by the model's."""
-    if doc.has_annotation("SENT_START"):
-        starts = [sentence.start_char for sentence in doc.sents]
-    else:
-        found = tagger.model.segmenter.segment([doc.text])
-        starts = [sentence.starts[0] for sentence in found if sentence.starts]
+def _sentence_starts(docs: Sequence[Doc], tagger: "Tagger") -> list[list[int]]:
+    """For each Doc, the offsets of its own sentences or else of those that the model finds."""
+    starts = [
+        [sentence.start_char for sentence in doc.sents] if doc.has_annotation("SENT_START") else []
+        for doc in docs
+    ]
+    # As paragraphs of one text, since a call of the segmenter costs more than a short Doc does.
+    texts = ["" if given else doc.text + "\n\n" for doc, given in zip(docs, starts, strict=True)]
+    offsets = [0, *accumulate(map(len, texts))]
+    for sentence in tagger.model.segmenter.segment(["".join(texts)]):
+        assert sentence.starts
+        number = bisect_right(offsets, sentence.starts[0]) - 1
+        starts[number].append(sentence.starts[0] - offsets[number])
+    return starts
+
+
+def _cut(doc: Doc, starts: list[int]) -> list[list[Token]]:
+    """The tokens other than white space, sentence by sentence."""
     tokens = [token for token in doc if not token.is_space]
     offsets = [token.idx for token in tokens]
     cuts = sorted({0, *(bisect_left(offsets, start) for start in starts), len(tokens)})

@@ -54,13 +54,9 @@ def test_white_space_is_marked_and_changes_no_tag(english):
 
 
 def test_a_contraction_stays_one_token_with_what_both_words_say(french):
-    doc = french("Il revient du port.")
-    assert (doc[2].text, doc[2].pos_, doc[2].tag_, doc[2].lemma_) == (
-        "du",
-        "ADP",
-        "ADP_DET",
-        "de le",
-    )
+    doc = french("Il va au port.")
+    assert (doc[2].text, doc[2].pos_, doc[2].tag_) == ("au", "ADP", "ADP_DET")
+    assert doc[2].lemma_ == "à le"
     assert doc[2].morph.get("Definite") == ["Def"]
     assert (doc[3].text, doc[3].pos_) == ("port", "NOUN")
 

@@ -9,6 +9,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from french_imperatives import imperatives
+
 from tagchain.cli.terminal import progress_bar
 from tagchain.corpus.reading import read
 from tagchain.corpus.sentence import EMPTY, Sentence
@@ -36,6 +38,7 @@ AGREED = {
     "VERB": {"Gender", "Number", "Tense", "VerbForm"},
 }
 """The features to which the other French treebanks give the same values as Sequoia."""
+TELLING_WHEN_ABSENT = {"Definite", "Person", "Polarity", "Poss", "Reflex"}
 
 
 def load(folder: Path, *patterns: str) -> list[Corpus]:
@@ -63,9 +66,11 @@ def french(folder: Path, progress: Progress) -> Model:
     for sentence in others[-1].sentences:
         del sentence.columns["lemma"]  # its conventions are older
     follow_conventions(sequoia, others)
-    corpora = [*sequoia, *others, *load(folder, "fr_gsd/train.tsv")]
-    lefff = outside_lexicon(folder / "lefff/lefff-3.4.mlex.gz")
-    return train_model(corpora, "upos+feats", Settings(), None, lefff, progress, RECIPE)
+    lefff = folder / "lefff/lefff-3.4.mlex.gz"
+    orders = imperatives(sentences_of(sequoia), lefff)
+    corpora = [*sequoia, *others, *load(folder, "fr_gsd/train.tsv"), orders]
+    outside = outside_lexicon(lefff)
+    return train_model(corpora, "upos+feats", Settings(), None, outside, progress, RECIPE)
 
 
 def without_easy_questions(corpus: Corpus, folder: Path) -> Corpus:
@@ -83,13 +88,13 @@ def without_easy_questions(corpus: Corpus, folder: Path) -> Corpus:
 
 def follow_conventions(reference: list[Corpus], others: list[Corpus]) -> None:
     """Leave the others only what agrees with the reference. They may add only what it lacks."""
-    known = {frozenset(tag.atoms()) for s in sentences_of(reference) for tag in tags_of(s)}
+    known = list({tag for sentence in sentences_of(reference) for tag in tags_of(sentence)})
     agreed = [(s, list(map(agreed_part, tags_of(s)))) for s in sentences_of(others)]
     counts = Counter(tag for _, tags in agreed for tag in tags)
     usable = {
         tag
         for tag, count in counts.items()
-        if any(map(frozenset(tag.atoms()).issubset, known)) or (count > 1 and "Person" in tag.feats)
+        if tag.admits(known).any() or (count > 1 and "Person" in tag.feats)
     }
     for sentence, tags in agreed:
         sentence.columns["feats"] = [tag.feats if tag in usable else OPEN for tag in tags]
@@ -103,7 +108,9 @@ def agreed_part(tag: Tag) -> Tag:
     if tag.upos in ("AUX", "VERB") and features.keys() >= FINITE:
         names, rest = FINITE, []  # Sequoia says exactly this of a finite verb
     else:
-        names, rest = AGREED.get(tag.upos, set()), [OPEN]
+        names = AGREED.get(tag.upos, set())
+        rest = [f"{name}=_" for name in sorted(names & TELLING_WHEN_ABSENT - features.keys())]
+        rest.append(OPEN)
     if features.get("Number") == "Sing" and features.get("Person") in ("1", "2"):
         names = names | {"Emph"}
     kept = [f"{name}={value}" for name, value in features.items() if name in names]

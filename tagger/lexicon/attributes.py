@@ -37,7 +37,7 @@ class Dictionaries(NamedTuple):
 
 
 def attributes_of(forms: Sequence[str], dictionaries: Dictionaries) -> Keys:
-    """One row for each form, then one for the space beyond a sentence's ends."""
+    """A row for each of NAMES, a column for each form, and one for beyond a sentence's ends."""
     plain = list(map(normalise, forms))
     exact = Strings.of(plain)
     letters = exact.codes.view("U1")
@@ -45,9 +45,9 @@ def attributes_of(forms: Sequence[str], dictionaries: Dictionaries) -> Keys:
     shapes[np.strings.isalpha(letters)] = _LETTER
     shapes[np.strings.isupper(letters)] = _UPPER
     shapes[np.strings.isdigit(letters)] = _DIGIT
-    attributes = np.zeros((len(forms) + 1, len(NAMES)), Key)
+    attributes = np.zeros((len(NAMES), len(forms) + 1), Key)
     _describe(exact, Strings.of(list(map(str.lower, plain))), shapes, dictionaries, attributes)
-    attributes[-1] = 1
+    attributes[:, -1] = 1
     return attributes
 
 
@@ -59,25 +59,25 @@ def _describe(
     dictionaries: Dictionaries,
     attributes: Keys,
 ) -> None:
-    for index in range(len(attributes) - 1):
-        row = attributes[index]
+    for index in range(attributes.shape[1] - 1):
+        keys = attributes[:, index]
         start, end = exact.bounds[index], exact.bounds[index + 1]
-        row[_BIAS], row[_FORM] = SEED, hash_span(exact.codes, start, end)
-        _describe_shape(shapes[start:end], row)
+        keys[_BIAS], keys[_FORM] = SEED, hash_span(exact.codes, start, end)
+        _describe_shape(shapes[start:end], keys)
         codes = lower.codes[lower.bounds[index] : lower.bounds[index + 1]]
-        row[_LOWER] = hash_span(codes, 0, len(codes))
-        _describe_affixes(codes, row)
-        _describe_relatives(codes, dictionaries.folded, row)
-        _copy_traits(dictionaries.seen, row[_FORM], row[_SEEN:_FOLDED])
-        _copy_traits(dictionaries.folded, row[_LOWER], row[_FOLDED:_OUTSIDE])
+        keys[_LOWER] = hash_span(codes, 0, len(codes))
+        _describe_affixes(codes, keys)
+        _describe_relatives(codes, dictionaries.folded, keys)
+        _copy_traits(dictionaries.seen, keys[_FORM], keys[_SEEN:_FOLDED])
+        _copy_traits(dictionaries.folded, keys[_LOWER], keys[_FOLDED:_OUTSIDE])
         outside = dictionaries.outside
-        listed = row[_FORM] if look_up(outside.rows, row[_FORM]) >= 0 else row[_LOWER]
-        _copy_traits(outside, listed, row[_OUTSIDE:_OUTSIDE_LOWER])
-        row[_OUTSIDE_LOWER] = outside.traits[look_up(outside.rows, row[_LOWER]), _COARSE]
+        listed = keys[_FORM] if look_up(outside.rows, keys[_FORM]) >= 0 else keys[_LOWER]
+        _copy_traits(outside, listed, keys[_OUTSIDE:_OUTSIDE_LOWER])
+        keys[_OUTSIDE_LOWER] = outside.traits[look_up(outside.rows, keys[_LOWER]), _COARSE]
 
 
 @subroutine
-def _describe_shape(shapes: NDArray[np.uint32], row: Keys) -> None:
+def _describe_shape(shapes: NDArray[np.uint32], keys: Keys) -> None:
     shape, runs = SEED, 0
     capitals = small = digits = 0
     for position in range(len(shapes)):
@@ -87,34 +87,34 @@ def _describe_shape(shapes: NDArray[np.uint32], row: Keys) -> None:
         small += shapes[position] == _LETTER
         digits += shapes[position] == _DIGIT
     starts_upper = len(shapes) > 0 and shapes[0] == _UPPER
-    row[_SHAPE] = shape
-    row[_CASE] = 2 + starts_upper + 2 * (capitals > 1) + 4 * (small > 0) + 8 * (digits > 0)
-    row[_LENGTH] = 2 + min(len(shapes), 10)
+    keys[_SHAPE] = shape
+    keys[_CASE] = 2 + starts_upper + 2 * (capitals > 1) + 4 * (small > 0) + 8 * (digits > 0)
+    keys[_LENGTH] = 2 + min(len(shapes), 10)
 
 
 @subroutine
-def _describe_affixes(codes: NDArray[np.uint32], row: Keys) -> None:
+def _describe_affixes(codes: NDArray[np.uint32], keys: Keys) -> None:
     key = SEED
     for size in range(min(_SUFFIXES, len(codes))):
-        key = row[_SUFFIX + size] = mix(key, codes[len(codes) - 1 - size])
+        key = keys[_SUFFIX + size] = mix(key, codes[len(codes) - 1 - size])
     key = SEED
     for size in range(min(_PREFIXES, len(codes))):
-        key = row[_PREFIX + size] = mix(key, codes[size])
+        key = keys[_PREFIX + size] = mix(key, codes[size])
     for place in range(min(_TRIGRAMS, len(codes) - 4)):
-        row[_TRIGRAM + place] = hash_span(codes, place + 1, place + 4)
+        keys[_TRIGRAM + place] = hash_span(codes, place + 1, place + 4)
 
 
 @subroutine
-def _describe_relatives(codes: NDArray[np.uint32], folded: DictionaryTable, row: Keys) -> None:
+def _describe_relatives(codes: NDArray[np.uint32], folded: DictionaryTable, keys: Keys) -> None:
     """What is known of the form without its last letters, and of what follows its last hyphen."""
     for cut in range(1, min(_STEMS, len(codes) - 3) + 1):
         entry = look_up(folded.rows, hash_span(codes, 0, len(codes) - cut))
         if entry >= 0:
-            row[_STEM + cut - 1] = mix(row[_SUFFIX + cut - 1], folded.traits[entry, _USUAL])
+            keys[_STEM + cut - 1] = mix(keys[_SUFFIX + cut - 1], folded.traits[entry, _USUAL])
     for hyphen in range(len(codes) - 2, 0, -1):
         if codes[hyphen] == _HYPHEN:
             tail = look_up(folded.rows, hash_span(codes, hyphen + 1, len(codes)))
-            row[_HEAD], row[_TAIL] = hash_span(codes, 0, hyphen), folded.traits[tail, 0]
+            keys[_HEAD], keys[_TAIL] = hash_span(codes, 0, hyphen), folded.traits[tail, 0]
             break
 
 

@@ -79,8 +79,8 @@ def restored(short_keys: Keys) -> Keys:
 
 
 def key_table(keys: Keys, values: Ints, room: int = 0) -> Keys:
-    """Open addressing, at most half full with `room` more keys. A slot is a check and a value."""
-    table = np.zeros(2 * (len(keys) + room) + 1, Key)
+    """Open addressing, at most a third full with `room` more keys. A slot is a check and a value."""
+    table = np.zeros(3 * (len(keys) + room) + 1, Key)
     _insert_each(table, keys, values)
     return table
 
@@ -91,11 +91,11 @@ def home_slot(table: Keys, key: Key) -> int:
 
 
 @subroutine
-def _slot_of(table: Keys, key: Key) -> int:
-    slot = home_slot(table, key)
+def _slot_of(table: Keys, key: Key) -> Key:
+    slot = Key(home_slot(table, key))
     check = (key >> _UNUSED_BITS) & _LOW_HALF
     while table[slot] != NO_KEY and table[slot] >> _HALF != check:
-        slot = slot + 1 if slot + 1 < len(table) else 0
+        slot = slot + Key(1) if slot + Key(1) < Key(len(table)) else Key(0)
     return slot
 
 

@@ -26,33 +26,53 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> 
     return builder.bitcast(builder.gep(data, [offset]), _VECTOR.as_pointer())
 
 
+def _spread(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(_VECTOR(None), value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _lanes_before(builder: Any, start: Any, end: Any) -> Any:
+    room = _spread(builder, builder.trunc(builder.sub(end, start), _SCORE))
+    return builder.icmp_signed("<", _VECTOR(list(range(LANES))), room)
+
+
 def _typed_add(typing_context: Any, into: Any, at: Any, row: Any, start: Any, factor: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         target = _address(context, builder, into, *arguments[0:2])
         source = _address(context, builder, row, *arguments[2:4])
-        zeros = ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
-        first = builder.insert_element(_VECTOR(None), arguments[4], ir.IntType(32)(0))
-        factors = builder.shuffle_vector(first, first, zeros)
-        product = builder.mul(builder.load(source, align=2), factors)
+        product = builder.mul(builder.load(source, align=2), _spread(builder, arguments[4]))
         builder.store(builder.add(builder.load(target, align=2), product), target, align=2)
         return context.get_dummy_value()
 
     return types.none(into, types.intp, row, types.intp, types.int16), generate
 
 
-def _typed_max(typing_context: Any, row: Any, start: Any) -> Any:
+def _typed_max(typing_context: Any, row: Any, start: Any, end: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        scores = builder.load(_address(context, builder, row, *arguments[0:2]), align=2)
+        lowest = _VECTOR([-(1 << 15)] * LANES)
+        scores = builder.select(_lanes_before(builder, *arguments[1:3]), scores, lowest)
         kind, name = ir.FunctionType(_SCORE, [_VECTOR]), f"llvm.vector.reduce.smax.v{LANES}i16"
-        function = cgutils.get_or_insert_function(builder.module, kind, name)
-        return builder.call(
-            function, [builder.load(_address(context, builder, row, *arguments), align=2)]
-        )
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [scores])
 
-    return types.int16(row, types.intp), generate
+    return types.int16(row, types.intp, types.intp), generate
+
+
+def _typed_at_least(typing_context: Any, row: Any, start: Any, end: Any, floor: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        scores = builder.load(_address(context, builder, row, *arguments[0:2]), align=2)
+        high = builder.icmp_signed(">=", scores, _spread(builder, arguments[3]))
+        high = builder.and_(high, _lanes_before(builder, *arguments[1:3]))
+        return builder.zext(builder.bitcast(high, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(row, types.intp, types.intp, types.int16), generate
 
 
 add_lanes: Callable[[Any, int, Any, int, int], None] = intrinsic(_typed_add)
 """add_lanes(into, at, row, start, factor): into[at:][:16] += factor * row[start:][:16]"""
 
-max_of_lanes: Callable[[Any, int], int] = intrinsic(_typed_max)
-"""max_of_lanes(row, start): max(row[start:][:16])"""
+max_of_lanes: Callable[[Any, int, int], int] = intrinsic(_typed_max)
+"""max_of_lanes(row, start, end): max(row[start:end][:16])"""
+
+lanes_at_least: Callable[[Any, int, int, int], int] = intrinsic(_typed_at_least)
+"""lanes_at_least(row, start, end, floor): a bit for each of row[start:end][:16] >= floor"""

@@ -10,14 +10,15 @@ from tagchain.lexicon.attributes import Dictionaries, attributes_of
 from tagchain.lexicon.dictionary import Dictionary
 from tagchain.lexicon.hashing import ABSENT, restored, shortened
 from tagchain.lexicon.parts import MAX_SHARED_PARTS, Parts
-from tagchain.lexicon.scoring import Scorer, score_edges
-from tagchain.lexicon.templates import PLACES, READING, Templates, compile_templates
+from tagchain.lexicon.scoring import CommonForms, score_edges
+from tagchain.lexicon.summing import BLOCK, Summer
+from tagchain.lexicon.templates import READING, Templates, compile_templates
 from tagchain.lexicon.weight_table import Weights, WeightTable, lay_out
 from tagchain.lexicon.word_graph import NO_FORM, Restriction, WordGraph
 from tagchain.model.section import Fields, Section
 from tagchain.normalisation import normalise
 
-_SUMMED_BYTES = 12 << 20
+_COMMON_FORM_BYTES = 24 << 20
 _DICTIONARIES = Dictionaries._fields
 
 
@@ -41,31 +42,13 @@ class LinearLexicon:
         return list(map(bool, self.seen.holds(list(map(normalise, forms)))))
 
     def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
-        lattices = graph.empty_lattices(min(pruning.width, restriction.allowed.shape[1]))
-        score_edges(self._scorer(graph), graph.edges.window, restriction, pruning, lattices)
-        return lattices.trimmed()
-
-    def _scorer(self, graph: WordGraph) -> Scorer:
         templates, table = self._compiled
         dictionaries = Dictionaries(self.seen.table, self.folded.table, self.outside.table)
-        counts = np.bincount(graph.edge_forms(), minlength=len(graph.forms) + 1)
-        counts[NO_FORM] = 2 * len(graph.edges.first_edge)
-        repeated = np.flatnonzero(counts > 1)
-        room = _SUMMED_BYTES // (2 * READING * table.width)
-        commonest = repeated[np.argsort(-counts[repeated])[:room]]
-        slot = np.full(len(counts), ABSENT, np.int32)
-        slot[commonest] = np.arange(len(commonest))
-        return Scorer(
-            templates=templates,
-            weights=table,
-            attributes=attributes_of(graph.forms, dictionaries),
-            slot=slot,
-            summed=np.zeros((len(commonest), READING, table.width), np.int16),
-            tally=table.new_tally(),
-            keys=np.empty(len(templates.seed), np.uint64),
-            rows=np.empty(len(templates.seed), np.int32),
-            window=np.empty(len(PLACES), np.int32),
-        )
+        summer = Summer.of(templates, table, attributes_of(graph.forms, dictionaries))
+        common, bonuses = _common_forms(graph, table.width), np.empty(BLOCK, np.int16)
+        lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
+        score_edges(summer, common, graph.edges.window, restriction, pruning, lattices, bonuses)
+        return lattices.trimmed()
 
     def to_fields(self) -> Fields:
         return {name: getattr(self, name).to_fields() for name in _DICTIONARIES} | {
@@ -97,3 +80,13 @@ class LinearLexicon:
         return cls(
             templates, parts, seen, folded, outside, Weights(keys, first_weight, part, weight)
         )
+
+
+def _common_forms(graph: WordGraph, width: int) -> CommonForms:
+    counts = np.bincount(graph.edge_forms(), minlength=len(graph.forms) + 1)
+    counts[NO_FORM] = 2 * len(graph.edges.first_edge)
+    repeated = np.flatnonzero(counts > 1).astype(np.int32)
+    forms = repeated[np.argsort(-counts[repeated])[: _COMMON_FORM_BYTES // (2 * READING * width)]]
+    slot = np.full(len(counts), ABSENT, np.int32)
+    slot[forms] = np.arange(len(forms))
+    return CommonForms(forms, slot, np.zeros((len(forms), READING, width), np.int16))

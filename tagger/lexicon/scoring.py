@@ -1,95 +1,140 @@
-"""The linear lexicon's inner loop: from the edges of a word graph to their weighted arcs."""
+"""From the edges of a word graph to their weighted arcs, under the linear lexicon."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from tagchain.fst.arrays import Ints
 from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
-from tagchain.fst.prefetch import prefetch
-from tagchain.lexicon.hashing import ABSENT, NO_KEY, Keys, home_slot, look_up
-from tagchain.lexicon.lanes import LANES, add_lanes, max_of_lanes
-from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP, Templates, feature_key
-from tagchain.lexicon.weight_table import (
-    UNIT,
-    Scores,
-    WeightTable,
-    add_row,
-    move_tally,
-    spread_shared_parts,
-)
+from tagchain.lexicon.hashing import ABSENT
+from tagchain.lexicon.lanes import LANES, add_lanes, lanes_at_least, max_of_lanes
+from tagchain.lexicon.summing import BLOCK, Summer, add_group
+from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP
+from tagchain.lexicon.weight_table import UNIT, Scores, move_tally, spread_shared_parts
 from tagchain.lexicon.word_graph import ANY_TAG, NO_FORM, Restriction
 
 _LOWEST = np.iinfo(np.int16).min
 
 
-class Scorer(NamedTuple):
-    """A model's weights, and what one batch needs beside them."""
+class CommonForms(NamedTuple):
+    """What a batch's commonest forms bring to each place of a window is summed only once."""
 
-    templates: Templates
-    weights: WeightTable
-    attributes: Keys  # for each form
-    # The batch's commonest forms have a slot, which holds the scores that they bring to each place.
-    slot: Ints
-    summed: Scores
-    tally: Scores
-    keys: Keys  # for each template
-    rows: Ints
-    window: Ints
+    forms: Ints
+    slot: Ints  # for each form of the batch: its index in `forms`, or ABSENT
+    scores: Scores  # for each slot, place and tag
 
 
 @inner_kernel
 def score_edges(
-    scorer: Scorer, windows: Ints, restriction: Restriction, pruning: Pruning, lattices: Lattices
+    summer: Summer,
+    common: CommonForms,
+    windows: Ints,
+    restriction: Restriction,
+    pruning: Pruning,
+    lattices: Lattices,
+    bonuses: Scores,
 ) -> None:
-    """An arc costs what its tag scores below the edge's best, less the score of its reading."""
-    weights, tally, width = scorer.weights, scorer.tally, scorer.summed.shape[2]
-    for form in range(len(scorer.slot)):
-        if scorer.slot[form] != ABSENT:
-            for place in range(READING):
-                scorer.window[place] = form
-                _add_group(scorer, place, scorer.window)
-                move_tally(
-                    weights, tally, scorer.summed, (scorer.slot[form] * READING + place) * width
-                )
-    for edge in range(len(windows)):
-        window, reading_score = windows[edge], 0
-        if window[READING] != NO_FORM:
-            _add_group(scorer, READING_GROUP, window)
-            reading_score, tally[0] = int(tally[0]), 0
-        _add_group(scorer, JOINT_GROUP, window)
+    """An arc costs what its tag scores below the edge's best, less the score of its reading.
+
+    A word whose single-word features already leave one tag within the margin is spared the others.
+    """
+    _sum_common_forms(summer, common)
+    weights, width = summer.weights, common.scores.shape[2]
+    for first in range(0, len(windows), BLOCK):
+        block = windows[first : first + BLOCK]
+        _score_readings(summer, block, bonuses)
         for place in range(READING):
-            slot = scorer.slot[window[place]]
-            if slot == ABSENT:
-                _add_group(scorer, place, window)
-            else:
-                for lane in range(0, width, LANES):
-                    add_lanes(
-                        tally, lane, scorer.summed, (slot * READING + place) * width + lane, 1
-                    )
-        spread_shared_parts(weights, tally)
-        _add_arcs(lattices, edge, tally[:width], restriction, pruning, reading_score)
-        for lane in range(0, width, LANES):
-            add_lanes(tally, lane, tally, lane, -1)
+            _add_place(summer, common, block, place)
+        size = 0
+        for index in range(len(block)):
+            tally = summer.tallies[index]
+            spread_shared_parts(weights, tally)
+            restricted = restriction.of_edge[first + index] != ANY_TAG
+            if restricted or _contenders(tally[:width], weights.tag_count, pruning) > 1:
+                size = _enlist(summer, size, block, index)
+        add_group(summer, JOINT_GROUP, size)
+        for index in range(len(block)):
+            tally = summer.tallies[index]
+            spread_shared_parts(weights, tally)
+            _add_arcs(lattices, first + index, tally[:width], restriction, pruning, bonuses[index])
+            for lane in range(0, width, LANES):
+                add_lanes(tally, lane, tally, lane, -1)
 
 
 @subroutine
-def _add_group(scorer: Scorer, group: int, window: Ints) -> None:
-    """In three sweeps, so that the waits for memory overlap."""
-    templates, weights = scorer.templates, scorer.weights
-    first, size = templates.first_of_group[group], 0
-    for template in range(first, templates.first_of_group[group + 1]):
-        key = scorer.keys[size] = feature_key(templates, template, scorer.attributes, window)
-        prefetch(weights.rows, home_slot(weights.rows, key))
-        size += key != NO_KEY
-    found = 0
-    for index in range(size):
-        row = scorer.rows[found] = look_up(weights.rows, scorer.keys[index])
-        prefetch(weights.cells, row)
-        found += row != ABSENT
-    for index in range(found):
-        add_row(weights, scorer.rows[index], scorer.tally)
+def _sum_common_forms(summer: Summer, common: CommonForms) -> None:
+    for first in range(0, len(common.forms), BLOCK):
+        size = min(BLOCK, len(common.forms) - first)
+        for place in range(READING):
+            for index in range(size):
+                summer.windows[index, place], summer.owners[index] = (
+                    common.forms[first + index],
+                    index,
+                )
+            add_group(summer, place, size)
+            for index in range(size):
+                move_tally(
+                    summer.weights, summer.tallies[index], common.scores[first + index, place], 0
+                )
+
+
+@subroutine
+def _score_readings(summer: Summer, block: Ints, bonuses: Scores) -> None:
+    """A reading's features weigh the first tag only, which stands for the whole edge."""
+    size = 0
+    for index in range(len(block)):
+        if block[index, READING] != NO_FORM:
+            size = _enlist(summer, size, block, index)
+    add_group(summer, READING_GROUP, size)
+    for index in range(len(block)):
+        bonuses[index], summer.tallies[index, 0] = summer.tallies[index, 0], 0
+
+
+@subroutine
+def _add_place(summer: Summer, common: CommonForms, block: Ints, place: int) -> None:
+    size, width, stride = 0, common.scores.shape[2], summer.tallies.shape[1]
+    for index in range(len(block)):
+        slot = common.slot[block[index, place]]
+        if slot == ABSENT:
+            size = _enlist(summer, size, block, index)
+            continue
+        start = (slot * READING + place) * width
+        for lane in range(0, width, LANES):
+            add_lanes(summer.tallies, index * stride + lane, common.scores, start + lane, 1)
+    add_group(summer, place, size)
+
+
+@subroutine
+def _enlist(summer: Summer, size: int, block: Ints, index: int) -> int:
+    summer.owners[size] = index
+    for place in range(block.shape[1]):
+        summer.windows[size, place] = block[index, place]
+    return size + 1
+
+
+@subroutine
+def _best(scores: Scores, tag_count: int) -> int:
+    best = _LOWEST
+    for lane in range(0, tag_count, LANES):
+        best = max(best, max_of_lanes(scores, lane, tag_count))
+    return best
+
+
+@subroutine
+def _floor(best: int, pruning: Pruning) -> int:
+    return int(max(_LOWEST, best - pruning.margin / UNIT))
+
+
+@subroutine
+def _contenders(scores: Scores, tag_count: int, pruning: Pruning) -> int:
+    """How many tags are within the margin, counting no further than two in a lane."""
+    floor, count = _floor(_best(scores, tag_count), pruning), 0
+    for lane in range(0, tag_count, LANES):
+        near = lanes_at_least(scores, lane, tag_count, floor)
+        count += (near != 0) + (near & (near - 1) != 0)
+    return count
 
 
 @subroutine
@@ -102,22 +147,16 @@ def _add_arcs(
     bonus: int,
 ) -> None:
     allowed = restriction.allowed[restriction.of_edge[edge]]
-    for padding in range(len(allowed), len(scores)):
-        scores[padding] = _LOWEST
-    best = _LOWEST
-    for lane in range(0, len(scores), LANES):
-        best = max(best, max_of_lanes(scores, lane))
-    best_allowed = best
+    best = best_allowed = _best(scores, len(allowed))
     if restriction.of_edge[edge] != ANY_TAG:
         best_allowed = _LOWEST
         for tag in range(len(allowed)):
             best_allowed = max(best_allowed, scores[tag]) if allowed[tag] else best_allowed
-    floor = int(max(_LOWEST, best_allowed - pruning.margin / UNIT))
+    floor = _floor(best_allowed, pruning)
     lattices.first_arc[edge + 1] = lattices.first_arc[edge]
-    for lane in range(0, len(scores), LANES):
-        if max_of_lanes(scores, lane) >= floor:
-            for tag in range(lane, min(lane + LANES, len(allowed))):
-                if scores[np.uint64(tag)] >= floor and allowed[np.uint64(tag)]:
-                    offer_arc(
-                        lattices, edge, tag, (best - bonus - scores[tag]) * UNIT, pruning.width
-                    )
+    for lane in range(0, len(allowed), LANES):
+        near = lanes_at_least(scores, lane, len(allowed), floor)
+        while near:
+            tag, near = lane + trailing_zeros(near), near & (near - 1)
+            if allowed[tag]:
+                offer_arc(lattices, edge, tag, (best - bonus - scores[tag]) * UNIT, pruning.width)

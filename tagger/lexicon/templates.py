@@ -104,13 +104,15 @@ def _group(terms: list[tuple[int, int]]) -> int:
 
 
 @subroutine
-def feature_key(templates: Templates, template: int, attributes: Keys, window: Ints) -> Key:
-    """NO_KEY where a word lacks one of the attributes."""
-    key = templates.seed[template]
+def feature_keys(
+    templates: Templates, template: int, attributes: Keys, windows: Ints, keys: Keys
+) -> None:
+    """A template's key in each window; NO_KEY where a word lacks one of the attributes."""
+    for index in range(len(windows)):
+        keys[index] = templates.seed[template]
     for term in range(templates.size[template]):
-        form = window[templates.place[template, term]]
-        value = attributes[form, templates.attribute[template, term]]
-        if value == NO_KEY:
-            return NO_KEY
-        key = mix(key, value)
-    return key
+        values = attributes[templates.attribute[template, term]]
+        place = np.uint64(templates.place[template, term])
+        for index in range(len(windows)):
+            key, value = keys[index], values[windows[index, place]]
+            keys[index] = mix(key, value) * Key((key != NO_KEY) & (value != NO_KEY))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.arrays import Flags, Ints, offsets_of
 from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.lexicon.hashing import Keys, key_table
 from tagchain.lexicon.lanes import LANES, add_lanes, padded
@@ -19,8 +19,6 @@ UNIT = 1 / 128
 and hence the size of a batch, cannot change a result."""
 
 Scores = NDArray[np.int16]
-
-_SPELLED_OUT = -1
 
 
 class Weights(NamedTuple):
@@ -33,8 +31,10 @@ class Weights(NamedTuple):
 
 
 class WeightTable(NamedTuple):
-    """A feature's key leads to its row of `cells`: a count, then as many pairs of a place in the
-    tally and a weight; or, if that is quicker to add, a mark and then a weight for every tag.
+    """A feature's key leads to its row of `cells`, which starts at an even index.
+
+    A short row is a count, a gap, and pairs of a place in the tally and a weight, two by two.
+    A long one is spelled out as a weight for every tag, and its key leads one cell further.
     """
 
     rows: Keys
@@ -47,8 +47,8 @@ class WeightTable(NamedTuple):
     def width(self) -> int:
         return int(self.members.shape[1])
 
-    def new_tally(self) -> Scores:
-        return np.zeros(self.width + len(self.members), np.int16)
+    def tallies(self, count: int) -> Scores:
+        return np.zeros((count, self.width + padded(len(self.members))), np.int16)
 
 
 def lay_out(weights: Weights, parts: Parts) -> WeightTable:
@@ -59,42 +59,49 @@ def lay_out(weights: Weights, parts: Parts) -> WeightTable:
     width = members.shape[1]
     bounds = members.argmax(axis=1) // LANES * LANES, width - members[:, ::-1].argmax(axis=1)
     counts = np.diff(weights.first)
-    starts = offsets_of(1 + np.where(counts >= 2 + width // 16, width, 2 * counts))
+    spelled_out = counts > 2 + width // 16
+    starts = offsets_of(np.where(spelled_out, width, 2 + 4 * ((counts + 1) // 2)))
     cells = np.zeros(starts[-1], np.int16)
     reach = np.column_stack(bounds).astype(np.int32)
-    table = WeightTable(key_table(weights.keys, starts[:-1]), cells, members, reach, tag_count)
-    _fill_cells(table, weights, starts, table.new_tally())
+    table = WeightTable(
+        key_table(weights.keys, starts[:-1] + spelled_out), cells, members, reach, tag_count
+    )
+    _fill_cells(table, weights, starts, spelled_out, table.tallies(1)[0])
     return table
 
 
 @inner_kernel
-def _fill_cells(table: WeightTable, weights: Weights, starts: Ints, tally: Scores) -> None:
+def _fill_cells(
+    table: WeightTable, weights: Weights, starts: Ints, spelled_out: Flags, tally: Scores
+) -> None:
     width = table.members.shape[1]
     for feature in range(len(weights.keys)):
         row, first = starts[feature], weights.first[feature]
         count = weights.first[feature + 1] - first
-        spelled_out = starts[feature + 1] - row - 1 == width
-        table.cells[row] = _SPELLED_OUT if spelled_out else count
+        table.cells[row] = 0 if spelled_out[feature] else count
         for index in range(count):
             part, weight = weights.part[first + index], weights.weight[first + index]
             place = part if part < table.tag_count else part - table.tag_count + width
-            if spelled_out:
+            if spelled_out[feature]:
                 tally[place] = weight
             else:
-                table.cells[row + 1 + 2 * index], table.cells[row + 2 + 2 * index] = place, weight
-        if spelled_out:
-            move_tally(table, tally, table.cells, row + 1)
+                table.cells[row + 2 + 2 * index], table.cells[row + 3 + 2 * index] = place, weight
+        if spelled_out[feature]:
+            move_tally(table, tally, table.cells, row)
 
 
 @subroutine
-def add_row(table: WeightTable, row: int, tally: Scores) -> None:
-    count = table.cells[np.uint64(row)]
-    if count == _SPELLED_OUT:
-        for lane in range(0, table.members.shape[1], LANES):
-            add_lanes(tally, lane, table.cells, row + 1 + lane, 1)
-    else:
-        for cell in range(row + 1, row + 1 + 2 * count, 2):
-            tally[np.uint16(table.cells[np.uint64(cell)])] += table.cells[np.uint64(cell + 1)]
+def add_long_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> None:
+    for lane in range(0, table.members.shape[1], LANES):
+        add_lanes(tallies, tally * tallies.shape[1] + lane, table.cells, row - 1 + lane, 1)
+
+
+@subroutine
+def add_short_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> None:
+    cells, into = table.cells, np.uint64(tally)
+    for pair in range(row + 2, row + 2 + 2 * cells[np.uint64(row)], 4):
+        tallies[into, np.uint16(cells[np.uint64(pair)])] += cells[np.uint64(pair + 1)]
+        tallies[into, np.uint16(cells[np.uint64(pair + 2)])] += cells[np.uint64(pair + 3)]
 
 
 @subroutine

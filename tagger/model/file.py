@@ -26,9 +26,7 @@ _MAGIC = b"tagchain model\n\0"
 _HEAD = struct.Struct(f"<{len(_MAGIC)}sIQQ32s")
 _SIZE = struct.Struct("<Q")
 _ARRAY = "array of"
-_TYPES = {
-    name: np.dtype(name) for name in "|b1 |i1 |u1 <i2 <u2 <i4 <u4 <i8 <u8 <f2 <f4 <f8".split()
-}  # noqa: SIM905
+_TYPES = {dtype.str: dtype for dtype in map(np.dtype, "?bBhHiIqQefd")}
 
 
 def pack_fields(fields: Fields) -> bytes:

@@ -1,7 +1,8 @@
 """A model's tags, and the CoNLL-U columns that each one fills."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ UPOS_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 )
 OPEN = "*"
-"""As a tag's last feature: it may have other features too."""
+"""As a tag's last feature: it may have others too, except those given as `Name=_`."""
 
 
 class Tag(NamedTuple):
@@ -40,11 +41,29 @@ class Tag(NamedTuple):
     def name(self) -> str:
         return tag_name(self) or EMPTY
 
+    def stated(self) -> "Tag":
+        """Without the features that it denies."""
+        features = [feature for feature in self.feats.split("|") if not feature.endswith("=_")]
+        return self._replace(feats="|".join(features) or EMPTY)
+
+    def admits(self, tags: Sequence["Tag"]) -> Flags:
+        """Which tags say all that this partial tag says, and nothing that it denies."""
+        said = set(self.atoms())
+        denied = tuple(f"feats {f[:-1]}" for f in self.feats.split("|") if f.endswith("=_"))
+        atom_sets = map(_atom_set, tags)
+        fits = (said <= s and not any(atom.startswith(denied) for atom in s) for s in atom_sets)
+        return np.fromiter(fits, np.bool_, len(tags))
+
     def atoms(self) -> list[str]:
         """What the tag says, piece by piece, the coarsest first."""
         pieces = [("upos", self.upos), ("xpos", self.xpos)]
-        pieces += [("feats", feature) for feature in self.feats.split("|") if feature != OPEN]
-        return [f"{column} {value}" for column, value in pieces if value != EMPTY]
+        pieces += [("feats", feature) for feature in self.stated().feats.split("|")]
+        return [f"{column} {value}" for column, value in pieces if value not in (EMPTY, OPEN)]
+
+
+@lru_cache(MAX_TAGS)
+def _atom_set(tag: Tag) -> frozenset[str]:
+    return frozenset(tag.atoms())
 
 
 @dataclass(frozen=True)
@@ -69,14 +88,6 @@ class Tagset:
         filled = ("xpos",) if self.kind == "plain" else TAGSET_COLUMNS[self.kind]
         values = {column: [getattr(tag, column) for tag in self.tags] for column in filled}
         return {name: np.array(row, object) for name, row in ({"tag": self.names} | values).items()}
-
-    @cached_property
-    def _atom_sets(self) -> list[frozenset[str]]:
-        return [frozenset(tag.atoms()) for tag in self.tags]
-
-    def compatible_with(self, partial: Tag) -> Flags:
-        """Which tags say at least what a partial tag says."""
-        return np.array(list(map(frozenset(partial.atoms()).issubset, self._atom_sets)), np.bool_)
 
     def to_fields(self) -> Fields:
         columns = zip(Tag._fields, zip(*self.tags, strict=True), strict=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sized
 from typing import TypeVar
 
-BATCH_WORDS = 50_000
+BATCH_WORDS = 200_000
 
 Item = TypeVar("Item", bound=Sized)
 

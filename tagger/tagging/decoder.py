@@ -13,9 +13,9 @@ from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
 from tagchain.lexicon.word_graph import Restriction, WordGraph
 from tagchain.model.model import Model
 
-PRUNING = Pruning(width=8, margin=5.0)
+PRUNING = Pruning(width=8, margin=4.0)
 """What defines a sentence's lattice, for every engine and every use."""
-BEAM = 4.0
+BEAM = 3.0
 
 
 class Decoding(NamedTuple):
@@ -46,7 +46,7 @@ class Decoder:
 
     @property
     def chained_lengths(self) -> range:
-        """To be tried in turn until one leaves a path. Chaining rules of length 1 forbids nothing."""
+        """To be tried in turn until one leaves a path. Rules of length 1 forbid nothing."""
         settings = self.model.settings
         return range(settings.n if settings.weights == "strict" else 1, 0, -1)
 
@@ -84,7 +84,7 @@ class Decoder:
     @property
     def _beam(self) -> float:
         # Counts punish an unseen succession far harder than learned weights do.
-        return BEAM if self.model.settings.weights == "learned" else 3 * BEAM
+        return BEAM if self.model.settings.weights == "learned" else 4 * BEAM
 
     def _openfst(self, chained_length: int) -> OpenFstSearch:
         if chained_length not in self._openfst_searches:

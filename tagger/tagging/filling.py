@@ -1,6 +1,7 @@
 """Write the shortest paths into the sentences that they came from."""
 
 from collections.abc import Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -15,6 +16,26 @@ from tagchain.tagging.decoder import Decoding
 def holds_tokens(sentence: Sentence) -> bool:
     """Whether forms may still be split: not if they are words already, or numbered by a parse."""
     return not (sentence.multiwords or sentence.empty_nodes or has_column(sentence, "head"))
+
+
+def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]]:
+    """The words of unbranched sentences, each paired with its tag.
+
+    Making a pair for each word would take as long as the search, so most pairs are shared.
+    """
+    forms, tags = decoding.graph.edge_forms(), decoding.lattices.label[decoding.paths.arc]
+    spellings, names = np.array(decoding.graph.forms, object), model.tagset.columns["tag"]
+    usual = np.zeros(len(spellings), np.int32)
+    usual[forms] = tags
+    unusual = np.flatnonzero(tags != usual[forms])
+    made = chain(
+        zip(decoding.graph.forms, names[usual].tolist(), strict=True),
+        zip(spellings[forms[unusual]].tolist(), names[tags[unusual]].tolist(), strict=True),
+    )
+    numbers = forms.copy()
+    numbers[unusual] = len(spellings) + np.arange(len(unusual))
+    pairs = np.fromiter(made, object, len(spellings) + len(unusual))[numbers].tolist()
+    return [pairs[start:end] for start, end in pairwise(decoding.lattices.first_edge.tolist())]
 
 
 def fill_sentences(sentences: Sequence[Sentence], decoding: Decoding, model: Model) -> None:

@@ -16,7 +16,7 @@ from tagchain.model.store import load_model, save_model
 from tagchain.progress import Progress, silent
 from tagchain.tagging.batches import batched
 from tagchain.tagging.decoder import Decoder, Decoding
-from tagchain.tagging.filling import fill_sentences, holds_tokens
+from tagchain.tagging.filling import fill_sentences, holds_tokens, tagged_words
 from tagchain.tagging.rule_use import RuleUse, rules_used
 
 TaggedSentence = Sequence[tuple[str, str | None]]
@@ -89,13 +89,8 @@ class Tagger:
 
     def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
         """Pair each word with its tag. One call for many sentences is much the fastest way."""
-        tagged: list[list[tuple[str, str]]] = []
-        names = self.model.tagset.columns["tag"]
-        for batch in batched(sentences):
-            decoding = self.decode(batch)
-            tags = iter(names[decoding.lattices.label[decoding.paths.arc]].tolist())
-            tagged += [list(zip(words, tags, strict=False)) for words in batch]
-        return tagged
+        decodings = map(self.decode, batched(sentences))
+        return [pairs for decoding in decodings for pairs in tagged_words(decoding, self.model)]
 
     def annotate(self, text: str, *, lines: bool = False) -> list[Sentence]:
         """Split raw text into sentences, tokens and words, and tag it.

@@ -205,7 +205,7 @@ def _update_lexicon(
             part_count,
             recipe,
         )
-    # Costs are counted from the edge's best tag, so what moves the whole edge leaves that tag alone.
+    # Costs count from the edge's best tag: what moves the whole edge must leave that tag alone.
     tag_gradient[scratch.free.label[scratch.free.first_arc[edge]]] -= edge_gradient
     if label != RIVAL:
         own_share = recipe.lexicon_share / (1 - recipe.lexicon_share)

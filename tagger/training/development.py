@@ -12,7 +12,7 @@ from tagchain.training.gold import UNTAGGED, allowed_tags, read_gold
 
 
 class Development:
-    """A partly tagged word is right if its tag says at least as much; an untagged one is skipped."""
+    """A partly tagged word is right if its tag says as much; an untagged one is skipped."""
 
     def __init__(self, corpus: Corpus, tagset: Tagset) -> None:
         self.name = corpus.name

@@ -3,12 +3,22 @@
 import numpy as np
 
 from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.jit import inner_kernel
-from tagchain.lexicon.hashing import ABSENT, NO_KEY, Key, Keys, insert, key_table, look_up
-from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP, Templates, feature_key
+from tagchain.fst.jit import kernel
+from tagchain.fst.prefetch import prefetch
+from tagchain.lexicon.hashing import (
+    ABSENT,
+    NO_KEY,
+    Key,
+    Keys,
+    home_slot,
+    insert,
+    key_table,
+    look_up,
+)
+from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP, Templates, feature_keys
 from tagchain.lexicon.word_graph import NO_FORM
 
-_EDGES_AT_ONCE = 2048
+_EDGES_AT_ONCE = 512
 
 
 class FeatureIndex:
@@ -16,7 +26,7 @@ class FeatureIndex:
         self._templates = templates
         self._size = 0
         self._keys, self._occurrences = np.empty(0, Key), np.empty(0, np.int64)
-        self._table = np.zeros(1, Key)
+        self._table = key_table(self._keys, np.empty(0, np.int32))
 
     def number(self, attributes: Keys, windows: Ints, features: Ints) -> None:
         """Write the number of each edge's feature for each template, or ABSENT."""
@@ -54,7 +64,7 @@ class FeatureIndex:
             self._occurrences = np.pad(occurrences, (0, room))
 
 
-@inner_kernel
+@kernel
 def _number(
     templates: Templates,
     attributes: Keys,
@@ -65,19 +75,20 @@ def _number(
     occurrences: Longs,
     size: int,
 ) -> int:
-    for edge in range(len(windows)):
-        window = windows[edge]
-        for template in range(len(templates.seed)):
-            features[edge, template] = ABSENT
-            if template >= templates.first_of_group[READING_GROUP] and window[READING] == NO_FORM:
-                continue
-            key = feature_key(templates, template, attributes, window)
-            if key != NO_KEY:
+    met = np.empty(len(windows), Key)
+    for template in range(len(templates.seed)):
+        feature_keys(templates, template, attributes, windows, met)
+        for_readings = template >= templates.first_of_group[READING_GROUP]
+        for key in met:
+            prefetch(table, home_slot(table, key))
+        for edge, key in enumerate(met):
+            feature = ABSENT
+            if key != NO_KEY and not (for_readings and windows[edge, READING] == NO_FORM):
                 feature = look_up(table, key)
                 if feature == ABSENT:
                     feature, size = size, size + 1
                     keys[feature] = key
                     insert(table, key, feature)
-                features[edge, template] = feature
                 occurrences[feature] += 1
+            features[edge, template] = feature
     return size

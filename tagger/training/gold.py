@@ -59,7 +59,7 @@ def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:
     allowed = np.zeros((len(labels), len(tagset)), np.bool_)
     for row, (tag, complete) in zip(allowed, labels, strict=True):
         if not complete:
-            row[:] = tagset.compatible_with(tag)
+            row[:] = tag.admits(tagset.tags)
         elif tag.name in tagset.numbers:
             row[tagset.numbers[tag.name]] = True
     return allowed
@@ -124,7 +124,7 @@ def _label_corpus(
         features = tag.feats.split("|")
         if features[-1] == OPEN:
             return numbers[Label(tag._replace(feats="|".join(features[:-1]) or EMPTY), False)]
-        return numbers[Label(tag, given)]
+        return numbers[Label(tag.stated(), given)]
 
     def values_of(sentence: Sentence) -> Iterable[tuple[str, ...]]:
         if _is_plain(sentence):
@@ -143,9 +143,7 @@ def _tagset_of(labels: list[Label], kind: str) -> Tagset:
         raise InputError("there is no tagged word to train on")
     if len(tags) + len(partial) > MAX_TAGS:
         raise InputError(f"{len(tags) + len(partial):,} tags are past the limit of {MAX_TAGS:,}")
-    covered = [frozenset(tag.atoms()) for tag in tags.values()]
     for tag in sorted(partial, key=lambda tag: -len(tag.atoms())):
-        if not any(map(frozenset(tag.atoms()).issubset, covered)):
-            tags[tag.name] = tag
-            covered.append(frozenset(tag.atoms()))
+        if not tag.admits(list(tags.values())).any():
+            tags[tag.stated().name] = tag.stated()
     return Tagset(kind, [tags[name] for name in sorted(tags)])

@@ -111,7 +111,7 @@ def _counted_lexicon(gold: Gold) -> CountedLexicon:
 
 
 def _lemma_examples(gold: Gold) -> Iterator[tuple[str, str, str]]:
-    names = [None if label == UNTAGGED else label.tag.name for label in gold.labels]
+    names = [None if label == UNTAGGED else label.tag.stated().name for label in gold.labels]
     for sentence, labels in gold.sentences:
         lemmas = sentence.columns.get("lemma", ())
         for form, label, lemma in zip(sentence.forms, labels, lemmas, strict=False):

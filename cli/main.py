@@ -32,6 +32,8 @@ class _Commands(click.Group):
             raise  # click ends quietly on a closed pipe
         except TagchainError as error:
             raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory; try less data or a lower -n") from error
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from error

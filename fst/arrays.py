@@ -12,4 +12,7 @@ Flags = NDArray[np.bool_]
 
 def offsets_of(lengths: object) -> Ints:
     """Where each of the consecutive runs starts, and then where the last one ends."""
-    return np.concatenate(([0], np.cumsum(np.asarray(lengths, np.int64)))).astype(np.int32)
+    offsets = np.concatenate(([0], np.cumsum(np.asarray(lengths, np.int64))))
+    if offsets[-1] > np.iinfo(np.int32).max:
+        raise MemoryError("too many items to index with 32 bits")
+    return offsets.astype(np.int32)

@@ -8,39 +8,45 @@ from pathlib import Path
 from tagchain.corpus.sentence import Sentence
 from tagchain.corpus.tagged import Corpus
 from tagchain.files import open_text
+from tagchain.model.tagset import Tag
 from tagchain.training.sources import corpus_of
 
-LONGEST_PHRASE = 8
-PERSONS = [("2", "s"), ("2", "p"), ("2", "s"), ("1", "p"), ("2", "s")]
+LONGEST_OBJECT = 8
+PERSONS = [("2", "Sing"), ("2", "Plur"), ("2", "Sing"), ("1", "Plur"), ("2", "Sing")]
 
 
 def imperatives(sentences: list[Sentence], lefff: Path) -> Corpus:
-    """Each short phrase of a verb and its object, the verb put in the imperative by Lefff."""
+    """Each of the treebank's verbs, put in the imperative by Lefff, before some verb's object.
+
+    The clauses need only be well formed, not make sense.
+    """
     forms = imperative_forms(lefff)
-    persons, stops = cycle(PERSONS), cycle(".!")
+    verbs = {word.lemma for s in sentences for word in s.words if word.upos == "VERB"}
+    objects = [phrase for sentence in sentences for phrase in objects_in(sentence)]
     clauses = []
-    for sentence in sentences:
-        words = sentence.words
-        for place, verb in enumerate(words):
-            rest = list(takewhile(lambda word: word.upos != "PUNCT", words[place + 1 :]))
-            has_object = 2 <= len(rest) <= LONGEST_PHRASE and rest[0].upos == "DET"
-            if verb.upos != "VERB" or not has_object:
-                continue
-            person, number = next(persons)
-            if form := forms.get((verb.lemma, person, number)):
-                size = "Sing" if number == "s" else "Plur"
-                tag = f"VERB|Mood=Imp|Number={size}|Person={person}|Tense=Pres|VerbForm=Fin"
-                phrase = [(w.form, f"{w.upos}|{w.feats}".removesuffix("|_")) for w in rest]
-                clauses.append([(form.capitalize(), tag), *phrase, (next(stops), "PUNCT")])
+    choices = zip(sorted(verbs), cycle(PERSONS), cycle(objects), cycle(".!"))
+    for verb, (person, number), phrase, stop in choices:
+        if form := forms.get((verb, person, number)):
+            tag = f"VERB|Mood=Imp|Number={number}|Person={person}|Tense=Pres|VerbForm=Fin"
+            clauses.append([(form.capitalize(), tag), *phrase, (stop, "PUNCT")])
     return replace(corpus_of(clauses), name="imperatives made from Sequoia and Lefff")
 
 
+def objects_in(sentence: Sentence) -> list[list[tuple[str, str]]]:
+    """The short phrases that run from a determiner after a verb to the next punctuation."""
+    words, phrases = sentence.words, []
+    for place, verb in enumerate(words):
+        rest = list(takewhile(lambda word: word.upos != "PUNCT", words[place + 1 :]))
+        if verb.upos == "VERB" and 2 <= len(rest) <= LONGEST_OBJECT and rest[0].upos == "DET":
+            phrases.append([(word.form, Tag(word.upos, feats=word.feats).name) for word in rest])
+    return phrases
+
+
 def imperative_forms(lefff: Path) -> dict[tuple[str, str, str], str]:
-    """Lefff codes a verb as its moods, persons and number; Y is the imperative."""
+    """By lemma, person and number. In Lefff's codes, Y is the imperative."""
     forms: dict[tuple[str, str, str], str] = {}
     for line in open_text(lefff):
         form, category, lemma, code = line.split("\t")[:4]
-        if category == "v" and (found := re.fullmatch(r"[A-Z]*Y[A-Z]*(\d+)([sp])", code)):
-            for person in found[1]:
-                forms.setdefault((lemma, person, found[2]), form)
+        if category == "v" and (found := re.fullmatch(r"Y(\d)([sp])", code)):
+            forms.setdefault((lemma, found[1], "Sing" if found[2] == "s" else "Plur"), form)
     return forms

@@ -95,7 +95,7 @@ class Dictionary:
         return [self.text[start:end] for start, end in pairwise(self.bounds.tolist())]
 
     def holds(self, forms: Sequence[str]) -> Flags:
-        return look_up_each(self.table.rows, Strings.of(forms).keys()) != ABSENT
+        return look_up_each(self.table.rows, Strings.of(forms).keys()) > ABSENT
 
     @cached_property
     def table(self) -> DictionaryTable:

@@ -79,7 +79,7 @@ def restored(short_keys: Keys) -> Keys:
 
 
 def key_table(keys: Keys, values: Ints, room: int = 0) -> Keys:
-    """Open addressing, at most a third full with `room` more keys. A slot is a check and a value."""
+    """Open addressing, a third full with `room` more keys. A slot is a check and a value."""
     table = np.zeros(3 * (len(keys) + room) + 1, Key)
     _insert_each(table, keys, values)
     return table
@@ -87,7 +87,7 @@ def key_table(keys: Keys, values: Ints, room: int = 0) -> Keys:
 
 @subroutine
 def home_slot(table: Keys, key: Key) -> int:
-    return np.int64(((key >> _HALF) * Key(len(table))) >> _HALF)
+    return np.int64(((key >> _HALF) * Key(len(table))) >> _HALF).item()
 
 
 @subroutine
@@ -102,7 +102,7 @@ def _slot_of(table: Keys, key: Key) -> Key:
 @subroutine
 def look_up(table: Keys, key: Key) -> int:
     """The value of a key, or ABSENT."""
-    return np.int64(table[_slot_of(table, key)] & _LOW_HALF) - 1
+    return np.int64(table[_slot_of(table, key)] & _LOW_HALF).item() - 1
 
 
 @kernel

@@ -47,7 +47,7 @@ _CONTEXT = """
     folded.coarse seen.main@1 seen.main@2, seen.main@-1 suffix3, suffix2@-1 suffix2,
     case@-2 case@-1 case case@1, case@-1 case folded.coarse, case folded.coarse case@1,
     shape@-1 shape, shape shape@1,
-    outside.coarse@-1 outside.coarse, outside.coarse outside.coarse@1,
+    outside.coarse@-1 outside.coarse, outside.coarse outside.coarse@1, lower@-1 outside.coarse,
 
     lower@r lower@-1, lower@r lower@-2, lower@r lower@-2 lower@-1, lower@r suffix2@-1,
     lower@r folded.coarse@-1, lower@r seen.first@-1, lower@r seen.main@-2 seen.main@-1,

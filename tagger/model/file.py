@@ -103,7 +103,7 @@ def _unpack(body: bytes, size: int) -> Fields:
         dtype, shape = _TYPES[entry[_ARRAY]], [int(side) for side in entry["shape"]]
         planes = np.frombuffer(body, np.uint8, dtype.itemsize * abs(math.prod(shape)), position)
         position += len(planes)
-        return np.stack(planes.reshape(dtype.itemsize, -1), axis=1).view(dtype).reshape(shape)
+        return np.stack(list(planes.reshape(dtype.itemsize, -1)), axis=1).view(dtype).reshape(shape)
 
     outline = body[_SIZE.size : position].decode("utf-8", "surrogatepass")
     fields = json.loads(outline, object_hook=take_array)

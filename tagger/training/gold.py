@@ -11,7 +11,7 @@ import numpy as np
 
 from tagchain.corpus.sentence import EMPTY, Sentence
 from tagchain.corpus.tagsets import TAGSET_COLUMNS, has_column, tags_of
-from tagchain.defaults import MAX_TAGS
+from tagchain.defaults import MAX_TAGS, TAGSETS
 from tagchain.errors import InputError
 from tagchain.fst.arrays import Flags, Ints
 from tagchain.fst.rules import GAP
@@ -67,6 +67,8 @@ def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:
 
 def read_gold(corpora: Sequence[Sequence[Sentence]], kind: str) -> Gold:
     """A column that a corpus leaves wholly empty is open for each of its words."""
+    if kind not in TAGSET_COLUMNS:
+        raise InputError(f"the tagset must be one of {', '.join(TAGSETS)}, not {kind!r}")
     corpora = [[sentence for sentence in corpus if sentence.forms] for corpus in corpora]
     universal = all(map(_is_universal, corpora))
     if kind == "plain" and universal:

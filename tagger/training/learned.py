@@ -18,16 +18,20 @@ from tagchain.lexicon.parts import parts_of
 from tagchain.lexicon.templates import compile_templates, default_templates
 from tagchain.lexicon.weight_table import UNIT, Weights
 from tagchain.progress import Progress
-from tagchain.training.crf import Learner, Scratch, train_on
+from tagchain.training.crf import train_on
 from tagchain.training.dictionaries import TrainingDictionary, folds_of
 from tagchain.training.examples import build_examples
 from tagchain.training.gold import Gold
+from tagchain.training.learner import Learner, Scratch
 from tagchain.training.recipe import Recipe
 from tagchain.training.weights import allocate_rows
 
 _SENTENCES_AT_ONCE = 500
 _SHORTEST_PASS = 200
 """A corpus of fewer sentences is repeated, or its weights would not have time to grow."""
+_TINY_CORPUS = 40
+"""One of fewer sentences is also shown with its whole dictionary: less a fold, that would mostly
+list the tags that a word does not have."""
 
 
 class Learning:
@@ -46,18 +50,20 @@ class Learning:
         self._templates = default_templates(context, outside_lexicon=len(outside) > 0)
         seen, folded = (TrainingDictionary(gold, lower_case=lower) for lower in (False, True))
         self._dictionaries = seen.without([]), folded.without([]), outside
-        folds = folds_of(gold.corpora)
         treebanks = [c for c in gold.corpora if any(s.sentence.multiwords for s in c)]
+        folds, treebank_folds = folds_of(gold.corpora), folds_of(treebanks)
+        left_out = list(folds)
+        if len(gold.sentences) < _TINY_CORPUS:
+            folds.append(gold.sentences)
+            treebank_folds.append([sentence for corpus in treebanks for sentence in corpus])
+            left_out.append([])
+        dictionaries = (
+            Dictionaries(seen.without(fold).table, folded.without(fold).table, outside.table)
+            for fold in left_out
+        )
+        templates = compile_templates(self._templates)
         self._examples, keys, occurrences = build_examples(
-            folds,
-            folds_of(treebanks),
-            (
-                Dictionaries(seen.without(f).table, folded.without(f).table, outside.table)
-                for f in folds
-            ),
-            contractions,
-            compile_templates(self._templates),
-            gold.allowed,
+            folds, treebank_folds, dictionaries, contractions, templates, gold.allowed
         )
         self._keys = restored(shortened(keys))
         parts = parts_of(gold.tagset)

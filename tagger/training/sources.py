@@ -43,7 +43,9 @@ def outside_lexicon(path: PathLike | None, encoding: str = "utf-8") -> OutsideLe
     if path is None:
         return OutsideLexicon(Dictionary.of({}), [])
     dictionary = read_outside_lexicon(path, encoding)
-    digest = hashlib.sha256(Path(path).read_bytes() if Path(path).is_file() else dictionary.rows)
+    # A pipe cannot be read again.
+    data = Path(path).read_bytes() if Path(path).is_file() else dictionary.rows.tobytes()
+    digest = hashlib.sha256(data)
     origin = Origin("lexicon", Path(path).name, digest.hexdigest(), len(dictionary))
     return OutsideLexicon(dictionary, [origin])
 

@@ -47,7 +47,7 @@ def train_model(
     sentences = [corpus.sentences for corpus in corpora]
     gold = read_gold(sentences, kind or default_kind(corpora))
     check_forms(list({form for sentence, _ in gold.sentences for form in sentence.forms}))
-    development = dev and Development(dev, gold.tagset)
+    development = Development(dev, gold.tagset) if dev else None
     progress("Counting rules", 0, 1)
     lengths = np.array([len(labels) for _, labels in gold.sentences], np.int32)
     trie = count_marked_rules(gold.certain_tags(), lengths, len(gold.tagset), settings.n)

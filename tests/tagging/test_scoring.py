@@ -1,0 +1,51 @@
+"""The lexicon's vectorised sums, against plain sums of the model's weights."""
+
+import numpy as np
+import pytest
+
+from tagchain import Tagger
+from tagchain.fst.lattice import Pruning
+from tagchain.lexicon.attributes import Dictionaries, attributes_of
+from tagchain.lexicon.templates import READING, READING_GROUP, compile_templates
+from tagchain.lexicon.weight_table import UNIT
+from tagchain.lexicon.word_graph import NO_FORM, build_graph
+
+WORD = (1 << 64) - 1
+
+
+def mixed(key, value):
+    key = (key ^ value) * 0x9E3779B97F4A7C15 & WORD
+    return (key ^ key >> 32) * 0x9E3779B97F4A7C15 & WORD
+
+
+def plain_costs(lexicon, attributes, window):
+    templates, weights = compile_templates(lexicon.templates), lexicon.weights
+    parts, reading = np.zeros(lexicon.parts.total), np.zeros(lexicon.parts.total)
+    for number, key in enumerate(templates.seed.tolist()):
+        terms = zip(templates.attribute[number], templates.place[number], strict=True)
+        values = [int(attributes[name, window[at]]) for name, at in terms][: templates.size[number]]
+        for value in values:
+            key = mixed(key, value)
+        key = np.uint64(key >> 20 << 20)
+        row = np.searchsorted(weights.keys[:-1], key)
+        for_reading = number >= templates.first_of_group[READING_GROUP]
+        if all(values) and weights.keys[row] == key:
+            span = slice(weights.first[row], weights.first[row + 1])
+            (reading if for_reading else parts)[weights.part[span]] += weights.weight[span] * UNIT
+    scores = np.add.reduceat(parts[lexicon.parts.part], lexicon.parts.first[:-1])
+    return scores.max() - scores - reading[0] * (window[READING] != NO_FORM)
+
+
+def test_every_arc_costs_the_sum_of_its_features():
+    tagger = Tagger.load("fr")
+    lexicon, tag_count = tagger.model.lexicon, len(tagger.model.tagset)
+    sentences = [["Le", "goût", "des", "glorps", "du", "port", "au", "port"], ["Oui"]]
+    graph = build_graph(sentences, tagger.model.contractions.readings_of)
+    lattices = tagger.decoder.lattices(graph, pruning=Pruning(tag_count, np.inf))
+    tables = Dictionaries(lexicon.seen.table, lexicon.folded.table, lexicon.outside.table)
+    attributes = attributes_of(graph.forms, tables)
+    for edge, window in enumerate(graph.edges.window):
+        arcs = slice(lattices.first_arc[edge], lattices.first_arc[edge + 1])
+        expected = plain_costs(lexicon, attributes, window)
+        assert sorted(lattices.label[arcs]) == list(range(tag_count))
+        assert lattices.cost[arcs] == pytest.approx(expected[lattices.label[arcs]])

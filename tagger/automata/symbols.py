@@ -1,0 +1,64 @@
+"""Symbol tables. Tag i has the label i + 1, since OpenFst's 0 is epsilon."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tagchain.automata.pynini_support import require_pynini
+from tagchain.automata.spelling import EPSILON, PHI, symbol_of
+from tagchain.errors import InputError
+from tagchain.files import PathLike, display_name, open_text
+from tagchain.model.tagset import Tagset
+
+SymbolTable = Any
+"""A `pynini.SymbolTable`."""
+
+_ENTRY = re.compile(r"[ \t]*([^ \t]+)[ \t]+([0-9]{1,10})[ \t]*")
+_LARGEST_LABEL = 2**31 - 1
+
+
+def tag_symbols(tagset: Tagset, *, phi: bool = False) -> SymbolTable:
+    """With `phi`, the label after the last tag is that of failure arcs."""
+    return symbol_table("tags", numbered([*map(symbol_of, tagset.names), *[PHI] * phi]))
+
+
+def numbered(symbols: Iterable[str]) -> dict[str, int]:
+    """Epsilon, then each distinct symbol in turn."""
+    return {symbol: label for label, symbol in enumerate(dict.fromkeys((EPSILON, *symbols)))}
+
+
+def symbol_table(name: str, labels: Mapping[str, int]) -> SymbolTable:
+    table = require_pynini().SymbolTable(name)
+    for symbol, label in labels.items():
+        table.add_symbol(symbol, label)
+    return table
+
+
+def symbols_text(table: SymbolTable) -> str:
+    return "".join(f"{symbol}\t{label}\n" for label, symbol in table)
+
+
+def read_symbols(path: PathLike, encoding: str = "utf-8") -> dict[str, int]:
+    """The labels of a symbol table in OpenFst's text format."""
+    name = display_name(path)
+    labels: dict[str, int] = {}
+    taken: set[int] = set()
+    for number, line in enumerate(open_text(path, encoding), 1):
+        if not line.strip():
+            continue
+        entry = _ENTRY.fullmatch(line)
+        if not entry or int(entry[2]) > _LARGEST_LABEL:
+            problem = "is not a symbol and its number, as in `chat 12`; write a word's space as %20"
+            raise InputError.at(name, number, problem)
+        symbol, label = entry[1], int(entry[2])
+        if symbol in labels or label in taken:
+            repeated = f"the symbol {symbol}" if symbol in labels else f"the number {label}"
+            raise InputError.at(name, number, f"repeats {repeated}; each must be given once")
+        if label == 0 and not re.search(r"eps|^\W|ε", symbol, re.IGNORECASE):
+            problem = f"gives {symbol} the number 0, which is epsilon; number the words from 1"
+            raise InputError.at(name, number, problem)
+        labels[symbol] = label
+        taken.add(label)
+    if not taken - {0}:
+        raise InputError(f"{name} holds no word; each line needs a symbol and its number")
+    return labels

@@ -27,6 +27,19 @@ class Arcs(NamedTuple):
     target: Ints
 
 
+class Automaton(NamedTuple):
+    """The arguments of `build_fst`. A state that is not final has an infinite final cost."""
+
+    start: int
+    final_cost: Floats
+    arcs: Arcs
+
+    def raised(self, arc_cost: float, final_cost: float) -> "Automaton":
+        """With a cost added to every arc, and another to every final state."""
+        arcs = self.arcs._replace(cost=self.arcs.cost + np.float32(arc_cost))
+        return Automaton(self.start, self.final_cost + np.float32(final_cost), arcs)
+
+
 def build_fst(start: int, final_cost: Floats, arcs: Arcs) -> Fst:
     """A tropical FST sorted on input labels. Arcs of infinite cost are left out.
 
@@ -55,12 +68,34 @@ def build_fst(start: int, final_cost: Floats, arcs: Arcs) -> Fst:
     return pynini.Fst.read_from_string(header + words.tobytes()).arcsort("ilabel")
 
 
+def expanded_arc_count(acceptor: Acceptor) -> int:
+    return int(_tag_arc_counts(acceptor)[_last_resorts(acceptor)].sum())
+
+
 def expanded_arcs(acceptor: Acceptor) -> Arcs:
-    """One arc for each state and tag. Epsilon back-off would let a path slip round a rule."""
-    states = np.repeat(np.arange(acceptor.state_count, dtype=np.int32), acceptor.tag_count)
-    labels = np.tile(np.arange(acceptor.tag_count, dtype=np.int32), acceptor.state_count)
+    """An arc for each state and allowed tag. Epsilon back-off would let a path slip by a rule."""
+    resorts = _last_resorts(acceptor)
+    counts = _tag_arc_counts(acceptor)[resorts]
+    states = np.repeat(np.arange(acceptor.state_count, dtype=np.int32), counts)
+    shifts = acceptor.first_arc[resorts] - offsets_of(counts)[:-1]
+    labels = acceptor.label[np.arange(len(states), dtype=np.int32) + shifts[states]]
     costs, arcs = steps(acceptor, states, labels)
-    return Arcs(states, labels + 1, labels + 1, costs, acceptor.target[arcs])
+    labels += 1
+    return Arcs(states, labels, labels, costs, acceptor.target[arcs])
+
+
+def _last_resorts(acceptor: Acceptor) -> Ints:
+    """Where each state's failures end. The arcs there have every label that the state allows."""
+    states = np.arange(acceptor.state_count, dtype=np.int32)
+    resorts = np.where(np.isfinite(acceptor.failure_cost), acceptor.failure, states)
+    while (resorts[resorts] != resorts).any():
+        resorts = resorts[resorts]
+    return resorts
+
+
+def _tag_arc_counts(acceptor: Acceptor) -> Ints:
+    """A state's arcs for tags come before the one for the end mark."""
+    return np.diff(offsets_of(acceptor.label < acceptor.tag_count)[acceptor.first_arc])
 
 
 def reached_acceptor(acceptor: Acceptor, lattice: Lattices) -> Fst:
@@ -78,7 +113,7 @@ def reached_acceptor(acceptor: Acceptor, lattice: Lattices) -> Fst:
     return build_fst(int(numbers[0]), acceptor.final_cost[kept], reached_arcs)
 
 
-def lattice_fst(lattice: Lattices, inputs: Ints) -> Fst:
+def lattice_automaton(lattice: Lattices, inputs: Ints) -> Automaton:
     """A batch of one sentence as a transducer to tags from `inputs`, one label for each arc."""
     edges = lattice.arc_edges()
     final_cost = np.full(lattice.target.max(initial=0) + 1, np.inf, np.float32)
@@ -86,7 +121,11 @@ def lattice_fst(lattice: Lattices, inputs: Ints) -> Fst:
     arcs = Arcs(
         lattice.source[edges], inputs, lattice.label + 1, lattice.cost, lattice.target[edges]
     )
-    return build_fst(0, final_cost, arcs)
+    return Automaton(0, final_cost, arcs)
+
+
+def lattice_fst(lattice: Lattices, inputs: Ints) -> Fst:
+    return build_fst(*lattice_automaton(lattice, inputs))
 
 
 class OpenFstSearch:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tagchain import defaults
+from tagchain.automata.fsts import acceptor_fst, sentence_fst
 from tagchain.automata.pynini_support import require_pynini
 from tagchain.corpus.sentence import Sentence
 from tagchain.errors import InputError
 from tagchain.files import PathLike
+from tagchain.fst.openfst import Fst
 from tagchain.lexicon.word_graph import build_graph
 from tagchain.model.model import Model
 from tagchain.model.settings import Settings
@@ -118,6 +120,17 @@ class Tagger:
         """The lattices of one batch, and their shortest paths."""
         graph = build_graph(sentences, self.model.contractions.readings_of if expand else None)
         return self.decoder.search(graph, self.decoder.lattices(graph), self.engine, self.exact)
+
+    def acceptor(self, chained_length: int | None = None) -> Fst:
+        """The rules as a deterministic `pynini.Fst` over the tags, with no negative cost.
+
+        A `strict` model has one for each length of rules that it may fall back to.
+        """
+        return acceptor_fst(self.decoder, chained_length)
+
+    def lattice(self, words: Sequence[str], *, expand: bool = False) -> Fst:
+        """A `pynini.Fst` from a sentence's words to their tags, to compose with `acceptor()`."""
+        return sentence_fst(self.decoder, self.decode([words], expand=expand))
 
     def accuracy(self, gold: Iterable[TaggedSentence]) -> float:
         """The share of words whose tag is that of `gold`, as NLTK's taggers measure it."""

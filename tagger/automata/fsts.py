@@ -1,0 +1,53 @@
+"""A model's acceptor and a sentence's lattice as `pynini.Fst`, with their symbol tables."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tagchain.automata.spelling import symbol_of
+from tagchain.automata.symbols import SymbolTable, numbered, symbol_table, tag_symbols
+from tagchain.defaults import MAX_EXPORT_BYTES
+from tagchain.errors import InputError, ModelError
+from tagchain.fst.acceptor_forms import Shift, expanded_form
+from tagchain.fst.openfst import Automaton, Fst, build_fst, expanded_arc_count, lattice_automaton
+from tagchain.tagging.decoder import Decoder, Decoding
+
+BINARY_ARC_BYTES = 16
+
+
+def labelled_fst(automaton: Automaton, inputs: SymbolTable, outputs: SymbolTable) -> Fst:
+    return build_fst(*automaton).set_input_symbols(inputs).set_output_symbols(outputs)
+
+
+def acceptor_fst(decoder: Decoder, chained_length: int | None = None) -> Fst:
+    """By default, the first acceptor that the model tries. Only a `strict` model has others."""
+    lengths = decoder.chained_lengths
+    if chained_length is not None and chained_length not in lengths:
+        raise InputError(f"this model's chained lengths are {list(lengths)}, not {chained_length}")
+    tags = tag_symbols(decoder.model.tagset)
+    acceptor = decoder.acceptor(chained_length or lengths[0])
+    if (arcs := expanded_arc_count(acceptor)) * BINARY_ARC_BYTES > MAX_EXPORT_BYTES:
+        raise ModelError(
+            f"the acceptor would have {arcs:,} arcs, past the limit of "
+            f"{MAX_EXPORT_BYTES // 10**6} MB; `tagchain export --failure-arcs` writes a compact one"
+        )
+    return labelled_fst(expanded_form(acceptor), tags, tags)
+
+
+def sentence_fst(decoder: Decoder, decoding: Decoding) -> Fst:
+    """The lattice of a batch's only sentence. Its input table holds only its own words."""
+    forms = decoding.graph.forms
+    labels = numbered(symbol_of(forms[form]) for form in decoding.graph.edge_forms())
+    shift = Shift.of(decoder.acceptor())
+    lattice = sentence_lattice(decoding, 0, lambda form: labels[symbol_of(form)], shift)
+    return labelled_fst(lattice, symbol_table("words", labels), tag_symbols(decoder.model.tagset))
+
+
+def sentence_lattice(
+    decoding: Decoding, sentence: int, label_of: Callable[[str], int], shift: Shift
+) -> Automaton:
+    """From words to tags. Composed with the shifted rules, it has the tagger's own costs."""
+    graph, lattice = decoding.graph, decoding.lattices.sentence(sentence)
+    forms = graph.edge_forms()[slice(*graph.edges.first_edge[sentence : sentence + 2])]
+    words = np.array([label_of(graph.forms[form]) for form in forms], np.int32)
+    return shift.taken_off(lattice_automaton(lattice, words[lattice.arc_edges()]))

@@ -7,6 +7,7 @@ SEED = 0
 TAGSETS = ("upos", "xpos", "upos+feats", "all")
 WEIGHTINGS = ("learned", "counts", "strict")
 ENGINES = ("fast", "openfst")
+EXPORT_FORMATS = ("binary", "text", "dot")
 TREEBANK_RELEASE = "2.16"
 TREEBANK_ADDRESS = "https://raw.githubusercontent.com/UniversalDependencies"
 
@@ -17,3 +18,4 @@ MAX_LINE_CHARACTERS = 64_000_000
 MAX_TAGS = 10_000
 MAX_MODEL_BYTES = 2 << 30
 MAX_EXPORT_BYTES = 300_000_000
+MAX_DRAWN_ARCS = 400

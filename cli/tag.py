@@ -10,7 +10,9 @@ from typing import Any
 
 import click
 
+from tagchain import defaults
 from tagchain.cli import options
+from tagchain.cli.steering_options import steering
 from tagchain.cli.terminal import progress_bar
 from tagchain.progress import silent
 
@@ -43,6 +45,24 @@ _PLACES = ("files", "output", "jobs", "scheduler", "model")
     default=None,
     help="Split contractions into their words.  [default: in raw text only]",
 )
+@click.option(
+    "--confidence",
+    is_flag=True,
+    help="Add the probability of each tag and sentence, and flag the words that were guessed.",
+)
+@click.option(
+    "--alternatives",
+    type=click.FloatRange(0, 1),
+    metavar="P",
+    help="List each word's tags that have a probability of at least P.",
+)
+@click.option(
+    "--n-best",
+    type=click.IntRange(1, defaults.MAX_N_BEST),
+    metavar="N",
+    help="Write each sentence with its N best tag sequences and their costs.",
+)
+@steering
 @options.engine
 @options.exact
 @click.option(
@@ -57,6 +77,12 @@ def tag(
     output_columns: tuple[str, ...] | None,
     sentence_marks: bool,
     expand: bool | None,
+    confidence: bool,
+    alternatives: float | None,
+    n_best: int | None,
+    keep_tags: bool,
+    dictionary: str | None,
+    constraint: str | None,
     engine: str,
     exact: bool,
     jobs: int,
@@ -70,6 +96,8 @@ def tag(
       echo "Il va au port." | tagchain tag -m fr
       tagchain tag -m my.model test.conllu -o tagged.conllu
       tagchain tag -m fr novel.xml --output-format treetagger
+      tagchain tag -m en letter.txt --confidence --dictionary names.tsv
+      tagchain tag -m fr half-done.conllu --keep-tags
       tagchain tag -m en texts/ -o tagged/ --jobs 8
     """
     # A batch is many small lists and no cycle, so the usual frequent collections only cost time.
@@ -95,12 +123,20 @@ def tag(
         raise click.UsageError(
             "--output-columns and --sentence-marks need --output-format vertical"
         )
-    refuse_overwriting(output, [model])
+    refuse_overwriting(output, filter(None, (model, dictionary, constraint)))
 
-    tagger = Tagger.load(model).using(engine=engine, exact=exact)
-    job = Job(
-        tagger, Source(**reading), output_format, Layout(output_columns, sentence_marks), expand
+    tagger = Tagger.load(model).using(
+        engine=engine,
+        exact=exact,
+        confidence=confidence or bool({"confidence", "guessed"} & set(output_columns or ())),
+        alternatives=alternatives,
+        keep_tags=keep_tags,
+        dictionary=dictionary,
+        constraint=constraint,
+        encoding=reading["encoding"],
     )
+    source = Source(**reading, needs_tags=keep_tags)
+    job = Job(tagger, source, output_format, Layout(output_columns, sentence_marks), expand, n_best)
 
     # A bar would be drawn over text that is typed or shown on the terminal.
     on_screen = (output == "-" and sys.stdout.isatty()) or ("-" in files and sys.stdin.isatty())

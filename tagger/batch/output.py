@@ -22,7 +22,7 @@ class Output:
     def __init__(self, file: BinaryIO, job: Job, *, live: bool) -> None:
         """A `live` output is flushed after every addition, for whoever reads it meanwhile."""
         self._file = file
-        self._job = job
+        self.job = job
         self._live = live
         self._numbers = map(str, count(1))
 
@@ -32,7 +32,7 @@ class Output:
             self._file.flush()
 
     def add_sentences(self, sentences: list[Sentence], source: Source) -> None:
-        self.add("".join(self._job.process(sentences, source, self._numbers)).encode())
+        self.add("".join(self.job.process(sentences, source, self._numbers)).encode())
 
     def add_unnumbered(self, sentences: list[bytes]) -> None:
         self.add(b"".join(map(self._numbered, sentences)))

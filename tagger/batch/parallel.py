@@ -33,7 +33,7 @@ def tag_blocks(
         while len(pending) > left:
             output.add_unnumbered(pending.popleft().result())
 
-    size = BLOCK_CHARACTERS * _BULK.get(str(source.format), 1)
+    size = BLOCK_CHARACTERS * _BULK.get(str(source.format), 1) // output.job.copies
     text = ""
     for piece in pieces:
         text += piece

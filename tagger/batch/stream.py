@@ -61,7 +61,7 @@ def _tag_here(pieces: Iterable[str], source: Source, output: Output) -> None:
 
     for sentence in parse(_noticing_pauses(pieces, flush), source):
         # The latest sentence waits, because white space at the end of the input is added to it.
-        if size >= BATCH_WORDS:
+        if size * output.job.copies >= BATCH_WORDS:
             flush()
         batch.append(sentence)
         size += 1 + len(sentence.forms) + len(sentence.text or "") // 100

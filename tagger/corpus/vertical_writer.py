@@ -29,12 +29,12 @@ def _render(sentence: Sentence, layout: Layout, usual: tuple[str, ...], by_token
         return "".join(f"{tag}\n" for _, tag in sentence.markup)
     names = tuple(map(column_name, layout.columns)) if layout.columns else usual
     extras = [name for name in EXTRA_COLUMNS if name in sentence.columns] + list(sentence.values)
-    columns = [_column(sentence, name) for name in (*names, *(n for n in extras if n not in names))]
+    names += tuple(name for name in extras if name not in names)
+    columns = [_column(sentence, name) for name in names]
     rows = list(map("\t".join, zip(*columns, strict=True)))
     for first, end, form in reversed(sentence.multiwords):
-        joined = ["+".join(column[first:end]) for column in columns]
-        if "form" in names:
-            joined[names.index("form")] = form
+        whole, named = sentence.values | {"form": form}, zip(names, columns, strict=True)
+        joined = [whole.get(name) or "+".join(column[first:end]) for name, column in named]
         rows[first:end] = ["\t".join(joined) if by_token else "\n".join(rows[first:end])]
     markup = sentence.markup
     if layout.sentence_marks if layout.escaped is None else layout.escaped:

@@ -9,6 +9,7 @@ from tagchain.corpus.conllu_writer import FIELDS
 from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 from tagchain.corpus.tagsets import has_column
 from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.search import NO_ARC
 from tagchain.model.model import Model
 from tagchain.tagging.decoder import Decoding
 
@@ -19,11 +20,16 @@ def holds_tokens(sentence: Sentence) -> bool:
 
 
 def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]]:
-    """The words of unbranched sentences, each paired with its tag.
+    """The words of each path, each paired with its tag.
 
     Making a pair for each word would take as long as the search, so most pairs are shared.
     """
-    forms, tags = decoding.graph.edge_forms(), decoding.lattices.label[decoding.paths.arc]
+    forms, arcs = decoding.graph.edge_forms(), decoding.paths.arc
+    bounds = decoding.lattices.first_edge
+    if NO_ARC in arcs:
+        edges = decoding.path_edges()
+        forms, arcs, bounds = forms[edges], arcs[edges], decoding.path_bounds(edges)
+    tags = decoding.lattices.label[arcs]
     spellings, names = np.array(decoding.graph.forms, object), model.tagset.columns["tag"]
     usual = np.zeros(len(spellings), np.int32)
     usual[forms] = tags
@@ -35,14 +41,14 @@ def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]
     numbers = forms.copy()
     numbers[unusual] = len(spellings) + np.arange(len(unusual))
     pairs = np.fromiter(made, object, len(spellings) + len(unusual))[numbers].tolist()
-    return [pairs[start:end] for start, end in pairwise(decoding.lattices.first_edge.tolist())]
+    return [pairs[start:end] for start, end in pairwise(bounds.tolist())]
 
 
 def fill_sentences(sentences: Sequence[Sentence], decoding: Decoding, model: Model) -> None:
     edges, graph = decoding.path_edges(), decoding.graph
     tags = decoding.lattices.label[decoding.paths.arc[edges]]
     forms = np.array(graph.forms, object)[graph.edge_forms()[edges]].tolist()
-    bounds = np.searchsorted(edges, graph.edges.first_edge).astype(np.int32)
+    bounds = decoding.path_bounds(edges)
     columns = {name: values[tags].tolist() for name, values in model.tagset.columns.items()}
     if model.lemmatiser:
         columns["lemma"] = model.lemmatiser.lemmatise(forms, columns["tag"])

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tagchain import defaults
 from tagchain.automata.fsts import acceptor_fst, sentence_fst
 from tagchain.automata.pynini_support import require_pynini
-from tagchain.corpus.sentence import Sentence
+from tagchain.corpus.sentence import EMPTY, Sentence
 from tagchain.errors import InputError
 from tagchain.files import PathLike
 from tagchain.fst.openfst import Fst
@@ -17,9 +17,17 @@ from tagchain.model.settings import Settings
 from tagchain.model.store import load_model, save_model
 from tagchain.progress import Progress, silent
 from tagchain.tagging.batches import batched
+from tagchain.tagging.decoded_batch import DecodedBatch, decoded_batches
 from tagchain.tagging.decoder import Decoder, Decoding
-from tagchain.tagging.filling import fill_sentences, holds_tokens, tagged_words
+from tagchain.tagging.filling import tagged_words
 from tagchain.tagging.rule_use import RuleUse, rules_used
+
+if TYPE_CHECKING:
+    from tagchain.fst.constraint import Constraint
+    from tagchain.tagging.confidence import Assessment
+    from tagchain.tagging.explanation import Explanation
+    from tagchain.tagging.n_best import Ranked
+    from tagchain.tagging.user_dictionary import UserDictionary
 
 TaggedSentence = Sequence[tuple[str, str | None]]
 
@@ -31,12 +39,19 @@ class Tagger:
     decoder: Decoder
     engine: str = defaults.ENGINES[0]
     exact: bool = False
+    confidence: bool = False
+    alternatives: float | None = None  # the least probability of a tag that is listed
+    keep_tags: bool = False
+    dictionary: "UserDictionary | None" = None
+    constraint: "Constraint | None" = None
 
     def __post_init__(self) -> None:
         if self.engine not in defaults.ENGINES:
             raise InputError(f"the engine must be fast or openfst, not {self.engine!r}")
         if self.engine == "openfst":
             require_pynini()
+        if self.alternatives is not None and not 0 <= self.alternatives <= 1:
+            raise InputError(f"alternatives takes a probability, not {self.alternatives}")
 
     def __repr__(self) -> str:
         tagset, settings = self.model.tagset, self.model.settings
@@ -82,8 +97,21 @@ class Tagger:
     def save(self, path: PathLike) -> None:
         save_model(self.model, path)
 
-    def using(self, **options: Any) -> "Tagger":
-        """The same model under other options: `engine`, `exact`."""
+    def using(self, *, encoding: str = "utf-8", **options: Any) -> "Tagger":
+        """The same model under other options, named as the fields are.
+
+        A `dictionary` is a file, or maps words to their tags. A `constraint` is a file or a
+        `pynini.Fst`. `encoding` is that of these files.
+        """
+        tagset = self.model.tagset
+        if (words := options.get("dictionary")) is not None:
+            from tagchain.tagging.user_dictionary import read_dictionary
+
+            options["dictionary"] = read_dictionary(words, tagset, encoding)
+        if (acceptor := options.get("constraint")) is not None:
+            from tagchain.tagging.constraint_reading import read_constraint
+
+            options["constraint"] = read_constraint(acceptor, tagset, encoding)
         return replace(self, **options)
 
     def tag(self, words: Sequence[str]) -> list[tuple[str, str]]:
@@ -103,21 +131,54 @@ class Tagger:
         self.tag_batch(sentences, expand=True)
         return sentences
 
-    def tag_batch(self, sentences: Sequence[Sentence], *, expand: bool = False) -> None:
-        """Set the column `tag` and those that the model predicts, whatever they held.
+    def tag_batch(
+        self, sentences: Sequence[Sentence], *, expand: bool = False, name: str = ""
+    ) -> None:
+        """Set the column `tag`, those that the model predicts, and those that options ask for.
 
         With `expand`, the forms are tokens, and those that are contractions become words.
+        `name` is the input's, for messages.
         """
-        groups: dict[bool, list[Sentence]] = {}
-        for sentence in sentences:
-            groups.setdefault(expand and holds_tokens(sentence), []).append(sentence)
-        for are_tokens, group in groups.items():
-            for batch in batched(group):
-                decoding = self.decode([sentence.forms for sentence in batch], expand=are_tokens)
-                fill_sentences(batch, decoding, self.model)
+        for batch in decoded_batches(self, sentences, expand, name):
+            batch.fill()
+
+    def complete(self, words: TaggedSentence) -> list[tuple[str, str]]:
+        """Keep the tags that are given, whole or partial, and find those that are None."""
+        sentence = Sentence([w for w, _ in words], {"tag": [tag or EMPTY for _, tag in words]})
+        self.using(keep_tags=True).tag_batch([sentence])
+        return list(zip(sentence.forms, sentence.columns["tag"], strict=True))
+
+    def assess(self, words: Sequence[str], *, expand: bool = False) -> "Assessment":
+        return self.assess_sents([words], expand=expand)[0]
+
+    def assess_sents(
+        self, sentences: Iterable[Sequence[str]], *, expand: bool = False
+    ) -> list["Assessment"]:
+        """The tags, how sure each word and sentence is, and the probabilities of other tags."""
+        batches = (DecodedBatch.of_words(self, batch, expand) for batch in batched(sentences))
+        return [found for batch in batches for found in batch.assessments()]
+
+    def n_best(self, words: Sequence[str], n: int, *, expand: bool = False) -> list["Ranked"]:
+        """The `n` cheapest distinct tag sequences, or as many as the lattice has."""
+        return DecodedBatch.of_words(self, [words], expand).n_best(n)
+
+    def n_best_batch(
+        self, sentences: Sequence[Sentence], n: int, *, expand: bool = False, name: str = ""
+    ) -> list[list[Sentence]]:
+        """As `tag_batch`, but on a copy of each sentence for each rank."""
+        copies: dict[int, list[Sentence]] = {}
+        for batch in decoded_batches(self, sentences, expand, name):
+            copies.update(zip(map(id, batch.sentences), batch.ranked_copies(n), strict=True))
+        return [copies[id(sentence)] for sentence in sentences]
+
+    def explain(self, words: Sequence[str], *, expand: bool = False) -> "Explanation":
+        """Each word's candidates, the longest rule that fired, and the margin of the best tag."""
+        return DecodedBatch.of_words(self.using(exact=True), [words], expand).explanation()
 
     def decode(self, sentences: Sequence[Sequence[str]], *, expand: bool = False) -> Decoding:
         """The lattices of one batch, and their shortest paths."""
+        if self.dictionary or self.constraint:
+            return DecodedBatch.of_words(self, sentences, expand).decoding
         graph = build_graph(sentences, self.model.contractions.readings_of if expand else None)
         return self.decoder.search(graph, self.decoder.lattices(graph), self.engine, self.exact)
 

@@ -1,0 +1,137 @@
+"""`tagchain explain`"""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tagchain.cli import options
+from tagchain.cli.steering_options import steering
+from tagchain.cli.terminal import print_json, print_table
+
+if TYPE_CHECKING:
+    from tagchain import Sentence, Tagger
+    from tagchain.corpus.format import Source
+    from tagchain.tagging.explanation import ExplainedWord, Explanation, FiredRule
+
+_HEADER = ("Word", "Tag", "  Cost", "Probability", "Margin", "   Seen", "Longest rule")
+
+
+@click.command()
+@options.model
+@click.argument("text", nargs=-1)
+@options.reading
+@steering
+@options.as_json
+@click.option("--dot", is_flag=True, help="Print the lattice for Graphviz to draw.")
+def explain(
+    model: str,
+    text: tuple[str, ...],
+    keep_tags: bool,
+    dictionary: str | None,
+    constraint: str | None,
+    as_json: bool,
+    dot: bool,
+    **reading: Any,
+) -> None:
+    """Show why each word gets its tag. TEXT is a sentence or a file; by default, standard input.
+
+    For each word: its candidates and their costs in the lexicon, the longest rule that fired and
+    how often training saw it, and the margin to the runner-up.
+
+    \b
+    Examples:
+      tagchain explain -m fr "La belle ferme le voile."
+      tagchain explain -m en --input-format slash --keep-tags "Time/VERB flies/_"
+      tagchain explain -m fr --dot "Il vend des pommes." | dot -Tsvg -o lattice.svg
+    """
+    from tagchain import Tagger
+    from tagchain.automata.drawing import draw_lattice
+    from tagchain.batch.job import RAW_FORMATS
+    from tagchain.corpus.format import Source
+    from tagchain.tagging.decoded_batch import decoded_batches
+
+    if as_json and dot:
+        raise click.UsageError("choose --json or --dot, not both")
+    tagger = Tagger.load(model).using(
+        exact=True,
+        keep_tags=keep_tags,
+        dictionary=dictionary,
+        constraint=constraint,
+        encoding=reading["encoding"],
+    )
+    sentences, source = _read(text, Source(**reading, needs_tags=keep_tags), tagger)
+    explanations = []
+    for number, sentence in enumerate(sentences):
+        [batch] = decoded_batches(tagger, [sentence], source.format in RAW_FORMATS, source.name)
+        if dot:
+            click.echo(draw_lattice(batch.decoding, tagger.model.tagset.names).encode(), nl=False)
+        elif as_json:
+            explanations.append(_plain(batch.explanation()))
+        else:
+            click.echo(nl=number > 0)
+            _print(batch.explanation())
+    if as_json:
+        print_json(explanations)
+
+
+def _read(
+    text: tuple[str, ...], source: "Source", tagger: "Tagger"
+) -> tuple[Iterator["Sentence"], "Source"]:
+    from tagchain.corpus.reading import open_source, parse
+
+    source = replace(source, segmenter=tagger.model.segmenter)
+    typed = " ".join(text) if text else "-"
+    if typed == "-" or os.path.isfile(typed):  # noqa: PTH113 (Path fails on a long sentence)
+        pieces, source = open_source(typed, source)
+    elif typed != typed.encode(errors="replace").decode():
+        raise click.UsageError("TEXT is not in the terminal's encoding; put it in a file")
+    else:
+        pieces, source = iter([typed]), replace(source, format=source.format or "text", name="TEXT")
+    return filter(None, parse(pieces, source)), source
+
+
+def _print(explanation: "Explanation") -> None:
+    rows = [row for word in explanation.words for row in _rows(word)]
+    rows.append(("", "</s>", "", "", "", *_rule_cells(explanation.last_rule)))
+    print_table(_HEADER, rows, text_columns=len(_HEADER))
+    click.echo(f"Cost {explanation.cost:z.2f}, probability {explanation.confidence:#.3g}.")
+
+
+def _rows(word: "ExplainedWord") -> Iterator[tuple[str, ...]]:
+    """The chosen tag shows its lead over the runner-up, and any other how far it is behind."""
+    title = (word.form if word.tag else f"({word.form})") + " (guessed)" * word.guessed
+    for candidate in sorted(word.candidates, key=lambda candidate: candidate.tag != word.tag):
+        lead, rule = -candidate.margin, ("", "")
+        if candidate.tag == word.tag and word.rule and word.margin is not None:
+            lead, rule = word.margin, _rule_cells(word.rule)
+        margin = f"{lead:+6.2f}" if isfinite(lead) else ""
+        yield (
+            title,
+            candidate.tag,
+            f"{candidate.cost:z6.2f}",
+            f"{candidate.probability:11.3f}",
+            margin,
+            *rule,
+        )
+        title = ""
+
+
+def _rule_cells(rule: "FiredRule") -> tuple[str, str]:
+    """A rule's tags are those chosen on the rows above, so their first parts are enough."""
+    parts = (tag.partition("|") for tag in rule.tags)
+    return f"{rule.occurrences:7,}", " ".join(first + "…" * bool(rest) for first, _, rest in parts)
+
+
+def _plain(value: object) -> object:
+    """For JSON, which has no infinity."""
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return {name: _plain(field) for name, field in value._asdict().items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if isinstance(value, float):
+        return round(value, 6) if isfinite(value) else None
+    return value

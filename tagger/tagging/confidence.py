@@ -1,0 +1,107 @@
+"""How probable each tag of each word is, and each path, given the whole sentence."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.fst.arrays import Doubles, Flags, Ints, offsets_of
+from tagchain.fst.composer import Composer
+from tagchain.fst.marginals import Marginals, find_marginals
+from tagchain.fst.search import Paths
+from tagchain.tagging.decoder import Decoder, Decoding
+
+
+class AssessedWord(NamedTuple):
+    form: str
+    tag: str
+    confidence: float
+    guessed: bool  # neither met in training, nor given tags by the user
+    probabilities: dict[str, float]  # of all its tags in the lattice, the likeliest first
+
+
+class Assessment(NamedTuple):
+    words: list[AssessedWord]
+    confidence: float  # that every tag is right
+
+
+def composers(decoder: Decoder, decoding: Decoding, exact: bool) -> dict[int, Composer]:
+    """For each length of rules that a sentence of the batch chains."""
+    lengths = np.unique(decoding.chained_length).tolist()
+    return {n: Composer(decoding.lattices, decoder.acceptor(n), exact) for n in lengths}
+
+
+class Posterior:
+    """A candidate is a word and a tag. Under a constraint, several arcs may stand for one."""
+
+    def __init__(self, decoder: Decoder, decoding: Decoding, told: Flags, exact: bool) -> None:
+        """`told` marks the edges whose tags the user restricted."""
+        graph, lattices, model = decoding.graph, decoding.lattices, decoder.model
+        marginals = Marginals.none_yet(lattices)
+        for length, composer in composers(decoder, decoding, exact).items():
+            find_marginals(composer, np.flatnonzero(decoding.chained_length == length), marginals)
+        self.names, self.total_cost = model.tagset.names, marginals.total_cost
+        known = np.array(model.lexicon.knows(graph.forms), np.bool_)
+        self.guessed: Flags = ~(known[graph.edge_forms()] | told)
+
+        places = np.array((graph.edges.token, graph.edges.reading, graph.edges.position))
+        keys = np.ravel_multi_index(tuple(places), tuple(places.max(axis=1, initial=0) + 1))
+        self.word_of_edge = np.unique(keys, return_inverse=True)[1]
+        keys = self.word_of_edge[lattices.arc_edges()] * len(self.names) + lattices.label
+        candidates, self.candidate_of_arc = np.unique(keys, return_inverse=True)
+        words, self.label = np.divmod(candidates, len(self.names))
+        self.first_candidate = offsets_of(np.bincount(words))
+        self.probability = np.bincount(self.candidate_of_arc, marginals.probability).clip(max=1)
+        self._likeliest_first = np.lexsort((-self.probability, words))
+
+    def of_words(self, decoding: Decoding) -> Doubles:
+        arcs = decoding.paths.arc[decoding.path_edges()]
+        return self.probability[self.candidate_of_arc[arcs]]
+
+    def of_sentences(self, paths: Paths) -> Doubles:
+        return np.exp(np.minimum(self.total_cost - paths.cost, 0))
+
+    def of_tags(self, edges: Ints) -> list[dict[str, float]]:
+        """For the word of each edge, its tags, the likeliest first."""
+        names = map(self.names.__getitem__, self.label[self._likeliest_first].tolist())
+        pairs = list(zip(names, self.probability[self._likeliest_first].tolist(), strict=True))
+        words = self.word_of_edge[edges]
+        spans = map(slice, *(self.first_candidate[at].tolist() for at in (words, words + 1)))
+        return [dict(pairs[span]) for span in spans]
+
+    def assessments(self, decoding: Decoding) -> list[Assessment]:
+        edges, graph = decoding.path_edges(), decoding.graph
+        forms = map(graph.forms.__getitem__, graph.edge_forms()[edges].tolist())
+        labels = decoding.lattices.label[decoding.paths.arc[edges]].tolist()
+        figures = self.of_words(decoding).tolist(), self.guessed[edges].tolist()
+        tags = map(self.names.__getitem__, labels)
+        words = list(map(AssessedWord, forms, tags, *figures, self.of_tags(edges)))
+        by_sentence = (words[span] for span in _spans(decoding))
+        return list(map(Assessment, by_sentence, self.of_sentences(decoding.paths).tolist()))
+
+    def write_confidence(self, sentences: Sequence[Sentence], decoding: Decoding) -> None:
+        confidences = [f"{share:.3f}" for share in self.of_words(decoding).tolist()]
+        flags = np.where(self.guessed[decoding.path_edges()], "Yes", EMPTY).tolist()
+        wholes = self.of_sentences(decoding.paths).tolist()
+        for sentence, span, whole in zip(sentences, _spans(decoding), wholes, strict=True):
+            sentence.columns |= {"confidence": confidences[span], "guessed": flags[span]}
+            sentence.values["sentence_confidence"] = f"{whole:#.3g}"
+
+    def write_alternatives(
+        self, sentences: Sequence[Sentence], decoding: Decoding, least: float
+    ) -> None:
+        """Spaces part the tags, which may hold any other mark."""
+        lists = [
+            " ".join([f"{tag}:{share:.3f}" for tag, share in tags.items() if share >= least])
+            for tags in self.of_tags(decoding.path_edges())
+        ]
+        for sentence, span in zip(sentences, _spans(decoding), strict=True):
+            sentence.columns["alternatives"] = [tags or EMPTY for tags in lists[span]]
+
+
+def _spans(decoding: Decoding) -> list[slice]:
+    """Each sentence's part of the path edges."""
+    bounds = decoding.path_bounds(decoding.path_edges())
+    return [slice(*pair) for pair in pairwise(bounds.tolist())]

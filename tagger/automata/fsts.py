@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tagchain import defaults
 from tagchain.automata.spelling import symbol_of
 from tagchain.automata.symbols import SymbolTable, numbered, symbol_table, tag_symbols
-from tagchain.defaults import MAX_EXPORT_BYTES
 from tagchain.errors import InputError, ModelError
 from tagchain.fst.acceptor_forms import Shift, expanded_form
 from tagchain.fst.openfst import Automaton, Fst, build_fst, expanded_arc_count, lattice_automaton
@@ -26,10 +26,11 @@ def acceptor_fst(decoder: Decoder, chained_length: int | None = None) -> Fst:
         raise InputError(f"this model's chained lengths are {list(lengths)}, not {chained_length}")
     tags = tag_symbols(decoder.model.tagset)
     acceptor = decoder.acceptor(chained_length or lengths[0])
-    if (arcs := expanded_arc_count(acceptor)) * BINARY_ARC_BYTES > MAX_EXPORT_BYTES:
+    if (arcs := expanded_arc_count(acceptor)) * BINARY_ARC_BYTES > defaults.MAX_EXPORT_BYTES:
         raise ModelError(
             f"the acceptor would have {arcs:,} arcs, past the limit of "
-            f"{MAX_EXPORT_BYTES // 10**6} MB; `tagchain export --failure-arcs` writes a compact one"
+            f"{defaults.MAX_EXPORT_BYTES // 10**6} MB; "
+            "`tagchain export --failure-arcs` writes a compact one"
         )
     return labelled_fst(expanded_form(acceptor), tags, tags)
 

@@ -54,7 +54,7 @@ def read_symbols(path: PathLike, encoding: str = "utf-8") -> dict[str, int]:
         if symbol in labels or label in taken:
             repeated = f"the symbol {symbol}" if symbol in labels else f"the number {label}"
             raise InputError.at(name, number, f"repeats {repeated}; each must be given once")
-        if label == 0 and not re.search(r"eps|^\W|ε", symbol, re.IGNORECASE):
+        if label == 0 and not re.match(r"\W|_|ε|eps(ilon)?$", symbol, re.IGNORECASE):
             problem = f"gives {symbol} the number 0, which is epsilon; number the words from 1"
             raise InputError.at(name, number, problem)
         labels[symbol] = label

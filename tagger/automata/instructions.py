@@ -1,0 +1,160 @@
+"""An export's README: what each file is, and the shell commands that use it."""
+
+import shlex
+from collections.abc import Iterator
+from textwrap import fill
+from typing import NamedTuple
+
+from tagchain.automata.word_table import WordTable
+from tagchain.automata.writers import ARCHIVE, SUFFIXES
+from tagchain.fst.acceptor_forms import Shift
+from tagchain.model.model import Model
+
+_PATH = "fstshortestpath | fsttopsort | fstprint --isymbols=words.syms --osymbols=tags.syms"
+
+
+class Contents(NamedTuple):
+    format: str
+    files: list[str]
+    rules: list[str]  # the rule acceptors, without a suffix, in the order in which they are tried
+    failure_arcs: bool
+    strict: int | None
+    shift: Shift
+    words: WordTable
+
+    @property
+    def has_lattices(self) -> bool:
+        return any(name.startswith("lattice") for name in self.files)
+
+    def compiled(self, name: str) -> str:
+        return f"work/{name}.fst" if self.format == "text" else f"{name}.fst"
+
+
+def instructions(model: Model, contents: Contents) -> str:
+    settings = model.settings
+    title = (
+        f"# A tagchain model as automata\n\n{len(model.tagset):,} {model.tagset.kind} tags, "
+        f"rules of up to {settings.n} tags, {settings.weights} weights."
+    )
+    rows = "".join(f"\n| `{name}` | {role} |" for name, role in _files(model, contents))
+    usage = _drawing() if contents.format == "dot" else _usage(model, contents)
+    paragraphs = (text if text.startswith("```") else fill(text, 100) for text in usage)
+    return "\n\n".join((title, f"| File | Content |\n|---|---|{rows}", *paragraphs)) + "\n"
+
+
+def _files(model: Model, contents: Contents) -> Iterator[tuple[str, str]]:
+    suffix = SUFFIXES[contents.format]
+    form = "with failure arcs labelled `<phi>`" if contents.failure_arcs else "deterministic"
+    fit = "approximate" if model.settings.context else "exact for the words of `words.syms`"
+    roles = {
+        f"rules{suffix}": f"The weighted acceptor of tag sequences, {form}",
+        f"strict{suffix}": f"Unweighted: all that rules of length {contents.strict} simulate",
+        f"lexicon{suffix}": f"From words to tags; {fit}",
+        ARCHIVE: "From words to tags: the exact lattice of each sentence, by its number",
+        "tags.syms": "The tags' labels",
+        "words.syms": "The words' labels",
+        "sentence.py": "Spells a sentence in the symbols of `words.syms`; needs only Python 3",
+    }
+    yield from ((name, role) for name, role in roles.items() if name in contents.files)
+    if any(name.startswith("fallback-") for name in contents.files):
+        yield f"fallback-K{suffix}", "The same costs as the rules, chaining rules of length K"
+    if contents.has_lattices and ARCHIVE not in contents.files:
+        yield f"lattice-N{suffix}", "From words to tags: the exact lattice of sentence N"
+
+
+def _drawing() -> Iterator[str]:
+    yield "The start state has a thick outline, and a lattice's best path is blue. To draw:"
+    yield _shell(
+        "mkdir -p work", 'for file in *.dot; do dot -Tsvg "$file" -o "work/$file.svg"; done'
+    )
+
+
+def _usage(model: Model, contents: Contents) -> Iterator[str]:
+    yield (
+        "Run these commands in order, in this folder. `best` reads a lattice from words to tags, "
+        "and prints its best path under the rules."
+    )
+    if len(contents.rules) > 1:
+        yield (
+            "This model is strict: its rules may leave a sentence no path. The tagger then tries "
+            "shorter and shorter rules, and so does `best`. The last fallback forbids nothing."
+        )
+    if contents.failure_arcs:
+        yield (
+            "The failure arcs need OpenFst's phi matcher, which conda-forge's `openfst` has and "
+            "Debian's lacks. Without `fstspecial`, composition gives wrong answers."
+        )
+    yield _shell("mkdir -p work", *_compilation(contents), *_best(model, contents))
+    if model.settings.context:
+        yield (
+            "This model's lexicon weights depend on the sentence, so no transducer can hold them. "
+            "The lexicon here scores each word without its neighbours, and its tags will often "
+            "differ from tagchain's. For exact answers, export with `--lattices FILE`, or train "
+            "with `--no-context`."
+        )
+    yield (
+        "To tag a sentence, give one word an argument. `sentence.py` makes typography plain, "
+        "escapes spaces, and takes a class such as `<unk:x:ing>` for a word that has no symbol."
+    )
+    plain = [form for form in contents.words.forms.values() if form.isalpha() and form.isascii()]
+    sample = plain[len(plain) // 4 :: 1 + len(plain) // 4]
+    yield _shell(
+        f"python3 sentence.py {shlex.join(sample)} | fstcompile --acceptor --isymbols=words.syms |",
+        f"  fstcompose - {contents.compiled('lexicon')} | best",
+    )
+    yield "Any word lattice with the labels of `words.syms` can take the sentence's place."
+    if contents.has_lattices:
+        yield "To tag each exported lattice, as `tagchain tag --exact` does:"
+        yield _shell(*_each_lattice(contents))
+    if contents.strict:
+        yield f"To sample a tag sequence that rules of length {contents.strict} simulate:"
+        yield _shell(f"fstrandgen {contents.compiled('strict')} | fstprint --acceptor")
+    arc_cost, final_cost = contents.shift
+    yield (
+        f"So that the rules are safe to minimise, each of their tags costs {arc_cost} more than in "
+        f"the model, and each final state {final_cost} more. The lexicon and the lattices take "
+        "that off again: do not minimise or push the lexicon by itself."
+    )
+
+
+def _compilation(contents: Contents) -> Iterator[str]:
+    if contents.format != "text":
+        return
+    for name in (*contents.rules, *["strict"] * bool(contents.strict), "lexicon"):
+        inputs = "words" if name == "lexicon" else "tags"
+        yield f"fstcompile --isymbols={inputs}.syms --osymbols=tags.syms \\"
+        yield f"  --keep_isymbols --keep_osymbols {name}.txt work/{name}.fst"
+
+
+def _best(model: Model, contents: Contents) -> Iterator[str]:
+    acceptors = list(map(contents.compiled, contents.rules))
+    if contents.failure_arcs:
+        plugins = '$(dirname "$(command -v fstspecial)")/../lib/fst'
+        yield f'export LD_LIBRARY_PATH="{plugins}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"'
+        special = f"fstspecial --fst_type=phi --phi_fst_phi_label={len(model.tagset) + 1}"
+        acceptors = [f"work/{name}.phi" for name in contents.rules]
+        for name, converted in zip(contents.rules, acceptors, strict=True):
+            yield f"{special} {contents.compiled(name)} {converted}"
+    yield "best() {"
+    if len(acceptors) == 1:
+        yield f"  fstcompose - {acceptors[0]} |\n    {_PATH}"
+    else:
+        yield f"  cat > work/lattice.fst\n  for rules in {' '.join(acceptors)}; do"
+        yield f'    fstcompose work/lattice.fst "$rules" |\n      {_PATH} |'
+        yield "      grep -a . && break\n  done"
+    yield "}"
+
+
+def _each_lattice(contents: Contents) -> Iterator[str]:
+    if contents.format == "text":
+        yield "for lattice in lattice-*.txt; do"
+        yield '  fstcompile --isymbols=words.syms --osymbols=tags.syms "$lattice" | best'
+        yield "  echo\ndone"
+    else:
+        yield "rm -f work/lattice-*.fst"
+        yield f"farextract --filename_prefix=work/lattice- --filename_suffix=.fst {ARCHIVE}"
+        yield 'for lattice in work/lattice-*.fst; do best < "$lattice"; echo; done'
+
+
+def _shell(*lines: str) -> str:
+    return "\n".join(("```sh", *lines, "```"))

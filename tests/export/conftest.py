@@ -1,0 +1,11 @@
+import pytest
+
+pytest.importorskip("pynini")
+
+
+@pytest.fixture
+def model(tmp_path):
+    from export.toy import toy_tagger
+
+    toy_tagger().save(tmp_path / "toy.model")
+    return tmp_path / "toy.model"

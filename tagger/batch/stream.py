@@ -13,7 +13,8 @@ from tagchain.corpus.reading import parse
 from tagchain.corpus.sentence import Sentence
 from tagchain.files import PathLike, data_output, refuse_overwriting
 from tagchain.progress import Progress, silent
-from tagchain.tagging.batches import BATCH_WORDS
+
+BATCH_WORDS = 50_000
 
 
 def tag_files(

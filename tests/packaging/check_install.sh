@@ -40,7 +40,7 @@ python - >requirements.txt <<'PYTHON'
 from importlib.metadata import requires
 print(*(line for line in requires("tagchain") if not line.startswith("pynini")), sep="\n")
 PYTHON
-install --requirement requirements.txt
+install --no-warn-conflicts --requirement requirements.txt
 
 echo "A read-only install tags, and compiles only once"
 package=$(python -B -c "import tagchain; print(tagchain.__path__[0])")

@@ -114,14 +114,22 @@ def more_data():
 
 
 def bundled():
-    header("Model", "Corpus", "UPOS", "Whole tag", "Lemmas", "UPOS F1 from raw text")
+    header("Model", "Corpus", "UPOS", "Whole tag", "Lemmas", "UPOS F1 from raw text", "*des*")
     tests = [("fr", "fr_sequoia"), ("fr", "fr_gsd"), ("fr", "fr_rhapsodie"), ("en", "en_ewt")]
     for model, name in tests:
         tagger = Tagger.load(model)
         upos, whole, lemma = accuracies(tagger, name, "upos", "word", "lemma")
         same_conventions = name in ("fr_sequoia", "en_ewt")
         raw = score_raw(tagger, load(name, "test"))["upos"].as_dict()["f1"]
-        row(f"`{model}`", name, upos, whole if same_conventions else None, lemma, raw)
+        row(
+            f"`{model}`",
+            name,
+            upos,
+            whole if same_conventions else None,
+            lemma,
+            raw,
+            split_right(tagger, name, "des"),
+        )
 
 
 if __name__ == "__main__":

@@ -7,13 +7,14 @@ import os
 import sys
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from french_imperatives import imperatives
 
 from tagchain.cli.terminal import progress_bar
 from tagchain.corpus.reading import read
-from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 from tagchain.corpus.tagged import Corpus, load_corpora
 from tagchain.model.model import Model
 from tagchain.model.settings import Settings
@@ -27,6 +28,7 @@ from tagchain.training.trainer import train_model
 # Dropping more of the small weights keeps each model within 12 MB and quick to load.
 RECIPE = Recipe(smallest_weight=0.08)
 
+CONTRACTIONS = {("à", "le"): "au", ("à", "les"): "aux", ("de", "le"): "du", ("de", "les"): "des"}
 FINITE = {"Mood", "Number", "Person", "Tense", "VerbForm"}
 AGREED = {
     "ADJ": {"Gender", "Number"},
@@ -68,9 +70,21 @@ def french(folder: Path, progress: Progress) -> Model:
     follow_conventions(sequoia, others)
     lefff = folder / "lefff/lefff-3.4.mlex.gz"
     orders = imperatives(sentences_of(sequoia), lefff)
-    corpora = [*sequoia, *others, *load(folder, "fr_gsd/train.tsv"), orders]
+    (web,) = load(folder, "fr_gsd/train.tsv")
+    for sentence in web.sentences:
+        restore_contractions(sentence)
+    corpora = [*sequoia, *others, web, orders]
     outside = outside_lexicon(lefff)
     return train_model(corpora, "upos+feats", Settings(), None, outside, progress, RECIPE)
+
+
+def restore_contractions(sentence: Sentence) -> None:
+    """A file of words has lost its range lines, and with them its examples of `des` and `du`."""
+    words = zip(map(str.lower, sentence.forms), sentence.columns["tag"], strict=True)
+    for first, ((preposition, _), (article, tag)) in enumerate(pairwise(words)):
+        if tag == "DET" and (token := CONTRACTIONS.get((preposition, article))):
+            token = token.capitalize() if sentence.forms[first].istitle() else token
+            sentence.multiwords.append(Multiword(first, first + 2, token))
 
 
 def without_easy_questions(corpus: Corpus, folder: Path) -> Corpus:

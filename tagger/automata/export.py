@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable, Sequence
 from tagchain import defaults
 from tagchain.automata.acceptors import Planned, rule_acceptors, simulating_acceptor
 from tagchain.automata.folder import RECORD, ExportFolder
-from tagchain.automata.instructions import Contents, instructions
+from tagchain.automata.instructions import instructions
 from tagchain.automata.lexicon import WordLexicon
+from tagchain.automata.recipes import Contents
 from tagchain.automata.sentence_script import SCRIPT, sentence_script
 from tagchain.automata.sentences import decoded
 from tagchain.automata.symbols import read_symbols, symbol_table, symbols_text, tag_symbols
@@ -40,6 +41,8 @@ def export_model(
     """
     if format not in SUFFIXES:
         raise InputError(f"the format must be one of {', '.join(SUFFIXES)}, not {format!r}")
+    if tagger.dictionary or tagger.constraint:
+        raise InputError("a dictionary or constraint is not exported; export a tagger without one")
     decoder, model = tagger.decoder, tagger.model
     tags = tag_symbols(model.tagset, phi=failure_arcs)
     simulating = {} if strict is None else {"strict": simulating_acceptor(model, strict)}

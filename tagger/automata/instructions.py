@@ -3,31 +3,10 @@
 import shlex
 from collections.abc import Iterator
 from textwrap import fill
-from typing import NamedTuple
 
-from tagchain.automata.word_table import WordTable
+from tagchain.automata.recipes import Contents, each_lattice, setup
 from tagchain.automata.writers import ARCHIVE, SUFFIXES
-from tagchain.fst.acceptor_forms import Shift
 from tagchain.model.model import Model
-
-_PATH = "fstshortestpath | fsttopsort | fstprint --isymbols=words.syms --osymbols=tags.syms"
-
-
-class Contents(NamedTuple):
-    format: str
-    files: list[str]
-    rules: list[str]  # the rule acceptors, without a suffix, in the order in which they are tried
-    failure_arcs: bool
-    strict: int | None
-    shift: Shift
-    words: WordTable
-
-    @property
-    def has_lattices(self) -> bool:
-        return any(name.startswith("lattice") for name in self.files)
-
-    def compiled(self, name: str) -> str:
-        return f"work/{name}.fst" if self.format == "text" else f"{name}.fst"
 
 
 def instructions(model: Model, contents: Contents) -> str:
@@ -84,7 +63,7 @@ def _usage(model: Model, contents: Contents) -> Iterator[str]:
             "The failure arcs need OpenFst's phi matcher, which conda-forge's `openfst` has and "
             "Debian's lacks. Without `fstspecial`, composition gives wrong answers."
         )
-    yield _shell("mkdir -p work", *_compilation(contents), *_best(model, contents))
+    yield _shell(*setup(model, contents))
     if model.settings.context:
         yield (
             "This model's lexicon weights depend on the sentence, so no transducer can hold them. "
@@ -105,55 +84,17 @@ def _usage(model: Model, contents: Contents) -> Iterator[str]:
     yield "Any word lattice with the labels of `words.syms` can take the sentence's place."
     if contents.has_lattices:
         yield "To tag each exported lattice, as `tagchain tag --exact` does:"
-        yield _shell(*_each_lattice(contents))
+        yield _shell(*each_lattice(contents))
     if contents.strict:
         yield f"To sample a tag sequence that rules of length {contents.strict} simulate:"
         yield _shell(f"fstrandgen {contents.compiled('strict')} | fstprint --acceptor")
-    arc_cost, final_cost = contents.shift
-    yield (
-        f"So that the rules are safe to minimise, each of their tags costs {arc_cost} more than in "
-        f"the model, and each final state {final_cost} more. The lexicon and the lattices take "
-        "that off again: do not minimise or push the lexicon by itself."
-    )
-
-
-def _compilation(contents: Contents) -> Iterator[str]:
-    if contents.format != "text":
-        return
-    for name in (*contents.rules, *["strict"] * bool(contents.strict), "lexicon"):
-        inputs = "words" if name == "lexicon" else "tags"
-        yield f"fstcompile --isymbols={inputs}.syms --osymbols=tags.syms \\"
-        yield f"  --keep_isymbols --keep_osymbols {name}.txt work/{name}.fst"
-
-
-def _best(model: Model, contents: Contents) -> Iterator[str]:
-    acceptors = list(map(contents.compiled, contents.rules))
-    if contents.failure_arcs:
-        plugins = '$(dirname "$(command -v fstspecial)")/../lib/fst'
-        yield f'export LD_LIBRARY_PATH="{plugins}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"'
-        special = f"fstspecial --fst_type=phi --phi_fst_phi_label={len(model.tagset) + 1}"
-        acceptors = [f"work/{name}.phi" for name in contents.rules]
-        for name, converted in zip(contents.rules, acceptors, strict=True):
-            yield f"{special} {contents.compiled(name)} {converted}"
-    yield "best() {"
-    if len(acceptors) == 1:
-        yield f"  fstcompose - {acceptors[0]} |\n    {_PATH}"
-    else:
-        yield f"  cat > work/lattice.fst\n  for rules in {' '.join(acceptors)}; do"
-        yield f'    fstcompose work/lattice.fst "$rules" |\n      {_PATH} |'
-        yield "      grep -a . && break\n  done"
-    yield "}"
-
-
-def _each_lattice(contents: Contents) -> Iterator[str]:
-    if contents.format == "text":
-        yield "for lattice in lattice-*.txt; do"
-        yield '  fstcompile --isymbols=words.syms --osymbols=tags.syms "$lattice" | best'
-        yield "  echo\ndone"
-    else:
-        yield "rm -f work/lattice-*.fst"
-        yield f"farextract --filename_prefix=work/lattice- --filename_suffix=.fst {ARCHIVE}"
-        yield 'for lattice in work/lattice-*.fst; do best < "$lattice"; echo; done'
+    if any(contents.shift):
+        arc_cost, final_cost = contents.shift
+        yield (
+            f"So that the rules are safe to minimise, each tag costs {arc_cost} more in them than "
+            f"in the model, and each final state {final_cost} more. The lexicon and the lattices "
+            "take that off again: do not minimise or push the lexicon by itself."
+        )
 
 
 def _shell(*lines: str) -> str:

@@ -20,13 +20,10 @@ table = pathlib.Path(sys.argv[0]).with_name("words.syms").read_bytes().decode()
 symbols = {line.split("\\t")[0] for line in table.split("\\n")}
 lines = []
 for state, word in enumerate(sys.argv[1:]):
-    plain = normalise(word) or sys.exit("a word is empty")
-    spellings = map(symbol_of, (word, plain, plain.lower()))
-    classes = (*unknown_classes(plain), UNKNOWN.upper())
-    found = [symbol for symbol in (*spellings, *classes) if symbol in symbols]
-    if not found:
+    symbol = nearest_symbol(symbols, word, normalise(word) or sys.exit("a word is empty"))
+    if not symbol:
         sys.exit(f"words.syms has neither {word} nor {UNKNOWN}")
-    lines.append(f"{state}\\t{state + 1}\\t{found[0]}\\n")
+    lines.append(f"{state}\\t{state + 1}\\t{symbol}\\n")
 sys.stdout.buffer.write(f"{''.join(lines)}{len(lines)}\\n".encode())
 """
 

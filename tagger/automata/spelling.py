@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Container
 from urllib.parse import quote
 
 EPSILON, PHI, UNKNOWN = "<eps>", "<phi>", "<unk>"
@@ -34,3 +35,10 @@ def unknown_classes(form: str) -> list[str]:
     suffixes = [form[-size:].lower() for size in range(min(_LONGEST_SUFFIX, len(form) - 1), 0, -1)]
     by_suffix = [f"<unk:{shape}:{suffix}>" for suffix in suffixes if suffix.isalpha()]
     return [*by_suffix, f"<unk:{shape}>", UNKNOWN]
+
+
+def nearest_symbol(symbols: Container[str], word: str, normalised: str) -> str | None:
+    """That of the word as typed, normalised or in lower case; failing these, of its class."""
+    spellings = map(symbol_of, (word, normalised, normalised.lower()))
+    candidates = (*spellings, *unknown_classes(normalised), UNKNOWN.upper())
+    return next((symbol for symbol in candidates if symbol in symbols), None)

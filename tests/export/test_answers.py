@@ -21,7 +21,7 @@ from tagchain.automata.export import export_model
 
 
 @pytest.mark.parametrize("weights", defaults.WEIGHTINGS)
-@pytest.mark.parametrize(("format", "phi"), [("binary", False), ("text", False), ("binary", True)])
+@pytest.mark.parametrize(("format", "phi"), [("binary", False), ("text", False), ("text", True)])
 def test_every_weighting_and_form_is_exact(tmp_path, weights, format, phi):
     tagger = toy_tagger(weights)
     export_model(tagger, tmp_path, format=format, failure_arcs=phi, lattices=SENTENCES)
@@ -35,7 +35,7 @@ def test_the_sentences_make_a_strict_model_fall_back():
     assert {1, 4} <= set(toy_tagger("strict").chained_lengths(SENTENCES))
 
 
-@pytest.mark.parametrize(("format", "phi"), [("binary", False), ("text", True)])
+@pytest.mark.parametrize(("format", "phi"), [("text", False), ("binary", True)])
 def test_the_readme_runs_from_top_to_bottom(tmp_path, format, phi):
     tagger = toy_tagger(context=True)
     export_model(tagger, tmp_path, format=format, failure_arcs=phi, strict=2, lattices=SENTENCES)

@@ -1,7 +1,10 @@
 import pytest
+from export.toy import toy_tagger
 from harbour import run
 
 from tagchain import defaults
+from tagchain.automata.export import export_model
+from tagchain.errors import InputError
 
 
 def refusal(model, *options):
@@ -56,3 +59,8 @@ def test_a_bad_corpus_leaves_no_folder(model):
 def test_the_output_must_be_a_folder(model):
     assert "name a folder" in refusal(model, "-o", model)
     assert "name a folder" in refusal(model, "-o", "-")
+
+
+def test_a_dictionary_is_not_silently_dropped(tmp_path):
+    with pytest.raises(InputError, match="not exported"):
+        export_model(toy_tagger().using(dictionary={"dort": ["DET"]}), tmp_path)

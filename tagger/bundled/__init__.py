@@ -1,0 +1,1 @@
+"""The models that come with tagchain. CREDITS.md names their sources."""

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from french_imperatives import imperatives
+from french_dialogue import dialogue
 
 from tagchain.cli.terminal import progress_bar
 from tagchain.corpus.reading import read
@@ -69,11 +69,11 @@ def french(folder: Path, progress: Progress) -> Model:
         del sentence.columns["lemma"]  # its conventions are older
     follow_conventions(sequoia, others)
     lefff = folder / "lefff/lefff-3.4.mlex.gz"
-    orders = imperatives(sentences_of(sequoia), lefff)
+    made = dialogue(sentences_of(sequoia), lefff)
     (web,) = load(folder, "fr_gsd/train.tsv")
     for sentence in web.sentences:
         restore_contractions(sentence)
-    corpora = [*sequoia, *others, web, orders]
+    corpora = [*sequoia, *others, web, made]
     outside = outside_lexicon(lefff)
     return train_model(corpora, "upos+feats", Settings(), None, outside, progress, RECIPE)
 

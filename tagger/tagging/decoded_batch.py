@@ -144,7 +144,7 @@ def decoded_batches(
 
 
 def _report_unmet(sentence: Sentence, name: str) -> None:
-    place = ", ".join(filter(None, (name, sentence.line and f"line {sentence.line}")))
+    place = ", ".join(filter(None, (name, f"line {sentence.line}" if sentence.line else "")))
     words = " ".join(sentence.forms[:_QUOTED_WORDS]) + " …" * (len(sentence) > _QUOTED_WORDS)
     problem = f"no tags of {words[:200]!r} meet the constraint; it is tagged without it"
     logging.getLogger("tagchain").warning(f"{place}: {problem}" if place else problem)

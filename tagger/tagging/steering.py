@@ -113,7 +113,7 @@ def steer(
         graph = _graph_keeping_whole(sentences, whole, decoder)
     else:
         graph = build_graph(sentences)
-    numbers = defaultdict(count(1).__next__, {(): 0})
+    numbers: defaultdict[Entry, int] = defaultdict(count(1).__next__, {(): 0})
     agreed = cache(_agreed)
     pairs = zip(said, listed, strict=True)
     entries = (agreed(word.choice, entry) if word else entry for word, entry in pairs)

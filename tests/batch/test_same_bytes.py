@@ -63,7 +63,7 @@ def test_the_same_bytes(tmp_path, small_pieces, name):
 @pytest.mark.parametrize("name", [name for name in INPUTS if name != "a.xml"])
 def test_the_workers_do_all_the_reading(tmp_path, small_pieces, monkeypatch, name):
     class Sink:
-        blocks = 0
+        blocks, job = 0, Job(harbour_tagger())
 
         def add_unnumbered(self, block):
             self.blocks += 1
@@ -72,7 +72,7 @@ def test_the_workers_do_all_the_reading(tmp_path, small_pieces, monkeypatch, nam
     small_pieces()
     monkeypatch.setattr(parallel, "_tag_block", len)
     with ThreadPoolExecutor(1) as pool:
-        opened = Job(harbour_tagger()).open(tmp_path / name)
+        opened = Sink.job.open(tmp_path / name)
         rest, _ = parallel.tag_blocks(*opened, sink := Sink(), pool, 1)
     assert sink.blocks > 3 and "".join(rest) == ""
 

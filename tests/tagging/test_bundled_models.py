@@ -35,7 +35,7 @@ def test_a_bundled_model_is_small_and_saw_no_test_split(name):
         ("Il vend des pommes.", "vend/VERB des/DET pommes/NOUN"),
         ("Le prix des pommes monte.", "prix/NOUN de/ADP les/DET pommes/NOUN"),
         ("Ferme la porte.", "Ferme/VERB la/DET porte/NOUN"),
-        ("Range ta chambre !", "Range/VERB ta/DET"),
+        ("Lave tes mains !", "Lave/VERB tes/DET"),
         ("Tu chantes faux.", "Tu/PRON chantes/VERB"),
         ("Au revoir, dit-elle AUX ENFANTS.", "À/ADP le/DET revoir/"),
     ],

@@ -49,10 +49,14 @@ class Lattices(NamedTuple):
 
 
 class Pruning(NamedTuple):
-    """An edge keeps its `width` best labels, among those within `margin` of the best."""
+    """An edge keeps its `width` best labels, among those within `margin` of the best.
+
+    A lexicon may settle for its first, rough scores where the best leads by more than `doubt`.
+    """
 
     width: int
     margin: float
+    doubt: float = np.inf
 
 
 @subroutine

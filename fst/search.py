@@ -40,8 +40,8 @@ class _Hypotheses(NamedTuple):
 def find_shortest_paths(lattices: Lattices, acceptor: Acceptor, beam: float, paths: Paths) -> None:
     """Fill in the shortest path through lattice ∘ acceptor of each sentence that has none yet.
 
-    States more than `beam` above the best of their node are dropped; an infinite beam is exact.
-    Of equal paths, the first found wins.
+    States more than `beam` above the best of their node are dropped, and so are the arcs whose own
+    cost would put them there; an infinite beam is exact. Of equal paths, the first found wins.
     """
     nodes = int(lattices.target.max(initial=0)) + 2
     capacity, sentence = 16 * nodes, 0
@@ -91,9 +91,13 @@ def _cross_edge(
     first, end = room.first_of_node[node], room.first_of_node[node + 1]
     best = room.best_of_node[node]
     for previous in range(room.first_of_node[source], room.first_of_node[source + 1]):
-        if room.cost[previous] > room.best_of_node[source] + beam:
+        behind = room.cost[previous] - room.best_of_node[source]
+        if behind > beam:
             continue
-        for arc in range(lattices.first_arc[edge], lattices.first_arc[edge + 1]):
+        cheapest = lattices.first_arc[edge]
+        for arc in range(cheapest, lattices.first_arc[edge + 1]):
+            if behind + lattices.cost[arc] - lattices.cost[cheapest] > beam:
+                break
             rule_cost, rule = step(acceptor, room.state[previous], lattices.label[arc])
             cost = room.cost[previous] + lattices.cost[arc] + rule_cost
             if not cost < best + beam:

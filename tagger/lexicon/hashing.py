@@ -86,7 +86,7 @@ def key_table(keys: Keys, values: Ints, room: int = 0) -> Keys:
 
 
 @subroutine
-def home_slot(table: Keys, key: Key) -> int:
+def home_slot(table: Keys | Ints, key: Key) -> int:
     return np.int64(((key >> _HALF) * Key(len(table))) >> _HALF).item()
 
 
@@ -94,7 +94,8 @@ def home_slot(table: Keys, key: Key) -> int:
 def _slot_of(table: Keys, key: Key) -> Key:
     slot = Key(home_slot(table, key))
     check = (key >> _UNUSED_BITS) & _LOW_HALF
-    while table[slot] != NO_KEY and table[slot] >> _HALF != check:
+    # One branch rather than two, as nothing foretells whether a key is there.
+    while min(table[slot], (table[slot] >> _HALF) ^ check) != NO_KEY:
         slot = slot + Key(1) if slot + Key(1) < Key(len(table)) else Key(0)
     return slot
 

@@ -36,6 +36,10 @@ def _lanes_before(builder: Any, start: Any, end: Any) -> Any:
     return builder.icmp_signed("<", _VECTOR(list(range(LANES))), room)
 
 
+def _bits(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+
 def _typed_add(typing_context: Any, into: Any, at: Any, row: Any, start: Any, factor: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         target = _address(context, builder, into, *arguments[0:2])
@@ -62,10 +66,17 @@ def _typed_at_least(typing_context: Any, row: Any, start: Any, end: Any, floor: 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         scores = builder.load(_address(context, builder, row, *arguments[0:2]), align=2)
         high = builder.icmp_signed(">=", scores, _spread(builder, arguments[3]))
-        high = builder.and_(high, _lanes_before(builder, *arguments[1:3]))
-        return builder.zext(builder.bitcast(high, ir.IntType(LANES)), ir.IntType(64))
+        return _bits(builder, builder.and_(high, _lanes_before(builder, *arguments[1:3])))
 
     return types.int64(row, types.intp, types.intp, types.int16), generate
+
+
+def _typed_not_zero(typing_context: Any, row: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        scores = builder.load(_address(context, builder, row, *arguments), align=2)
+        return _bits(builder, builder.icmp_signed("!=", scores, _VECTOR(None)))
+
+    return types.int64(row, types.intp), generate
 
 
 add_lanes: Callable[[Any, int, Any, int, int], None] = intrinsic(_typed_add)
@@ -76,3 +87,6 @@ max_of_lanes: Callable[[Any, int, int], int] = intrinsic(_typed_max)
 
 lanes_at_least: Callable[[Any, int, int, int], int] = intrinsic(_typed_at_least)
 """lanes_at_least(row, start, end, floor): a bit for each of row[start:end][:16] >= floor"""
+
+lanes_not_zero: Callable[[Any, int], int] = intrinsic(_typed_not_zero)
+"""lanes_not_zero(row, start): a bit for each of row[start:][:16] != 0"""

@@ -11,7 +11,7 @@ from tagchain.lexicon.dictionary import Dictionary
 from tagchain.lexicon.hashing import ABSENT, restored, shortened
 from tagchain.lexicon.parts import MAX_SHARED_PARTS, Parts
 from tagchain.lexicon.scoring import CommonForms, score_edges
-from tagchain.lexicon.summing import BLOCK, Summer
+from tagchain.lexicon.summing import Summer
 from tagchain.lexicon.templates import READING, Templates, compile_templates
 from tagchain.lexicon.weight_table import Weights, WeightTable, lay_out
 from tagchain.lexicon.word_graph import NO_FORM, Restriction, WordGraph
@@ -44,10 +44,11 @@ class LinearLexicon:
     def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
         templates, table = self._compiled
         dictionaries = Dictionaries(self.seen.table, self.folded.table, self.outside.table)
-        summer = Summer.of(templates, table, attributes_of(graph.forms, dictionaries))
-        common, bonuses = _common_forms(graph, table.width), np.empty(BLOCK, np.int16)
+        attributes, windows = attributes_of(graph.forms, dictionaries), graph.edges.window
+        summer = Summer.of(templates, table, attributes, len(windows))
+        common = _common_forms(graph, table.width)
         lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
-        score_edges(summer, common, graph.edges.window, restriction, pruning, lattices, bonuses)
+        score_edges(summer, common, windows, restriction, pruning, lattices)
         return lattices.trimmed()
 
     def to_fields(self) -> Fields:

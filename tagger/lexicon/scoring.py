@@ -8,9 +8,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from tagchain.fst.arrays import Ints
 from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
+from tagchain.fst.prefetch import prefetch
 from tagchain.lexicon.hashing import ABSENT
 from tagchain.lexicon.lanes import LANES, add_lanes, lanes_at_least, max_of_lanes
-from tagchain.lexicon.summing import BLOCK, Summer, add_group
+from tagchain.lexicon.summing import Summer, add_group
 from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP
 from tagchain.lexicon.weight_table import UNIT, Scores, move_tally, spread_shared_parts
 from tagchain.lexicon.word_graph import ANY_TAG, NO_FORM, Restriction
@@ -34,25 +35,26 @@ def score_edges(
     restriction: Restriction,
     pruning: Pruning,
     lattices: Lattices,
-    bonuses: Scores,
 ) -> None:
     """An arc costs what its tag scores below the edge's best, less the score of its reading.
 
-    A word whose single-word features already leave one tag within the margin is spared the others.
+    A word whose single-word features leave no doubt is spared the others.
     """
     _sum_common_forms(summer, common)
     weights, width = summer.weights, common.scores.shape[2]
-    for first in range(0, len(windows), BLOCK):
-        block = windows[first : first + BLOCK]
-        _score_readings(summer, block, bonuses)
+    bonuses = summer.bonuses
+    for first in range(0, len(windows), len(bonuses)):
+        block = windows[first : first + len(bonuses)]
+        _score_readings(summer, block)
         for place in range(READING):
-            _add_place(summer, common, block, place)
+            _add_rare_forms(summer, common, block, place)
         size = 0
         for index in range(len(block)):
             tally = summer.tallies[index]
+            _add_common_forms(tally, common, block[index])
             spread_shared_parts(weights, tally)
             restricted = restriction.of_edge[first + index] != ANY_TAG
-            if restricted or _contenders(tally[:width], weights.tag_count, pruning) > 1:
+            if restricted or _contenders(tally[:width], weights.tag_count, pruning.doubt) > 1:
                 size = _enlist(summer, size, block, index)
         add_group(summer, JOINT_GROUP, size)
         for index in range(len(block)):
@@ -65,14 +67,12 @@ def score_edges(
 
 @subroutine
 def _sum_common_forms(summer: Summer, common: CommonForms) -> None:
-    for first in range(0, len(common.forms), BLOCK):
-        size = min(BLOCK, len(common.forms) - first)
+    for first in range(0, len(common.forms), len(summer.tallies)):
+        size = min(len(summer.tallies), len(common.forms) - first)
         for place in range(READING):
             for index in range(size):
-                summer.windows[index, place], summer.owners[index] = (
-                    common.forms[first + index],
-                    index,
-                )
+                summer.windows[index, place] = common.forms[first + index]
+                summer.owners[index] = index
             add_group(summer, place, size)
             for index in range(size):
                 move_tally(
@@ -81,7 +81,7 @@ def _sum_common_forms(summer: Summer, common: CommonForms) -> None:
 
 
 @subroutine
-def _score_readings(summer: Summer, block: Ints, bonuses: Scores) -> None:
+def _score_readings(summer: Summer, block: Ints) -> None:
     """A reading's features weigh the first tag only, which stands for the whole edge."""
     size = 0
     for index in range(len(block)):
@@ -89,21 +89,29 @@ def _score_readings(summer: Summer, block: Ints, bonuses: Scores) -> None:
             size = _enlist(summer, size, block, index)
     add_group(summer, READING_GROUP, size)
     for index in range(len(block)):
-        bonuses[index], summer.tallies[index, 0] = summer.tallies[index, 0], 0
+        summer.bonuses[index], summer.tallies[index, 0] = summer.tallies[index, 0], 0
 
 
 @subroutine
-def _add_place(summer: Summer, common: CommonForms, block: Ints, place: int) -> None:
-    size, width, stride = 0, common.scores.shape[2], summer.tallies.shape[1]
+def _add_rare_forms(summer: Summer, common: CommonForms, block: Ints, place: int) -> None:
+    size, width = 0, common.scores.shape[2]
     for index in range(len(block)):
         slot = common.slot[block[index, place]]
+        prefetch(common.scores, (slot * READING + place) * width)
         if slot == ABSENT:
             size = _enlist(summer, size, block, index)
-            continue
-        start = (slot * READING + place) * width
-        for lane in range(0, width, LANES):
-            add_lanes(summer.tallies, index * stride + lane, common.scores, start + lane, 1)
     add_group(summer, place, size)
+
+
+@subroutine
+def _add_common_forms(tally: Scores, common: CommonForms, window: Ints) -> None:
+    width = common.scores.shape[2]
+    for place in range(READING):
+        slot = common.slot[window[place]]
+        if slot != ABSENT:
+            start = (slot * READING + place) * width
+            for lane in range(0, width, LANES):
+                add_lanes(tally, lane, common.scores, start + lane, 1)
 
 
 @subroutine
@@ -123,14 +131,14 @@ def _best(scores: Scores, tag_count: int) -> int:
 
 
 @subroutine
-def _floor(best: int, pruning: Pruning) -> int:
-    return int(max(_LOWEST, best - pruning.margin / UNIT))
+def _floor(best: int, margin: float) -> int:
+    return int(max(_LOWEST, best - margin / UNIT))
 
 
 @subroutine
-def _contenders(scores: Scores, tag_count: int, pruning: Pruning) -> int:
+def _contenders(scores: Scores, tag_count: int, margin: float) -> int:
     """How many tags are within the margin, counting no further than two in a lane."""
-    floor, count = _floor(_best(scores, tag_count), pruning), 0
+    floor, count = _floor(_best(scores, tag_count), margin), 0
     for lane in range(0, tag_count, LANES):
         near = lanes_at_least(scores, lane, tag_count, floor)
         count += (near != 0) + (near & (near - 1) != 0)
@@ -152,7 +160,7 @@ def _add_arcs(
         best_allowed = _LOWEST
         for tag in range(len(allowed)):
             best_allowed = max(best_allowed, scores[tag]) if allowed[tag] else best_allowed
-    floor = _floor(best_allowed, pruning)
+    floor = _floor(best_allowed, pruning.margin)
     lattices.first_arc[edge + 1] = lattices.first_arc[edge]
     for lane in range(0, len(allowed), LANES):
         near = lanes_at_least(scores, lane, len(allowed), floor)

@@ -15,7 +15,7 @@ from tagchain.lexicon.hashing import ABSENT, Key, Keys, home_slot, look_up
 from tagchain.lexicon.templates import PLACES, Templates, feature_keys
 from tagchain.lexicon.weight_table import Scores, WeightTable, add_long_row, add_short_row
 
-BLOCK = 128
+LARGEST_BLOCK = 512
 
 
 class Summer(NamedTuple):
@@ -25,18 +25,21 @@ class Summer(NamedTuple):
     weights: WeightTable
     attributes: Keys
     tallies: Scores
+    bonuses: Scores  # the score of each edge's reading
     windows: Ints  # those to be summed
     owners: Ints  # the tally of each of them
     keys: Keys
     found: Ints  # for long rows and for short ones: the row, and its tally
 
     @classmethod
-    def of(cls, templates: Templates, weights: WeightTable, attributes: Keys) -> "Summer":
-        windows, owners = np.empty((BLOCK, len(PLACES)), np.int32), np.empty(BLOCK, np.int32)
-        keys, found = np.empty(BLOCK, Key), np.empty((4, BLOCK + 1), np.int32)
-        return cls(
-            templates, weights, attributes, weights.tallies(BLOCK), windows, owners, keys, found
-        )
+    def of(
+        cls, templates: Templates, weights: WeightTable, attributes: Keys, edges: int
+    ) -> "Summer":
+        size = min(LARGEST_BLOCK, edges + 1)
+        windows, owners = np.empty((size, len(PLACES)), np.int32), np.empty(size, np.int32)
+        keys, found = np.empty(size, Key), np.empty((4, size + 1), np.int32)
+        tallies, bonuses = weights.tallies(size), np.empty(size, np.int16)
+        return cls(templates, weights, attributes, tallies, bonuses, windows, owners, keys, found)
 
 
 @inner_kernel

@@ -6,12 +6,13 @@ A *tally* holds the scores of the tags, padded to whole lanes, then those of the
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Flags, Ints, offsets_of
 from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.lexicon.hashing import Keys, key_table
-from tagchain.lexicon.lanes import LANES, add_lanes, padded
+from tagchain.lexicon.lanes import LANES, add_lanes, lanes_not_zero, padded
 from tagchain.lexicon.parts import Parts
 
 UNIT = 1 / 128
@@ -33,7 +34,7 @@ class Weights(NamedTuple):
 class WeightTable(NamedTuple):
     """A feature's key leads to its row of `cells`, which starts at an even index.
 
-    A short row is a count, a gap, and pairs of a place in the tally and a weight, two by two.
+    A short row is a count, a gap, and pairs of a place in the tally and a weight, four by four.
     A long one is spelled out as a weight for every tag, and its key leads one cell further.
     """
 
@@ -60,7 +61,7 @@ def lay_out(weights: Weights, parts: Parts) -> WeightTable:
     bounds = members.argmax(axis=1) // LANES * LANES, width - members[:, ::-1].argmax(axis=1)
     counts = np.diff(weights.first)
     spelled_out = counts > 2 + width // 16
-    starts = offsets_of(np.where(spelled_out, width, 2 + 4 * ((counts + 1) // 2)))
+    starts = offsets_of(np.where(spelled_out, width, 2 + 8 * ((counts + 3) // 4)))
     cells = np.zeros(starts[-1], np.int16)
     reach = np.column_stack(bounds).astype(np.int32)
     table = WeightTable(
@@ -99,19 +100,21 @@ def add_long_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> N
 @subroutine
 def add_short_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> None:
     cells, into = table.cells, np.uint64(tally)
-    for pair in range(row + 2, row + 2 + 2 * cells[np.uint64(row)], 4):
-        tallies[into, np.uint16(cells[np.uint64(pair)])] += cells[np.uint64(pair + 1)]
-        tallies[into, np.uint16(cells[np.uint64(pair + 2)])] += cells[np.uint64(pair + 3)]
+    for first in range(row + 2, row + 2 + 2 * cells[np.uint64(row)], 8):
+        for offset in range(0, 8, 2):
+            pair = np.uint64(first + offset)
+            tallies[into, np.uint16(cells[pair])] += cells[pair + np.uint64(1)]
 
 
 @subroutine
 def spread_shared_parts(table: WeightTable, tally: Scores) -> None:
     """Move the score of each shared part to its tags."""
     width = table.members.shape[1]
-    for shared in range(len(table.members)):
-        score = tally[np.uint64(width + shared)]
-        if score != 0:
-            tally[np.uint64(width + shared)] = 0
+    for first in range(width, len(tally), LANES):
+        scored = lanes_not_zero(tally, first)
+        while scored:
+            place, scored = first + trailing_zeros(scored), scored & (scored - 1)
+            shared, score, tally[np.uint64(place)] = place - width, tally[np.uint64(place)], 0
             for lane in range(table.reach[shared, 0], table.reach[shared, 1], LANES):
                 add_lanes(tally, lane, table.members, shared * width + lane, score)
 

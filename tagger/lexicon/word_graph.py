@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Flags, Ints, offsets_of
-from tagchain.fst.jit import kernel, subroutine
+from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.fst.lattice import Lattices
-from tagchain.lexicon.checks import check_forms, check_sentences
+from tagchain.lexicon.checks import check_sentences
+from tagchain.lexicon.numbering import number_tokens
 from tagchain.lexicon.templates import OWN, PLACES, READING
 
 NO_FORM = -1
@@ -39,6 +40,12 @@ class Edges(NamedTuple):
     token: Ints  # counted through the batch
     reading: Ints  # which of its token's readings
     position: Ints  # in that reading
+
+    @classmethod
+    def blank(cls, sentences: int, size: int) -> "Edges":
+        source, target, *origins = np.zeros((5, size), np.int32)
+        window = np.full((size, len(PLACES)), NO_FORM, np.int32)
+        return cls(np.zeros(sentences + 1, np.int32), source, target, window, *origins)
 
 
 class WordGraph(NamedTuple):
@@ -81,34 +88,29 @@ def build_graph(
     sentences: Sequence[Sequence[str]], readings_of: ReadingsOf | None = None
 ) -> WordGraph:
     check_sentences(sentences)
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
     bounds = offsets_of(list(map(len, sentences)))
-    numbered = map(numbers.__getitem__, chain.from_iterable(sentences))
-    tokens = np.fromiter(numbered, np.int32, bounds[-1])
-    check_forms(list(numbers))
-    by_token = list(map(readings_of, list(numbers))) if readings_of else [()] * len(numbers)
+    forms, tokens = number_tokens(sentences, bounds[-1])
+    by_token = list(map(readings_of, forms)) if readings_of else [()] * len(forms)
     listed = list(chain.from_iterable(by_token))
+    numbers = defaultdict(count(len(forms)).__next__, zip(forms, count()))
     readings = _Readings(
         offsets_of(np.fromiter(map(len, by_token), np.int32, len(by_token))),
         np.array([numbers[reading.name] for reading in listed], np.int32),
         offsets_of([len(reading.words) for reading in listed]),
         np.array([numbers[word] for reading in listed for word in reading.words], np.int32),
     )
-    return WordGraph(list(numbers), _link(tokens, bounds, readings))
+    edges_of_form = np.diff(readings.first_word[readings.first_reading]).clip(1)
+    edges = Edges.blank(len(sentences), int(edges_of_form[tokens].sum()) if listed else len(tokens))
+    context = np.empty(len(edges.source) + 2 * OWN, np.int32)
+    context[:OWN] = NO_FORM
+    _link(tokens, bounds, readings, edges, context, np.empty(len(tokens) + 1, np.int32))
+    return WordGraph(list(numbers), edges)
 
 
-@kernel
-def _link(tokens: Ints, bounds: Ints, readings: _Readings) -> Edges:
-    first_word = readings.first_word[readings.first_reading]
-    size = 0
-    for form in tokens:
-        size += max(1, first_word[form + 1] - first_word[form])
-    columns = np.zeros((5, size), np.int32)
-    window = np.full((size, len(PLACES)), NO_FORM, np.int32)
-    first_edge = np.zeros(len(bounds), np.int32)
-    edges = Edges(first_edge, columns[0], columns[1], window, columns[2], columns[3], columns[4])
-    context = np.full(size + 2 * OWN, NO_FORM, np.int32)
-    places = np.empty(len(tokens) + 1, np.int32)
+@inner_kernel
+def _link(
+    tokens: Ints, bounds: Ints, readings: _Readings, edges: Edges, context: Ints, places: Ints
+) -> None:
     edge = 0
     for sentence in range(len(bounds) - 1):
         first, end = bounds[sentence], bounds[sentence + 1]
@@ -122,14 +124,13 @@ def _link(tokens: Ints, bounds: Ints, readings: _Readings) -> Edges:
             else:
                 for centre in range(start, stop):
                     for place in range(READING):
-                        window[edge, place] = context[centre - OWN + place]
+                        edges.window[edge, place] = context[centre - OWN + place]
                     edges.source[edge], edges.target[edge] = node, node + 1
                     edges.position[edge] = centre - start
                     edge, node = edge + 1, node + 1
             for added in range(token_edge, edge):
                 edges.token[added] = token
-        first_edge[sentence + 1] = edge
-    return edges
+        edges.first_edge[sentence + 1] = edge
 
 
 @subroutine

@@ -13,9 +13,10 @@ from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
 from tagchain.lexicon.word_graph import Restriction, WordGraph
 from tagchain.model.model import Model
 
-PRUNING = Pruning(width=8, margin=4.0)
+PRUNING = Pruning(width=8, margin=4.0, doubt=3.0)
 """What defines a sentence's lattice, for every engine and every use."""
-BEAM = 3.0
+BEAM, BEAM_WITHOUT_CONTEXT, BEAM_OF_COUNTS = 2.5, 6.0, 12.0
+"""The more a model leaves to its rules, the further behind a winning path may have been."""
 
 
 class Decoding(NamedTuple):
@@ -87,8 +88,10 @@ class Decoder:
 
     @property
     def _beam(self) -> float:
-        # Counts punish an unseen succession far harder than learned weights do.
-        return BEAM if self.model.settings.weights == "learned" else 4 * BEAM
+        settings = self.model.settings
+        if settings.weights != "learned":
+            return BEAM_OF_COUNTS
+        return BEAM if settings.context else BEAM_WITHOUT_CONTEXT
 
     def _openfst(self, chained_length: int) -> OpenFstSearch:
         if chained_length not in self._openfst_searches:

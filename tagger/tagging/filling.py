@@ -1,6 +1,8 @@
 """Write the shortest paths into the sentences that they came from."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, pairwise
 
 import numpy as np
@@ -19,6 +21,20 @@ def holds_tokens(sentence: Sentence) -> bool:
     return not (sentence.multiwords or sentence.empty_nodes or has_column(sentence, "head"))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Making a list for each sentence would set off collections of the caller's whole heap."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]]:
     """The words of each path, each paired with its tag.
 
@@ -40,8 +56,8 @@ def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]
     )
     numbers = forms.copy()
     numbers[unusual] = len(spellings) + np.arange(len(unusual))
-    pairs = np.fromiter(made, object, len(spellings) + len(unusual))[numbers].tolist()
-    return [pairs[start:end] for start, end in pairwise(bounds.tolist())]
+    pairs = np.fromiter(made, object, len(spellings) + len(unusual))[numbers]
+    return [pairs[start:end].tolist() for start, end in pairwise(bounds.tolist())]
 
 
 def fill_sentences(sentences: Sequence[Sentence], decoding: Decoding, model: Model) -> None:

@@ -16,7 +16,7 @@ from tagchain.model.model import Model
 from tagchain.model.settings import Settings
 from tagchain.model.store import load_model, save_model
 from tagchain.progress import Progress, silent
-from tagchain.tagging.batches import batched
+from tagchain.tagging.batches import LARGE_BATCH_WORDS, batched
 from tagchain.tagging.decoded_batch import DecodedBatch, decoded_batches
 from tagchain.tagging.decoder import Decoder, Decoding
 from tagchain.tagging.filling import tagged_words
@@ -119,7 +119,7 @@ class Tagger:
 
     def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
         """Pair each word with its tag. One call for many sentences is much the fastest way."""
-        decodings = map(self.decode, batched(sentences))
+        decodings = map(self.decode, batched(sentences, LARGE_BATCH_WORDS))
         return [pairs for decoding in decodings for pairs in tagged_words(decoding, self.model)]
 
     def annotate(self, text: str, *, lines: bool = False) -> list[Sentence]:

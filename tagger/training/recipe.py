@@ -19,5 +19,5 @@ class Recipe(NamedTuple):
     pruning: Pruning = Pruning(width=8, margin=6.5)
     beam: Beam = Beam(width=16, margin=5.0)
     negligible: float = 0.005  # a smaller gradient is not applied
-    smallest_weight: float = 0.03  # a smaller weight is left out of the model
+    smallest_weight: float = 0.06  # a smaller weight is left out of the model
     scale: float = 0.58  # of the final weights, which the handicap leaves too sure of themselves

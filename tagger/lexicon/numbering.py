@@ -1,0 +1,86 @@
+"""Number the distinct tokens of a batch. A dict would take longer over it than the search does."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagchain.errors import InputError
+from tagchain.fst.arrays import Ints, Longs
+from tagchain.fst.jit import inner_kernel, subroutine
+from tagchain.lexicon.checks import check_forms
+from tagchain.lexicon.hashing import ABSENT, Key, home_slot, mix
+
+Bytes = NDArray[np.uint8]
+
+_END = "\0"
+_FIRST_SLOTS = 1 << 18
+_FULL = -1
+_SEED = Key(hash(__name__) % (1 << 63))  # differs between runs, so no text can aim at one slot
+
+
+class _Forms(NamedTuple):
+    """The tokens met so far, each once."""
+
+    text: Bytes
+    first: Longs
+    slots: Ints  # open addressing: the number of a form, or ABSENT
+
+
+def number_tokens(sentences: Sequence[Sequence[str]], count: int) -> tuple[list[str], Ints]:
+    """The distinct tokens in order of appearance, and the index there of each of the `count`."""
+    try:
+        joined = _END.join([*map(_END.join, filter(len, sentences)), ""])
+    except TypeError:
+        check_forms(list(chain.from_iterable(sentences)))
+        raise
+    text = np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8)
+    if len(text) - np.count_nonzero(text) != count:
+        raise InputError("a word holds a null character; remove it")
+    numbers, slots, size = np.empty(count, np.int32), min(_FIRST_SLOTS, 4 * count), _FULL
+    while size == _FULL:
+        forms = _Forms(
+            np.empty(len(text), np.uint8),
+            np.zeros(slots, np.int64),
+            np.full(slots, ABSENT, np.int32),
+        )
+        size, slots = _number(text, _SEED, forms, numbers), 8 * slots
+    distinct = str(forms.text[:size].data, "utf-8", "surrogatepass").split(_END)[:-1]
+    check_forms(distinct)
+    return distinct, numbers
+
+
+@inner_kernel
+def _number(text: Bytes, seed: Key, forms: _Forms, numbers: Ints) -> int:
+    """Returns the size of the forms' text, or _FULL."""
+    start = size = count = 0
+    for token in range(len(numbers)):
+        key, end = seed, start
+        while text[np.uint64(end)]:
+            key, end = mix(key, text[np.uint64(end)]), end + 1
+        spelling, start = text[start : end + 1], end + 1
+        slot = _find(forms, home_slot(forms.slots, key), spelling)
+        if forms.slots[slot] == ABSENT:
+            if 2 * count > len(forms.slots):
+                return _FULL
+            forms.slots[slot], forms.first[count], count = count, size, count + 1
+            for byte in spelling:
+                forms.text[size], size = byte, size + 1
+        numbers[token] = forms.slots[slot]
+    return size
+
+
+@subroutine
+def _find(forms: _Forms, slot: int, spelling: Bytes) -> int:
+    """The slot that has this spelling, or else the free one where it belongs."""
+    while forms.slots[slot] != ABSENT:
+        # Both texts have an end mark, so no form passes for the start of another.
+        known, same = forms.text[forms.first[forms.slots[slot]] :], 0
+        while same < len(spelling) and known[same] == spelling[same]:
+            same += 1
+        if same == len(spelling):
+            break
+        slot = (slot + 1) % len(forms.slots)
+    return slot

@@ -28,7 +28,7 @@ class Summer(NamedTuple):
     bonuses: Scores  # the score of each edge's reading
     windows: Ints  # those to be summed
     owners: Ints  # the tally of each of them
-    keys: Keys
+    keys: Keys  # and a spare row
     found: Ints  # for long rows and for short ones: the row, and its tally
 
     @classmethod
@@ -37,7 +37,7 @@ class Summer(NamedTuple):
     ) -> "Summer":
         size = min(LARGEST_BLOCK, edges + 1)
         windows, owners = np.empty((size, len(PLACES)), np.int32), np.empty(size, np.int32)
-        keys, found = np.empty(size, Key), np.empty((4, size + 1), np.int32)
+        keys, found = np.empty((2, size), Key), np.empty((4, size + 1), np.int32)
         tallies, bonuses = weights.tallies(size), np.empty(size, np.int16)
         return cls(templates, weights, attributes, tallies, bonuses, windows, owners, keys, found)
 
@@ -45,9 +45,10 @@ class Summer(NamedTuple):
 @inner_kernel
 def add_group(summer: Summer, group: int, size: int) -> None:
     """Add the group's weights in the first `size` windows to their owners' tallies."""
-    templates, weights, keys, found = summer.templates, summer.weights, summer.keys, summer.found
+    templates, weights, found = summer.templates, summer.weights, summer.found
+    keys, spare = summer.keys[0], summer.keys[1]
     for template in range(templates.first_of_group[group], templates.first_of_group[group + 1]):
-        feature_keys(templates, template, summer.attributes, summer.windows[:size], keys)
+        feature_keys(templates, template, summer.attributes, summer.windows[:size], keys, spare)
         for index in range(size):
             prefetch(weights.rows, home_slot(weights.rows, keys[index]))
         long = short = 0

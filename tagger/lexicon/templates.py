@@ -105,7 +105,7 @@ def _group(terms: list[tuple[int, int]]) -> int:
 
 @subroutine
 def feature_keys(
-    templates: Templates, template: int, attributes: Keys, windows: Ints, keys: Keys
+    templates: Templates, template: int, attributes: Keys, windows: Ints, keys: Keys, spare: Keys
 ) -> None:
     """A template's key in each window; NO_KEY where a word lacks one of the attributes."""
     for index in range(len(windows)):
@@ -113,6 +113,9 @@ def feature_keys(
     for term in range(templates.size[template]):
         values = attributes[templates.attribute[template, term]]
         place = np.uint64(templates.place[template, term])
+        # Apart from the scattered reads, the mixing is done in vectors.
         for index in range(len(windows)):
-            key, value = keys[index], values[windows[index, place]]
+            spare[index] = values[windows[index, place]]
+        for index in range(len(windows)):
+            key, value = keys[index], spare[index]
             keys[index] = mix(key, value) * Key((key != NO_KEY) & (value != NO_KEY))

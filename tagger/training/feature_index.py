@@ -75,9 +75,9 @@ def _number(
     occurrences: Longs,
     size: int,
 ) -> int:
-    met = np.empty(len(windows), Key)
+    met, spare = np.empty(len(windows), Key), np.empty(len(windows), Key)
     for template in range(len(templates.seed)):
-        feature_keys(templates, template, attributes, windows, met)
+        feature_keys(templates, template, attributes, windows, met, spare)
         for_readings = template >= templates.first_of_group[READING_GROUP]
         for key in met:
             prefetch(table, home_slot(table, key))

@@ -27,6 +27,8 @@ from tagchain.training.trainer import train_model
 
 # Dropping more of the small weights keeps each model within 12 MB and quick to load.
 RECIPE = Recipe(smallest_weight=0.08)
+# With all three columns, the usual scale leaves English too sure of itself on `dev`.
+ENGLISH_RECIPE = RECIPE._replace(scale=0.52)
 
 CONTRACTIONS = {("à", "le"): "au", ("à", "les"): "aux", ("de", "le"): "du", ("de", "les"): "des"}
 FINITE = {"Mood", "Number", "Person", "Tense", "VerbForm"}
@@ -53,7 +55,8 @@ def load(folder: Path, *patterns: str) -> list[Corpus]:
 
 def english(folder: Path, progress: Progress) -> Model:
     corpora = load(folder, "en_ewt/train.conllu", "en_ewt/dev.conllu")
-    return train_model(corpora, "all", Settings(), None, outside_lexicon(None), progress, RECIPE)
+    outside = outside_lexicon(None)
+    return train_model(corpora, "all", Settings(), None, outside, progress, ENGLISH_RECIPE)
 
 
 def french(folder: Path, progress: Progress) -> Model:

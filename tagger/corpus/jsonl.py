@@ -11,6 +11,8 @@ from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 _SENTENCE_KEYS = ("document", "text", "leading", "values")
 _MOST_KEYS = 100
 _PLACE = ("start", "end", "space")
+_FIGURES = ("confidence", "sentence_confidence", "rank", "cost")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,15})(\.[0-9]+)?(e-[0-9]+)?")
 _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _SHAPE = '{"words": [{"form": "Il", "tag": "PRON"}, ...]} or {"words": ["Il", ...]}'
@@ -23,6 +25,8 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
     for name, column in sentence.columns.items():
         if name in ("head", "deprel", "deps", "misc") and column.count(EMPTY) == len(column):
             del columns[name]
+        elif name in (*_FIGURES, "guessed"):
+            columns[name] = [_as_json(name, cell) for cell in column]
     if sentence.starts and sentence.ends and sentence.spaces:
         places: list[list[Any]] = [sentence.starts, sentence.ends, sentence.spaces]
         for name, by_token in zip(_PLACE, places, strict=True):
@@ -30,6 +34,8 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
             for first, end, _ in sentence.multiwords:
                 columns[name][first : first + 1] *= end - first
     entries = {key: value for key in _SENTENCE_KEYS if (value := getattr(sentence, key))}
+    if sentence.values:
+        entries["values"] = {name: _as_json(name, cell) for name, cell in sentence.values.items()}
     rows = zip(*columns.values(), strict=True)
     entries["words"] = [dict(zip(columns, row, strict=True)) for row in rows]
     if sentence.multiwords:
@@ -41,6 +47,18 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
         .replace("\x85", "\\u0085")
         + "\n"
     )
+
+
+def _as_json(name: str, cell: str) -> object:
+    if name == "guessed":
+        return cell != EMPTY
+    return json.loads(cell) if name in _FIGURES and _NUMBER.fullmatch(cell) else cell
+
+
+def _as_cell(value: object) -> str:
+    if value is None or value is False or value == "":
+        return EMPTY
+    return "Yes" if value is True else str(value)
 
 
 def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
@@ -64,8 +82,7 @@ def _sentence(record: dict[str, Any], line: int) -> Sentence:
         raise ValueError
     for name in names:
         if name not in ("form", *_PLACE):
-            values = (word.get(name) for word in words)
-            sentence.columns[name] = _fields([EMPTY if v in (None, "") else str(v) for v in values])
+            sentence.columns[name] = _fields([_as_cell(word.get(name)) for word in words])
     covered = 0
     for entry in record.get("multiwords", ()):
         first, end = _typed(entry["first"], int), _typed(entry["end"], int)
@@ -82,7 +99,8 @@ def _sentence(record: dict[str, Any], line: int) -> Sentence:
     sentence.leading = _text(record.get("leading", ""))
     sentence.document = _fields([record.get("document", "")])[0]
     sentence.starts_document = bool(sentence.document)
-    sentence.values = dict(map(_fields, record.get("values", {}).items()))
+    values = record.get("values", {}).items()
+    sentence.values = dict(_fields((name, _as_cell(value))) for name, value in values)
     return sentence
 
 

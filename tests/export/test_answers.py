@@ -13,8 +13,8 @@ from export.programs import (
     readme_blocks,
     shell,
 )
-from export.toy import SENTENCES, TRAINING, WORDS, toy_tagger
 from harbour import run
+from toy_language import SENTENCES, TRAINING, WORDS, toy_tagger
 
 from tagchain import Tagger, defaults
 from tagchain.automata.export import export_model

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 from export.programs import readme_blocks, shell
-from export.toy import ODD_WORDS, WORDS, toy_tagger
 from harbour import run
+from toy_language import ODD_WORDS, WORDS, toy_tagger
 
 from tagchain.automata.drawing import draw_lattice
 from tagchain.automata.export import export_model

@@ -1,7 +1,7 @@
 import pynini
 import pytest
 from export.programs import assert_same_answers, paths_in
-from export.toy import SENTENCES, toy_tagger
+from toy_language import SENTENCES, toy_tagger
 
 from tagchain import defaults
 from tagchain.errors import InputError, ModelError

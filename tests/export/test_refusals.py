@@ -1,6 +1,6 @@
 import pytest
-from export.toy import toy_tagger
 from harbour import run
+from toy_language import toy_tagger
 
 from tagchain import defaults
 from tagchain.automata.export import export_model

@@ -26,9 +26,9 @@ from tagchain.training.sources import outside_lexicon
 from tagchain.training.trainer import train_model
 
 # Dropping more of the small weights keeps each model within 12 MB and quick to load.
-RECIPE = Recipe(smallest_weight=0.08)
-# With all three columns, the usual scale leaves English too sure of itself on `dev`.
-ENGLISH_RECIPE = RECIPE._replace(scale=0.52)
+# Each has the scale that calibrated its treebank's tagset best on `dev`.
+FRENCH_RECIPE = Recipe(smallest_weight=0.08, scale=0.58, scale_slope=0.0)
+ENGLISH_RECIPE = FRENCH_RECIPE._replace(scale=0.52)
 
 CONTRACTIONS = {("à", "le"): "au", ("à", "les"): "aux", ("de", "le"): "du", ("de", "les"): "des"}
 FINITE = {"Mood", "Number", "Person", "Tense", "VerbForm"}
@@ -78,7 +78,7 @@ def french(folder: Path, progress: Progress) -> Model:
         restore_contractions(sentence)
     corpora = [*sequoia, *others, web, made]
     outside = outside_lexicon(lefff)
-    return train_model(corpora, "upos+feats", Settings(), None, outside, progress, RECIPE)
+    return train_model(corpora, "upos+feats", Settings(), None, outside, progress, FRENCH_RECIPE)
 
 
 def restore_contractions(sentence: Sentence) -> None:

@@ -46,7 +46,7 @@ class Learning:
         context: bool,
         recipe: Recipe,
     ) -> None:
-        self._trie, self._recipe = trie, recipe
+        self._trie, self._recipe, self._scale = trie, recipe, recipe.final_scale(len(gold.tagset))
         self._templates = default_templates(context, outside_lexicon=len(outside) > 0)
         seen, folded = (TrainingDictionary(gold, lower_case=lower) for lower in (False, True))
         self._dictionaries = seen.without([]), folded.without([]), outside
@@ -102,7 +102,7 @@ class Learning:
             yield done + 1
 
     def result(self) -> tuple[LinearLexicon, WeightedRules]:
-        rows, scale = self._learner.rows, self._recipe.scale
+        rows, scale = self._learner.rows, self._scale
         slots = np.flatnonzero(np.abs(self._mean_weights) >= self._recipe.smallest_weight)
         keys = self._keys[np.searchsorted(rows.first, slots, side="right") - 1]
         order = np.argsort(keys, kind="stable")

@@ -1,5 +1,6 @@
 """The settings of learning: one set for all languages, tuned on development splits."""
 
+from math import log
 from typing import NamedTuple
 
 from tagchain.fst.lattice import Pruning
@@ -20,4 +21,8 @@ class Recipe(NamedTuple):
     beam: Beam = Beam(width=16, margin=5.0)
     negligible: float = 0.005  # a smaller gradient is not applied
     smallest_weight: float = 0.06  # a smaller weight is left out of the model
-    scale: float = 0.58  # of the final weights, which the handicap leaves too sure of themselves
+    scale: float = 0.72  # of the final weights, which the handicap leaves too sure of themselves
+    scale_slope: float = 0.03  # the more so with many tags, as pruning hides more of the rivals
+
+    def final_scale(self, tag_count: int) -> float:
+        return self.scale - self.scale_slope * log(tag_count)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.errors import InputError
 from tagchain.fst.arrays import Ints, Longs
 from tagchain.fst.jit import inner_kernel, subroutine
 from tagchain.lexicon.checks import check_forms
@@ -15,7 +14,9 @@ from tagchain.lexicon.hashing import ABSENT, Key, home_slot, mix
 
 Bytes = NDArray[np.uint8]
 
-_END = "\0"
+_END_BYTE = 0xFF  # never part of UTF-8
+_END = bytes([_END_BYTE])
+_NULL_TO_END = bytes.maketrans(b"\0", _END)
 _FIRST_SLOTS = 1 << 18
 _FULL = -1
 _SEED = Key(hash(__name__) % (1 << 63))  # differs between runs, so no text can aim at one slot
@@ -31,14 +32,7 @@ class _Forms(NamedTuple):
 
 def number_tokens(sentences: Sequence[Sequence[str]], count: int) -> tuple[list[str], Ints]:
     """The distinct tokens in order of appearance, and the index there of each of the `count`."""
-    try:
-        joined = _END.join([*map(_END.join, filter(len, sentences)), ""])
-    except TypeError:
-        check_forms(list(chain.from_iterable(sentences)))
-        raise
-    text = np.frombuffer(joined.encode(errors="surrogatepass"), np.uint8)
-    if len(text) - np.count_nonzero(text) != count:
-        raise InputError("a word holds a null character; remove it")
+    text = np.frombuffer(_joined(sentences, count), np.uint8)
     numbers, slots, size = np.empty(count, np.int32), min(_FIRST_SLOTS, 4 * count), _FULL
     while size == _FULL:
         forms = _Forms(
@@ -47,9 +41,24 @@ def number_tokens(sentences: Sequence[Sequence[str]], count: int) -> tuple[list[
             np.full(slots, ABSENT, np.int32),
         )
         size, slots = _number(text, _SEED, forms, numbers), 8 * slots
-    distinct = str(forms.text[:size].data, "utf-8", "surrogatepass").split(_END)[:-1]
+    spellings = forms.text[:size].tobytes().split(_END)[:-1]
+    distinct = [spelling.decode("utf-8", "surrogatepass") for spelling in spellings]
     check_forms(distinct)
     return distinct, numbers
+
+
+def _joined(sentences: Sequence[Sequence[str]], count: int) -> bytes:
+    """Each token in UTF-8, and then the end mark."""
+    try:
+        text = "\0".join([*map("\0".join, filter(len, sentences)), ""])
+    except TypeError:
+        check_forms(list(chain.from_iterable(sentences)))
+        raise
+    data = text.encode("utf-8", "surrogatepass")
+    if len(data) - np.count_nonzero(np.frombuffer(data, np.uint8)) == count:
+        return data.translate(_NULL_TO_END)
+    tokens = chain.from_iterable(sentences)  # some hold a null themselves
+    return b"".join(token.encode("utf-8", "surrogatepass") + _END for token in tokens)
 
 
 @inner_kernel
@@ -58,7 +67,7 @@ def _number(text: Bytes, seed: Key, forms: _Forms, numbers: Ints) -> int:
     start = size = count = 0
     for token in range(len(numbers)):
         key, end = seed, start
-        while text[np.uint64(end)]:
+        while text[np.uint64(end)] != _END_BYTE:
             key, end = mix(key, text[np.uint64(end)]), end + 1
         spelling, start = text[start : end + 1], end + 1
         slot = _find(forms, home_slot(forms.slots, key), spelling)

@@ -67,7 +67,9 @@ def compare(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Train several rule lengths on the same sentences, and say whether the longer tag better.
+    """Train several rule lengths, and say which tags better.
+
+    All are trained on the same sentences, and scored on the same held-out ones.
 
     \b
     Examples:

@@ -27,7 +27,9 @@ from tagchain.cli.terminal import print_table, progress_bar
 def download(
     treebank: str | None, listing: bool, output: str | None, repository: str | None, address: str
 ) -> None:
-    """Fetch a Universal Dependencies treebank, and print the paths of its files.
+    """Fetch a Universal Dependencies treebank.
+
+    The paths of its files are printed.
 
     \b
     Examples:

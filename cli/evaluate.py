@@ -36,7 +36,9 @@ def evaluate(
     as_json: bool,
     **reading: Any,
 ) -> None:
-    """Measure a model on tagged corpora, on the tag columns that it shares with them.
+    """Measure a model on tagged corpora.
+
+    It is scored on the tag columns that it shares with them.
 
     \b
     Examples:

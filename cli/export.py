@@ -61,7 +61,9 @@ def export(
     expand: bool | None,
     **reading: Any,
 ) -> None:
-    """Write a model as automata for OpenFst, with a README of the commands that use them.
+    """Write a model as automata for OpenFst.
+
+    The folder's README has the commands that use them.
 
     \b
     Examples:

@@ -11,7 +11,7 @@ from tagchain.cli.terminal import print_json, print_table
 @click.option("-m", "--model", metavar="MODEL", help="A model file, or a bundled model: en, fr.")
 @options.as_json
 def info(name: str | None, model: str | None, as_json: bool) -> None:
-    """Describe a model: its settings, its sources and its rules by length.
+    """Describe a model's settings, sources and rules.
 
     \b
     Examples:

@@ -1,7 +1,9 @@
 """The `tagchain` command. A subcommand's file is imported only when it is named."""
 
 import logging
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -55,6 +57,9 @@ def main() -> None:
       tagchain train train.conllu -o my.model
       tagchain evaluate -m my.model test.conllu
     """
+    # A pipe or file on Windows has a legacy encoding, with no δ and few of the users' words.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     logger = logging.getLogger("tagchain")
     logger.handlers = [_Messages()]
     logger.setLevel(logging.INFO)

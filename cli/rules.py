@@ -63,7 +63,7 @@ def rules(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Measure how much of what chained rules generate a corpus attests.
+    """Measure how much of what chained rules generate is attested.
 
     A rule is a succession of tags seen in a sentence. Rules of length p, chained, simulate
     successions of length q. The measures are Debili and Souissi's: discriminance (δ, Δ),

@@ -43,9 +43,10 @@ _FILE_OR_FOLDER = click.Path(exists=True, allow_dash=True)
 def score(
     gold: str, systems: tuple[str, ...], chunks: bool | None, as_json: bool, **reading: Any
 ) -> None:
-    """Score any tagger's or chunker's output against GOLD, even if its tokens and sentences differ.
+    """Score any tagger's or chunker's output against GOLD.
 
-    For chunks, GOLD and each SYSTEM may be a folder, and a UD parse is projected to constituents.
+    Their tokens and sentences may differ. For chunks, GOLD and each SYSTEM may be a folder, and a
+    UD parse is projected to constituents.
 
     \b
     Examples:

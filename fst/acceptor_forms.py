@@ -49,16 +49,9 @@ def failure_form(acceptor: Acceptor) -> Automaton:
     return Automaton(acceptor.start, acceptor.final_cost + shift.final_cost, all_arcs)
 
 
-def simulating_form(trie: RuleTrie, tag_count: int, length: int) -> Automaton:
-    """Unweighted and deterministic: the sequences whose stretches of up to `length` are rules.
-
-    Rules that hold a mark, which is any label past the tags, are left out.
-    """
-    unmarked = (trie.label < tag_count) & (trie.lengths() <= length)
-    for level in trie.levels():
-        unmarked[level] &= unmarked[trie.parent[level]]
-    trie = trie.restricted(unmarked)
-    state_count = int(trie.first_of_length[length])
+def simulating_form(trie: RuleTrie) -> Automaton:
+    """Unweighted and deterministic: the sequences that the longest rules chain into."""
+    state_count = int(trie.first_of_length[trie.longest])
     rules = np.arange(1, len(trie.label), dtype=np.int32)
     targets = np.where(rules < state_count, rules, trie.suffix[rules])
     labels = trie.label[rules] + 1

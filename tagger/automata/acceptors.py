@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tagchain.errors import InputError, ModelError
+from tagchain.defaults import MAX_RULE_LENGTH
+from tagchain.errors import InputError
 from tagchain.fst.acceptor_forms import expanded_form, failure_form, simulating_form
 from tagchain.fst.openfst import Automaton, expanded_arc_count
+from tagchain.fst.rules import count_rules
 from tagchain.model.model import Model
 from tagchain.tagging.decoder import Decoder
 
@@ -34,16 +36,7 @@ def rule_acceptors(decoder: Decoder, failure_arcs: bool) -> dict[str, Planned]:
 
 
 def simulating_acceptor(model: Model, length: int) -> Planned:
-    """Raises unless the model kept every attested rule of that length."""
-    if length < 1:
-        raise InputError(f"the length of strict rules must be at least 1, not {length}")
-    cure = f"train one with -n {length} --weights counts"
-    if length > model.settings.n:
-        raise ModelError(f"this model has no rule longer than {model.settings.n}; {cure}")
-    _, attested, kept = model.rule_table()[length - 1]
-    if any(row.weighted < row.attested for row in model.rule_table()[:length]):
-        raise ModelError(
-            f"--strict {length} needs all {attested:,} attested rules of that length, and this "
-            f"model kept the {kept:,} seen {model.settings.min_count} times or more; {cure}"
-        )
-    return Planned.built(simulating_form(model.rules.trie, len(model.tagset), length))
+    """From every rule of that length that training met, whatever the model's own n."""
+    if not 1 <= length <= MAX_RULE_LENGTH:
+        raise InputError(f"strict rules have a length from 1 to {MAX_RULE_LENGTH}, not {length}")
+    return Planned.built(simulating_form(count_rules(model.training_tags, length)))

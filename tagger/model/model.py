@@ -7,6 +7,8 @@ import numpy as np
 
 from tagchain.contractions.table import Contractions
 from tagchain.errors import InputError
+from tagchain.fst.arrays import Ints
+from tagchain.fst.rules import GAP
 from tagchain.fst.weighted_rules import WeightedRules
 from tagchain.lemmas.lemmatiser import Lemmatiser
 from tagchain.lexicon.counted import CountedLexicon
@@ -41,6 +43,7 @@ class Model:
     tagset: Tagset
     rules: WeightedRules
     attested: list[int]  # the number of rules of each length from 1 to n
+    training_tags: Ints  # with a GAP after each sentence, and for each tag that is not certain
     lexicon: LinearLexicon | CountedLexicon
     contractions: Contractions
     segmenter: Segmenter
@@ -60,6 +63,7 @@ class Model:
             "tagset": self.tagset.to_fields(),
             "rules": rules_to_fields(self.rules),
             "attested": np.array(self.attested, np.int64),
+            "training_tags": (self.training_tags - GAP).astype(np.uint16),
             "lexicon": self.lexicon.to_fields(),
             "contractions": self.contractions.to_fields(),
             "segmenter": self.segmenter.to_fields(),
@@ -73,12 +77,15 @@ class Model:
         rules = rules_from_section(section.section("rules"), len(tagset))
         section.require(rules.trie.longest == settings.n, "rules")
         lexicon = LinearLexicon if settings.weights == "learned" else CountedLexicon
+        tags = section.indices("training_tags", np.uint16, len(tagset) - GAP).astype(np.int32) + GAP
+        section.require(tags[-1:].tolist() == [GAP], "training_tags")
         has_lemmas = "lemmatiser" in section
         return cls(
             settings,
             tagset,
             rules,
             section.array("attested", np.int64, settings.n).tolist(),
+            tags,
             lexicon.from_section(section.section("lexicon"), len(tagset)),
             Contractions.from_section(section.section("contractions")),
             Segmenter.from_section(section.section("segmenter")),

@@ -59,6 +59,7 @@ def train_model(
         settings=settings,
         tagset=gold.tagset,
         attested=np.diff(trie.first_of_length)[1:].tolist(),
+        training_tags=np.insert(gold.certain_tags(), np.cumsum(lengths), GAP),
         contractions=contractions,
         segmenter=train_segmenter(sentences, settings.seed),
         lemmatiser=train_lemmatiser(_lemma_examples(gold)),

@@ -123,11 +123,11 @@ def test_raw_text_gives_branching_lattices(tmp_path):
     assert tagged[1].forms[2:4] == ["de", "les"]
 
 
-@pytest.mark.parametrize("length", [1, 2, 3])
+@pytest.mark.parametrize("length", [1, 2, 3, 9])
 def test_the_strict_acceptor_takes_what_the_rules_simulate(tmp_path, length):
     import pynini
 
-    export_model(toy_tagger("counts"), tmp_path, strict=length)
+    export_model(toy_tagger(n=2), tmp_path, strict=length)
     acceptor = pynini.Fst.read(str(tmp_path / "strict.fst"))
     assert acceptor.properties(pynini.UNWEIGHTED, True) == pynini.UNWEIGHTED
 
@@ -135,7 +135,7 @@ def test_the_strict_acceptor_takes_what_the_rules_simulate(tmp_path, length):
         return {tags[at : at + size] for size in range(1, length + 1) for at in range(len(tags))}
 
     attested = set().union(*(stretches(tuple(tag for _, tag in s)) for s in TRAINING))
-    numbers = toy_tagger("counts").model.tagset.numbers
+    numbers = toy_tagger(n=2).model.tagset.numbers
     for tags in (tags for size in range(1, 5) for tags in product(WORDS, repeat=size)):
         state = acceptor.start()
         for tag in tags:

@@ -21,11 +21,6 @@ def test_large_rules_name_the_compact_form(model, monkeypatch):
     assert run("export", "-m", model, "-o", model.parent / "out", "--failure-arcs").exit_code == 0
 
 
-@pytest.mark.parametrize("length", [4, 5])
-def test_strict_needs_every_attested_rule(model, length):
-    assert f"-n {length} --weights counts" in refusal(model, "--strict", length)
-
-
 @pytest.mark.parametrize(
     ("table", "message"),
     [

@@ -13,6 +13,7 @@ from tagchain.chunking.grammar import FRENCH, Grammar
 from tagchain.chunking.labels import continuation, token_labels, token_tags
 from tagchain.chunking.symbols import CONTINUES, Symbols
 from tagchain.chunking.transducers import REJECTED, rewrite
+from tagchain.collector import collector_paused
 from tagchain.corpus.sentence import Sentence
 from tagchain.errors import InputError
 from tagchain.fst.arrays import Ints, offsets_of
@@ -59,8 +60,9 @@ class Chunker:
         is tagged from its written forms, which stay as they are.
         """
         sentences = list(sentences)
-        tagged = self._tagged(sentences, retag)
-        self._label(tagged)
+        with collector_paused():
+            tagged = self._tagged(sentences, retag)
+            self._label(tagged)
         for sentence, analysis in zip(sentences, tagged, strict=True):
             if analysis is not sentence:
                 sentence.columns["chunk"] = _on_words(token_labels(analysis), sentence)

@@ -34,22 +34,24 @@ def tag_forms(
     }
     stems = [word.removesuffix("'") for word in elided if word.endswith("'")]
     bare = distinct.intersection([*stems, *map(str.capitalize, stems)])
-    tagged = [Sentence(_tokens(sentence, splits, bare)) for sentence in forms]
+    unusual = bare.union(splits)
+    plain = list(map(unusual.isdisjoint, forms))
+    tagged = [
+        Sentence(list(written) if is_plain else _tokens(written, splits, bare))
+        for written, is_plain in zip(forms, plain, strict=True)
+    ]
     tagger.tag_batch(tagged, expand=True)
-    for written, sentence in zip(forms, tagged, strict=True):
-        if not splits.keys().isdisjoint(written):
+    for written, sentence, is_plain in zip(forms, tagged, plain, strict=True):
+        if not is_plain and not splits.keys().isdisjoint(written):
             _regroup(sentence, written, splits)
     return tagged
 
 
 def _tokens(forms: list[str], splits: dict[str, list[str]], bare: set[str]) -> list[str]:
-    if not bare.isdisjoint(forms):
-        forms = [
-            f"{form}'" if form in bare and _is_elided(form, following, not at) else form
-            for at, (form, following) in enumerate(zip(forms, [*forms[1:], ""], strict=True))
-        ]
-    if splits.keys().isdisjoint(forms):
-        return list(forms)
+    forms = [
+        f"{form}'" if form in bare and _is_elided(form, following, not at) else form
+        for at, (form, following) in enumerate(zip(forms, [*forms[1:], ""], strict=True))
+    ]
     return [piece for form in forms for piece in splits.get(form, (form,))]
 
 

@@ -1,12 +1,11 @@
 """Write the shortest paths into the sentences that they came from."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import chain, pairwise
 
 import numpy as np
 
+from tagchain.collector import collector_paused
 from tagchain.corpus.conllu_writer import FIELDS
 from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 from tagchain.corpus.tagsets import has_column
@@ -21,20 +20,7 @@ def holds_tokens(sentence: Sentence) -> bool:
     return not (sentence.multiwords or sentence.empty_nodes or has_column(sentence, "head"))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Making a list for each sentence would set off collections of the caller's whole heap."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]]:
     """The words of each path, each paired with its tag.
 
@@ -60,6 +46,7 @@ def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]
     return [pairs[start:end].tolist() for start, end in pairwise(bounds.tolist())]
 
 
+@collector_paused()
 def fill_sentences(sentences: Sequence[Sentence], decoding: Decoding, model: Model) -> None:
     edges, graph = decoding.path_edges(), decoding.graph
     tags = decoding.lattices.label[decoding.paths.arc[edges]]

@@ -11,7 +11,7 @@ from tagchain.errors import TagchainError
 try:
     import distributed
 except ImportError:
-    raise TagchainError("--scheduler needs Dask: pip install 'tagchain[cluster]'") from None
+    raise TagchainError("--scheduler needs Dask: pip install distributed") from None
 
 _dask: Any = distributed  # much of it has no type annotations
 

@@ -1,0 +1,45 @@
+"""Regenerate the tables and figures of docs/findings.md."""
+
+import logging
+import re
+from pathlib import Path
+
+import click
+
+from benchmarks.findings.figures import charts
+from benchmarks.findings.grid import SOURCES, Subject
+from benchmarks.findings.tables import TABLES, markdown
+from benchmarks.speed.cache import FOLDER
+from tagchain.evaluation.reports.page import Report
+from tagchain.files import atomic_output
+
+DOCS = Path(__file__).parents[1] / "docs"
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_TABLE = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
+
+
+@click.command(epilog=f"Comparisons are kept in {FOLDER}, as rule-length-*.json.")
+@click.argument("corpora", envvar="TAGCHAIN_CORPORA", type=_FOLDER)
+@click.option("--fresh", is_flag=True, help="Train again, as after a change to the tagger's code.")
+def main(corpora: Path, fresh: bool) -> None:
+    """Measure every corpus and weighting, and rewrite the findings' tables and figures.
+
+    CORPORA, by default $TAGCHAIN_CORPORA, holds susanne, fr_sequoia, ar_padt and brown.
+    """
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("benchmarks").setLevel(logging.INFO)
+    if fresh:
+        for kept in FOLDER.glob("rule-length-*.json"):
+            kept.unlink()
+    subjects = [Subject(source, corpora) for source in SOURCES]
+    page = DOCS / "findings.md"
+    text = _TABLE.sub(
+        lambda match: f"{match[1]}{markdown(TABLES[match[2]](subjects))}\n", page.read_text("utf-8")
+    )
+    with atomic_output(page) as file:
+        file.write(text.encode())
+    Report("", charts(subjects)).save_figures(DOCS / "figures")
+
+
+if __name__ == "__main__":
+    main()

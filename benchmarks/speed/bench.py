@@ -1,15 +1,17 @@
 """One run of the benchmark: its data, and its results, each measured when first needed."""
 
 import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.speed import measurements
 from benchmarks.speed.cache import cached_training
 from benchmarks.speed.measurements import Tagging, Training
-from benchmarks.speed.processes import in_fresh_process, median_run
+from benchmarks.speed.processes import in_fresh_process, median_runs
 from benchmarks.speed.systems import CRFSUITE, NLTK, UDPIPE, UDPIPE_PIPELINE, System
 from benchmarks.speed.texts import Data
 
@@ -68,10 +70,16 @@ class Bench:
             self._models[system.name, task] = self._train(system, task)
         return self._models[system.name, task]
 
-    def result(self, system: System, task: Task, text: str = "Brown") -> Result:
-        if (system.name, task, text) not in self.results:
-            self.results[system.name, task, text] = self._measure(system, task, text)
-        return self.results[system.name, task, text]
+    def measured(self, systems: Sequence[System], task: Task, text: str = "Brown") -> list[Result]:
+        due = [system for system in systems if (system.name, task, text) not in self.results]
+        # Scoring comes first, so that whatever is compiled on first use is not timed.
+        accuracies = [self._accuracy(system, task) for system in due]
+        runs = median_runs([self._tagging(s, task, text) for s in due], attrgetter("seconds"))
+        for system, accuracy, tagging in zip(due, accuracies, runs, strict=True):
+            model, training = self.trained(system, task)
+            result = Result(system, task, text, accuracy, model.stat().st_size, training, tagging)
+            self.results[system.name, task, text] = result
+        return [self.results[system.name, task, text] for system in systems]
 
     def _train(self, system: System, task: Task) -> tuple[Path, Training]:
         data = self.data(f"{task.corpus}/train.conllu.gz", tagset=task.tagset)
@@ -87,13 +95,11 @@ class Bench:
         model = self.scratch / f"{len(self._models)}.model"
         return model, train(model)
 
-    def _measure(self, system: System, task: Task, text: str) -> Result:
-        model, training = self.trained(system, task)
-        log.info("Tagging %s with %s, %s", text, system.name, task)
-        # Scoring comes first, so that whatever is compiled on first use is not timed.
-        test = self.data(f"{task.corpus}/test.conllu.gz", tagset=task.tagset)
-        accuracy = in_fresh_process(measurements.accuracy, system, model, test)
+    def _tagging(self, system: System, task: Task, text: str) -> Callable[[], Tagging]:
         words = self.data(*TEXTS[text], limit=PREFIX_WORDS if (system, task) in PREFIXED else None)
-        tag = partial(in_fresh_process, measurements.time_tagging, system, model, words)
-        tagging = median_run(tag, lambda run: run.seconds)
-        return Result(system, task, text, accuracy, model.stat().st_size, training, tagging)
+        model = self.trained(system, task)[0]
+        return partial(in_fresh_process, measurements.time_tagging, system, model, words)
+
+    def _accuracy(self, system: System, task: Task) -> float:
+        test = self.data(f"{task.corpus}/test.conllu.gz", tagset=task.tagset)
+        return in_fresh_process(measurements.accuracy, system, self.trained(system, task)[0], test)

@@ -14,7 +14,7 @@ from benchmarks.speed.processes import (
     TAGCHAIN_COMMAND,
     Cost,
     in_fresh_process,
-    median_run,
+    median_runs,
     run_command,
 )
 from benchmarks.speed.systems import UDPIPE_PIPELINE
@@ -36,7 +36,7 @@ def raw(bench: Bench) -> Iterator[Target]:
 
     text, words = _raw_brown(bench)
     _compile()
-    cost = median_run(lambda: _tag(text, "-o", output), attrgetter("cpu_seconds"))
+    [cost] = median_runs([lambda: _tag(text, "-o", output)], attrgetter("cpu_seconds"))
     ours = words / cost.cpu_seconds
     yield Target(
         "Raw text to CoNLL-U, the whole command's speed, to UDPipe 1's",

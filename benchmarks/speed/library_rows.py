@@ -11,13 +11,13 @@ from benchmarks.speed.targets import Target
 
 def table(bench: Bench) -> Iterator[Target]:
     """Every system on en_ewt UPOS, and the figure."""
-    for system in (TAGCHAIN, CRFSUITE, RUSTLING, NLTK, UDPIPE):
-        bench.result(system, ENGLISH)
+    bench.measured((TAGCHAIN, CRFSUITE, RUSTLING, NLTK, UDPIPE), ENGLISH)
     yield from ()
 
 
 def upos(bench: Bench) -> Iterator[Target]:
     """`tag_sents` on en_ewt UPOS."""
+    bench.measured((TAGCHAIN, CRFSUITE, RUSTLING), ENGLISH)
     yield _faster_than(bench, CRFSUITE, ENGLISH, "Brown", 6)
     yield _faster_than(bench, RUSTLING, ENGLISH, "Brown", 2)
 
@@ -53,8 +53,7 @@ def brown(bench: Bench) -> Iterator[Target]:
 
 
 def _faster_than(bench: Bench, peer: System, task: Task, text: str, bound: float) -> Target:
-    ours, theirs = (
-        bench.result(system, task, text).tagging.words_per_second for system in (TAGCHAIN, peer)
-    )
+    results = bench.measured((TAGCHAIN, peer), task, text)
+    ours, theirs = (result.tagging.words_per_second for result in results)
     what = f"`tag_sents` speed, {task}, on {text}, to {peer.name}'s"
     return Target(what, ours / theirs, "at least", bound, f"{ours:,.0f} and {theirs:,.0f} words/s")

@@ -18,8 +18,8 @@ from typing import NamedTuple, TypeVar
 Result = TypeVar("Result")
 
 TAGCHAIN_COMMAND = Path(sys.executable).with_name("tagchain")
-REPEATS = 3
-SECONDS_FOR_REPEATS = 8
+ROUNDS = 7
+SECONDS_FOR_ROUNDS = 45
 
 
 class Cost(NamedTuple):
@@ -60,12 +60,19 @@ def own_peak_bytes() -> int:
     return _peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
 
 
-def median_run(measure: Callable[[], Result], seconds: Callable[[Result], float]) -> Result:
-    """The middle one of three runs. A long run is steady enough to stand alone."""
-    runs = [measure()]
-    if seconds(runs[0]) < SECONDS_FOR_REPEATS:
-        runs += [measure() for _ in range(REPEATS - 1)]
-    return sorted(runs, key=seconds)[len(runs) // 2]
+def median_runs(
+    measures: Sequence[Callable[[], Result]], seconds: Callable[[Result], float]
+) -> list[Result]:
+    """The middle run of each. They take turns, so that a busy spell slows them all.
+
+    One whose runs are long is steady enough to stop early.
+    """
+    runs: list[list[Result]] = [[] for _ in measures]
+    for _ in range(ROUNDS):
+        for measure, done in zip(measures, runs, strict=True):
+            if sum(map(seconds, done)) < SECONDS_FOR_ROUNDS:
+                done.append(measure())
+    return [sorted(done, key=seconds)[(len(done) - 1) // 2] for done in runs]
 
 
 def _peak_bytes(usage: resource.struct_rusage) -> int:

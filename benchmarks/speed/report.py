@@ -18,8 +18,8 @@ Each system runs in its own process, on one thread. Accuracy is on the treebank'
 with gold words. Speed is one batch call on a freshly loaded model, strings in and strings out.
 Start-up is the import, loading the model and one sentence. Peak memory is the tagging process's,
 with its input and output lists. Times are CPU time, except for `--jobs` and the one sentence, which
-go by the clock. A short tagging run is the median of three. † marks a training time kept with the
-cached model, which may come from an earlier run."""
+go by the clock. The systems tag in turn, seven times or for 45 seconds each, and the median run is
+shown. † marks a training time kept with the cached model, which may come from an earlier run."""
 
 _RESULT_HEADINGS = (
     *("System", "Accuracy", "Words/s", "Words timed"),

@@ -126,7 +126,8 @@ def _link(
                     for place in range(READING):
                         edges.window[edge, place] = context[centre - OWN + place]
                     edges.source[edge], edges.target[edge] = node, node + 1
-                    edges.position[edge] = centre - start
+                    if centre > start:  # most texts then leave this column's pages untouched
+                        edges.position[edge] = centre - start
                     edge, node = edge + 1, node + 1
             for added in range(token_edge, edge):
                 edges.token[added] = token

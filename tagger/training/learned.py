@@ -6,7 +6,7 @@ import numpy as np
 
 from tagchain.contractions.table import Contractions
 from tagchain.fst.acceptor import compile_acceptor
-from tagchain.fst.arrays import Floats, offsets_of
+from tagchain.fst.arrays import Floats, Longs, offsets_of
 from tagchain.fst.rules import RuleTrie
 from tagchain.fst.trellis import RuleCosts
 from tagchain.fst.weighted_rules import WeightedRules, summed_over_suffixes
@@ -27,6 +27,7 @@ from tagchain.training.recipe import Recipe
 from tagchain.training.weights import allocate_rows
 
 _SENTENCES_AT_ONCE = 500
+_WEIGHTS_AT_ONCE = 1 << 20
 _SHORTEST_PASS = 200
 """A corpus of fewer sentences is repeated, or its weights would not have time to grow."""
 _TINY_CORPUS = 40
@@ -103,7 +104,7 @@ class Learning:
 
     def result(self) -> tuple[LinearLexicon, WeightedRules]:
         rows, scale = self._learner.rows, self._scale
-        slots = np.flatnonzero(np.abs(self._mean_weights) >= self._recipe.smallest_weight)
+        slots = _places_of_large(self._mean_weights, self._recipe.smallest_weight)
         keys = self._keys[np.searchsorted(rows.first, slots, side="right") - 1]
         order = np.argsort(keys, kind="stable")
         slots = slots[order]
@@ -113,6 +114,13 @@ class Learning:
         lexicon = LinearLexicon(self._templates, self._learner.parts, *self._dictionaries, weights)
         costs: Floats = (np.round(self._mean_costs * scale * 1024) / 1024).astype(np.float32)
         return lexicon, summed_over_suffixes(self._trie, costs)
+
+
+def _places_of_large(weights: Floats, least: float) -> Longs:
+    """A stretch at a time, so that the weights are never copied whole."""
+    starts = range(0, len(weights), _WEIGHTS_AT_ONCE)
+    large = (np.abs(weights[start : start + _WEIGHTS_AT_ONCE]) >= least for start in starts)
+    return np.concatenate([np.flatnonzero(f) + at for at, f in zip(starts, large, strict=True)])
 
 
 def _take_into_mean(mean: np.ndarray, latest: np.ndarray, count: int) -> None:

@@ -1,14 +1,16 @@
 """The deterministic acceptor of weighted rules, with failure arcs, in the tropical semiring."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Floats, Ints
 from tagchain.fst.jit import inner_kernel, kernel, subroutine
 from tagchain.fst.weighted_rules import WeightedRules
 
 TABLE_CELLS = 1 << 19
+_STEP = np.dtype([("cost", np.float32), ("arc", np.int32)])  # side by side, for one cache miss
 
 
 class Acceptor(NamedTuple):
@@ -26,8 +28,7 @@ class Acceptor(NamedTuple):
     label: Ints
     target: Ints
     cost: Floats
-    table_arc: Ints
-    table_cost: Floats
+    table: NDArray[Any]  # of _STEP, for each state and label
 
     @property
     def state_count(self) -> int:
@@ -35,14 +36,14 @@ class Acceptor(NamedTuple):
 
     @property
     def tag_count(self) -> int:
-        return int(self.table_arc.shape[1]) - 2
+        return int(self.table.shape[1]) - 2
 
 
 @subroutine
 def step(acceptor: Acceptor, state: int, label: int) -> tuple[float, int]:
     """The cost of reading a label, failures included, and the arc that reads it."""
     cost = np.float32(0)
-    while state >= len(acceptor.table_arc):
+    while state >= len(acceptor.table):
         low, end = acceptor.first_arc[state], acceptor.first_arc[state + 1]
         high = end
         while low < high:
@@ -55,7 +56,8 @@ def step(acceptor: Acceptor, state: int, label: int) -> tuple[float, int]:
             return cost + acceptor.cost[low], low
         cost += acceptor.failure_cost[state]
         state = acceptor.failure[state]
-    return cost + acceptor.table_cost[state, label], acceptor.table_arc[state, label]
+    ready = acceptor.table[np.uint32(state), np.uint32(label)]
+    return cost + ready["cost"], ready["arc"]
 
 
 @kernel
@@ -100,8 +102,7 @@ def compile_acceptor(rules: WeightedRules, table_cells: int = TABLE_CELLS) -> Ac
         label=trie.label,
         target=target,
         cost=rules.cost,
-        table_arc=np.zeros(shape, np.int32),
-        table_cost=np.zeros(shape, np.float32),
+        table=np.zeros(shape, _STEP),
     )
     _fill_table(acceptor)
     states = np.arange(len(histories), dtype=np.int32)
@@ -123,8 +124,7 @@ def strictly_chained(acceptor: Acceptor, rules: WeightedRules, length: int) -> A
     histories = trie.parent[acceptor.first_arc[:-1]]
     strict = acceptor._replace(
         failure_cost=np.where(may_fail[histories], acceptor.failure_cost, np.float32(np.inf)),
-        table_cost=np.zeros_like(acceptor.table_cost),
-        table_arc=np.zeros_like(acceptor.table_arc),
+        table=np.zeros_like(acceptor.table),
     )
     _fill_table(strict)
     return strict
@@ -132,14 +132,12 @@ def strictly_chained(acceptor: Acceptor, rules: WeightedRules, length: int) -> A
 
 @inner_kernel
 def _fill_table(acceptor: Acceptor) -> None:
-    for state in range(len(acceptor.table_arc)):
+    for state, row in enumerate(acceptor.table):
         if state > 0:
-            shorter, failure_cost = acceptor.failure[state], acceptor.failure_cost[state]
-            for label in range(acceptor.table_arc.shape[1]):
-                acceptor.table_arc[state, label] = acceptor.table_arc[shorter, label]
-                acceptor.table_cost[state, label] = (
-                    failure_cost + acceptor.table_cost[shorter, label]
-                )
+            shorter = acceptor.table[acceptor.failure[state]]
+            for label in range(len(row)):
+                row[label]["arc"] = shorter[label]["arc"]
+                row[label]["cost"] = acceptor.failure_cost[state] + shorter[label]["cost"]
         for arc in range(acceptor.first_arc[state], acceptor.first_arc[state + 1]):
-            acceptor.table_arc[state, acceptor.label[arc]] = arc
-            acceptor.table_cost[state, acceptor.label[arc]] = acceptor.cost[arc]
+            ready = row[acceptor.label[arc]]
+            ready["arc"], ready["cost"] = arc, acceptor.cost[arc]

@@ -107,7 +107,7 @@ def compose(
             for arc in range(first_arc, end_arc):
                 state = trellis.state[pair]
                 if arc == END:
-                    rule = step(acceptor, state, acceptor.table_arc.shape[1] - 2)[1]
+                    rule = step(acceptor, state, acceptor.table.shape[1] - 2)[1]
                     cost, state = float(acceptor.final_cost[state]), 0
                 else:
                     rule_cost, rule = step(acceptor, state, lattices.label[arc])

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Doubles, Flags, Floats, Ints, offsets_of
 from tagchain.fst.lattice import Lattices, Pruning
-from tagchain.lexicon.word_graph import Restriction, WordGraph
+from tagchain.lexicon.word_graph import Restriction, Scorer, WordGraph
 from tagchain.model.section import Fields, Section
 from tagchain.normalisation import normalise
 
@@ -43,7 +43,10 @@ class CountedLexicon:
     def knows(self, forms: list[str]) -> list[bool]:
         return [normalise(form) in self._entries for form in forms]
 
-    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+    def scorer(self, forms: list[str], words: Ints) -> Scorer:
+        return self._lattices
+
+    def _lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
         """A known word has all its training tags and no others, whatever the pruning."""
         rows = len(restriction.allowed)
         cases = graph.edge_forms().astype(np.int64) * rows + restriction.of_edge

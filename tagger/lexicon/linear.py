@@ -5,16 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
+from tagchain.fst.arrays import Ints, Longs
 from tagchain.fst.lattice import Lattices, Pruning
 from tagchain.lexicon.attributes import Dictionaries, attributes_of
 from tagchain.lexicon.dictionary import Dictionary
 from tagchain.lexicon.hashing import ABSENT, restored, shortened
 from tagchain.lexicon.parts import MAX_SHARED_PARTS, Parts
-from tagchain.lexicon.scoring import CommonForms, score_edges
+from tagchain.lexicon.scoring import CommonForms, score_edges, sum_common_forms
 from tagchain.lexicon.summing import Summer
 from tagchain.lexicon.templates import READING, Templates, compile_templates
 from tagchain.lexicon.weight_table import Weights, WeightTable, lay_out
-from tagchain.lexicon.word_graph import NO_FORM, Restriction, WordGraph
+from tagchain.lexicon.word_graph import NO_FORM, Restriction, Scorer, WordGraph
 from tagchain.model.section import Fields, Section
 from tagchain.normalisation import normalise
 
@@ -41,15 +42,20 @@ class LinearLexicon:
     def knows(self, forms: list[str]) -> list[bool]:
         return list(map(bool, self.seen.holds(list(map(normalise, forms)))))
 
-    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+    def scorer(self, forms: list[str], words: Ints) -> Scorer:
+        """`words` numbers the form of every edge to come. The scorer is for one thread."""
         templates, table = self._compiled
         dictionaries = Dictionaries(self.seen.table, self.folded.table, self.outside.table)
-        attributes, windows = attributes_of(graph.forms, dictionaries), graph.edges.window
-        summer = Summer.of(templates, table, attributes, len(windows))
-        common = _common_forms(graph, table.width)
-        lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
-        score_edges(summer, common, windows, restriction, pruning, lattices)
-        return lattices.trimmed()
+        summer = Summer.of(templates, table, attributes_of(forms, dictionaries), len(words))
+        common = _common_forms(np.bincount(words, minlength=len(forms) + 1), table.width)
+        sum_common_forms(summer, common)
+
+        def lattices_of(graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+            lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
+            score_edges(summer, common, graph.edges.window, restriction, pruning, lattices)
+            return lattices.trimmed()
+
+        return lattices_of
 
     def to_fields(self) -> Fields:
         return {name: getattr(self, name).to_fields() for name in _DICTIONARIES} | {
@@ -83,9 +89,8 @@ class LinearLexicon:
         )
 
 
-def _common_forms(graph: WordGraph, width: int) -> CommonForms:
-    counts = np.bincount(graph.edge_forms(), minlength=len(graph.forms) + 1)
-    counts[NO_FORM] = 2 * len(graph.edges.first_edge)
+def _common_forms(counts: Longs, width: int) -> CommonForms:
+    counts[NO_FORM] = counts.max() + 2
     repeated = np.flatnonzero(counts > 1).astype(np.int32)
     forms = repeated[np.argsort(-counts[repeated])[: _COMMON_FORM_BYTES // (2 * READING * width)]]
     slot = np.full(len(counts), ABSENT, np.int32)

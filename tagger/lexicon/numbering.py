@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Ints, Longs
+from tagchain.fst.arrays import Ints, Longs, offsets_of
 from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.lexicon.checks import check_forms
+from tagchain.lexicon.checks import check_forms, check_sentences
 from tagchain.lexicon.hashing import ABSENT, Key, home_slot, mix
 
 Bytes = NDArray[np.uint8]
@@ -30,8 +30,11 @@ class _Forms(NamedTuple):
     slots: Ints  # open addressing: the number of a form, or ABSENT
 
 
-def number_tokens(sentences: Sequence[Sequence[str]], count: int) -> tuple[list[str], Ints]:
-    """The distinct tokens in order of appearance, and the index there of each of the `count`."""
+def number_tokens(sentences: Sequence[Sequence[str]]) -> tuple[list[str], Ints, Ints]:
+    """The distinct tokens in order of appearance, each token's index there, and sentence bounds."""
+    check_sentences(sentences)
+    bounds = offsets_of(list(map(len, sentences)))
+    count = int(bounds[-1])
     text = np.frombuffer(_joined(sentences, count), np.uint8)
     numbers, slots, size = np.empty(count, np.int32), min(_FIRST_SLOTS, 4 * count), _FULL
     while size == _FULL:
@@ -44,7 +47,7 @@ def number_tokens(sentences: Sequence[Sequence[str]], count: int) -> tuple[list[
     spellings = forms.text[:size].tobytes().split(_END)[:-1]
     distinct = [spelling.decode("utf-8", "surrogatepass") for spelling in spellings]
     check_forms(distinct)
-    return distinct, numbers
+    return distinct, numbers, bounds
 
 
 def _joined(sentences: Sequence[Sequence[str]], count: int) -> bytes:

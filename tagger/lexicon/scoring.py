@@ -40,7 +40,6 @@ def score_edges(
 
     A word whose single-word features leave no doubt is spared the others.
     """
-    _sum_common_forms(summer, common)
     weights, width = summer.weights, common.scores.shape[2]
     bonuses = summer.bonuses
     for first in range(0, len(windows), len(bonuses)):
@@ -65,8 +64,8 @@ def score_edges(
                 add_lanes(tally, lane, tally, lane, -1)
 
 
-@subroutine
-def _sum_common_forms(summer: Summer, common: CommonForms) -> None:
+@inner_kernel
+def sum_common_forms(summer: Summer, common: CommonForms) -> None:
     for first in range(0, len(common.forms), len(summer.tallies)):
         size = min(len(summer.tallies), len(common.forms) - first)
         for place in range(READING):

@@ -9,8 +9,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Flags, Ints, offsets_of
 from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.fst.lattice import Lattices
-from tagchain.lexicon.checks import check_sentences
+from tagchain.fst.lattice import Lattices, Pruning
 from tagchain.lexicon.numbering import number_tokens
 from tagchain.lexicon.templates import OWN, PLACES, READING
 
@@ -40,12 +39,6 @@ class Edges(NamedTuple):
     token: Ints  # counted through the batch
     reading: Ints  # which of its token's readings
     position: Ints  # in that reading
-
-    @classmethod
-    def blank(cls, sentences: int, size: int) -> "Edges":
-        source, target, *origins = np.zeros((5, size), np.int32)
-        window = np.full((size, len(PLACES)), NO_FORM, np.int32)
-        return cls(np.zeros(sentences + 1, np.int32), source, target, window, *origins)
 
 
 class WordGraph(NamedTuple):
@@ -77,6 +70,10 @@ class Restriction(NamedTuple):
         return cls(np.zeros(len(graph.edges.source), np.int32), np.ones((1, tag_count), np.bool_))
 
 
+Scorer = Callable[[WordGraph, Pruning, Restriction], Lattices]
+"""A lexicon, made ready for graphs that share one list of forms."""
+
+
 class _Readings(NamedTuple):
     first_reading: Ints  # for each distinct token
     name: Ints  # for each reading
@@ -87,10 +84,10 @@ class _Readings(NamedTuple):
 def build_graph(
     sentences: Sequence[Sequence[str]], readings_of: ReadingsOf | None = None
 ) -> WordGraph:
-    check_sentences(sentences)
-    bounds = offsets_of(list(map(len, sentences)))
-    forms, tokens = number_tokens(sentences, bounds[-1])
-    by_token = list(map(readings_of, forms)) if readings_of else [()] * len(forms)
+    forms, tokens, bounds = number_tokens(sentences)
+    if not readings_of:
+        return chain_graph(forms, tokens, bounds)
+    by_token = list(map(readings_of, forms))
     listed = list(chain.from_iterable(by_token))
     numbers = defaultdict(count(len(forms)).__next__, zip(forms, count()))
     readings = _Readings(
@@ -100,11 +97,25 @@ def build_graph(
         np.array([numbers[word] for reading in listed for word in reading.words], np.int32),
     )
     edges_of_form = np.diff(readings.first_word[readings.first_reading]).clip(1)
-    edges = Edges.blank(len(sentences), int(edges_of_form[tokens].sum()) if listed else len(tokens))
-    context = np.empty(len(edges.source) + 2 * OWN, np.int32)
+    size = int(edges_of_form[tokens].sum())
+    return WordGraph(list(numbers), _edges(tokens, bounds, readings, size))
+
+
+def chain_graph(forms: list[str], tokens: Ints, bounds: Ints) -> WordGraph:
+    """Of numbered tokens that are each one word."""
+    nothing = np.empty(0, np.int32)
+    no_readings = _Readings(np.zeros(len(forms) + 1, np.int32), nothing, offsets_of([]), nothing)
+    return WordGraph(forms, _edges(tokens, bounds, no_readings, len(tokens)))
+
+
+def _edges(tokens: Ints, bounds: Ints, readings: _Readings, size: int) -> Edges:
+    source, target, *origins = np.zeros((5, size), np.int32)
+    window = np.full((size, len(PLACES)), NO_FORM, np.int32)
+    edges = Edges(np.zeros(len(bounds), np.int32), source, target, window, *origins)
+    context = np.empty(size + 2 * OWN, np.int32)
     context[:OWN] = NO_FORM
     _link(tokens, bounds, readings, edges, context, np.empty(len(tokens) + 1, np.int32))
-    return WordGraph(list(numbers), edges)
+    return edges
 
 
 @inner_kernel
@@ -126,8 +137,7 @@ def _link(
                     for place in range(READING):
                         edges.window[edge, place] = context[centre - OWN + place]
                     edges.source[edge], edges.target[edge] = node, node + 1
-                    if centre > start:  # most texts then leave this column's pages untouched
-                        edges.position[edge] = centre - start
+                    edges.position[edge] = centre - start
                     edge, node = edge + 1, node + 1
             for added in range(token_edge, edge):
                 edges.token[added] = token

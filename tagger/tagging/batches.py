@@ -5,7 +5,7 @@ from typing import TypeVar
 
 BATCH_WORDS = 200_000
 LARGE_BATCH_WORDS = 2_000_000
-"""Where a word takes few bytes: each distinct form is described once in a batch."""
+"""For where a word takes few bytes. Each distinct form is described once in a batch."""
 
 Item = TypeVar("Item", bound=Sized)
 

@@ -19,7 +19,8 @@ from tagchain.fst.arrays import Flags
 from tagchain.lexicon.checks import check_sentences
 from tagchain.tagging.batches import batched
 from tagchain.tagging.decoder import Decoding
-from tagchain.tagging.filling import fill_sentences, holds_tokens, tagged_words
+from tagchain.tagging.filling import fill_sentences, holds_tokens
+from tagchain.tagging.pairs import tagged_words
 
 if TYPE_CHECKING:
     from tagchain.tagging.confidence import Assessment, Posterior

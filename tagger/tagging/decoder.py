@@ -68,7 +68,8 @@ class Decoder:
     ) -> Lattices:
         if restriction is None:
             restriction = Restriction.none(graph, len(self.model.tagset))
-        return self.model.lexicon.lattices(graph, pruning, restriction)
+        scorer = self.model.lexicon.scorer(graph.forms, graph.edge_forms())
+        return scorer(graph, pruning, restriction)
 
     def search(self, graph: WordGraph, lattices: Lattices, engine: str, exact: bool) -> Decoding:
         paths = Paths.none_yet(lattices)

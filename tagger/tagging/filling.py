@@ -1,7 +1,6 @@
 """Write the shortest paths into the sentences that they came from."""
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from tagchain.corpus.conllu_writer import FIELDS
 from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 from tagchain.corpus.tagsets import has_column
 from tagchain.fst.arrays import Ints, offsets_of
-from tagchain.fst.search import NO_ARC
 from tagchain.model.model import Model
 from tagchain.tagging.decoder import Decoding
 
@@ -18,32 +16,6 @@ from tagchain.tagging.decoder import Decoding
 def holds_tokens(sentence: Sentence) -> bool:
     """Whether forms may still be split: not if they are words already, or numbered by a parse."""
     return not (sentence.multiwords or sentence.empty_nodes or has_column(sentence, "head"))
-
-
-@collector_paused()
-def tagged_words(decoding: Decoding, model: Model) -> list[list[tuple[str, str]]]:
-    """The words of each path, each paired with its tag.
-
-    Making a pair for each word would take as long as the search, so most pairs are shared.
-    """
-    forms, arcs = decoding.graph.edge_forms(), decoding.paths.arc
-    bounds = decoding.lattices.first_edge
-    if NO_ARC in arcs:
-        edges = decoding.path_edges()
-        forms, arcs, bounds = forms[edges], arcs[edges], decoding.path_bounds(edges)
-    tags = decoding.lattices.label[arcs]
-    spellings, names = np.array(decoding.graph.forms, object), model.tagset.columns["tag"]
-    usual = np.zeros(len(spellings), np.int32)
-    usual[forms] = tags
-    unusual = np.flatnonzero(tags != usual[forms])
-    made = chain(
-        zip(decoding.graph.forms, names[usual].tolist(), strict=True),
-        zip(spellings[forms[unusual]].tolist(), names[tags[unusual]].tolist(), strict=True),
-    )
-    numbers = forms.copy()
-    numbers[unusual] = len(spellings) + np.arange(len(unusual))
-    pairs = np.fromiter(made, object, len(spellings) + len(unusual))[numbers]
-    return [pairs[start:end].tolist() for start, end in pairwise(bounds.tolist())]
 
 
 @collector_paused()

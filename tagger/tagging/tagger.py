@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from tagchain import defaults
@@ -19,7 +20,7 @@ from tagchain.progress import Progress, silent
 from tagchain.tagging.batches import LARGE_BATCH_WORDS, batched
 from tagchain.tagging.decoded_batch import DecodedBatch, decoded_batches
 from tagchain.tagging.decoder import Decoder, Decoding
-from tagchain.tagging.filling import tagged_words
+from tagchain.tagging.pairs import tag_words, tagged_words
 from tagchain.tagging.rule_use import RuleUse, rules_used
 
 if TYPE_CHECKING:
@@ -119,8 +120,12 @@ class Tagger:
 
     def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
         """Pair each word with its tag. One call for many sentences is much the fastest way."""
-        decodings = map(self.decode, batched(sentences, LARGE_BATCH_WORDS))
-        return [pairs for decoding in decodings for pairs in tagged_words(decoding, self.model)]
+        if self.dictionary or self.constraint:
+            tagged = (tagged_words(self.decode(batch), self.model) for batch in batched(sentences))
+        else:
+            batches = batched(sentences, LARGE_BATCH_WORDS)
+            tagged = (tag_words(self.decoder, b, self.engine, self.exact) for b in batches)
+        return list(chain.from_iterable(tagged))
 
     def annotate(self, text: str, *, lines: bool = False) -> list[Sentence]:
         """Split raw text into sentences, tokens and words, and tag it.

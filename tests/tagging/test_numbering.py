@@ -14,6 +14,6 @@ def test_tokens_are_numbered_as_a_dict_numbers_them(letters, monkeypatch):
         for length in chance.choices(range(9), k=200)
     ]
     tokens = [token for sentence in sentences for token in sentence]
-    forms, numbers = numbering.number_tokens(sentences, len(tokens))
+    forms, numbers, _ = numbering.number_tokens(sentences)
     assert forms == list(dict.fromkeys(tokens))
     assert [forms[number] for number in numbers] == tokens

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from toy_language import tagged_sentences, toy_tagger
 
 from tagchain import Tagger
 from tagchain.fst.lattice import Pruning
@@ -9,6 +10,7 @@ from tagchain.lexicon.attributes import Dictionaries, attributes_of
 from tagchain.lexicon.templates import READING, READING_GROUP, compile_templates
 from tagchain.lexicon.weight_table import UNIT
 from tagchain.lexicon.word_graph import NO_FORM, build_graph
+from tagchain.tagging import pairs
 
 WORD = (1 << 64) - 1
 
@@ -49,3 +51,11 @@ def test_every_arc_costs_the_sum_of_its_features():
         expected = plain_costs(lexicon, attributes, window)
         assert sorted(lattices.label[arcs]) == list(range(tag_count))
         assert lattices.cost[arcs] == pytest.approx(expected[lattices.label[arcs]])
+
+
+def test_the_parts_of_a_batch_change_no_tag(monkeypatch):
+    tagger = toy_tagger(context=True)
+    sentences = [[], *([word for word, _ in s] for s in tagged_sentences(60, seed=4)), []]
+    alone = [pairs.tagged_words(tagger.decode([words]), tagger.model)[0] for words in sentences]
+    monkeypatch.setattr(pairs, "_PART_WORDS", 7)
+    assert tagger.tag_sents(sentences) == alone

@@ -58,7 +58,7 @@ def main(
     """Train and run tagchain and its peers, and print the results as Markdown.
 
     With no ROW, all are measured. Use a quiet machine with two cores or more. The first run
-    trains the slow peers, for about twenty minutes, and caches their models.
+    trains the slow peers, for about half an hour, and caches their models.
     """
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     log.setLevel(logging.INFO)

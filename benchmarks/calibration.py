@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.accuracy import header, load, row, train
 from tagchain import Tagger
-from tagchain.corpus.reading import read
+from tagchain.corpus.sentence import Sentence
 from tagchain.corpus.tagsets import tags_of
 
 BINS = 15
@@ -28,9 +29,8 @@ def calibration_error(confidences: list[float], right: list[bool]) -> float:
     return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(right))
 
 
-def measure(tagger: Tagger, gold: Path) -> list[float]:
+def measure(tagger: Tagger, sentences: list[Sentence]) -> list[float]:
     """Accuracy, mean confidence, and the calibration errors of words and of sentences."""
-    sentences = list(read(gold))
     assessed = tagger.assess_sents(sentence.forms for sentence in sentences)
     answers = (tags_of(sentence, tagger.model.tagset.kind) for sentence in sentences)
     marks = [
@@ -55,19 +55,12 @@ def main() -> None:
     if not all((corpora / corpus).is_dir() for corpus, _ in TRAINED):
         sys.exit("Set TAGCHAIN_CORPORA to the folder that holds en_ewt/ and fr_sequoia/.")
 
-    def report(corpus: str, model: str, tagger: Tagger) -> None:
-        figures = measure(tagger, corpora / corpus / f"{split}.conllu.gz")
-        cells = [corpus, model, *(f"{100 * figure:.2f}" for figure in figures)]
-        print("|", " | ".join(cells), "|", flush=True)
-
-    print("| Corpus | Model | Accuracy | Mean confidence | Word ECE | Sentence ECE |")
-    print("|---|---|--:|--:|--:|--:|")
+    header("Corpus", "Model", "Accuracy", "Mean confidence", "Word ECE", "Sentence ECE")
     for corpus, tagset in TRAINED:
-        sentences = read(corpora / corpus / "train.conllu.gz")
-        report(corpus, tagset, Tagger.train(sentences, tagset=tagset))
+        row(corpus, tagset, *measure(train([corpus], tagset), load(corpus, split).sentences))
     # The bundled models may have been trained on the development splits.
     for corpus, name in BUNDLED if split == "test" else ():
-        report(corpus, f"bundled {name}", Tagger.load(name))
+        row(corpus, f"bundled {name}", *measure(Tagger.load(name), load(corpus, split).sentences))
 
 
 if __name__ == "__main__":

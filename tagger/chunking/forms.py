@@ -35,14 +35,13 @@ def tag_forms(
     stems = [word.removesuffix("'") for word in elided if word.endswith("'")]
     bare = distinct.intersection([*stems, *map(str.capitalize, stems)])
     unusual = bare.union(splits)
-    plain = list(map(unusual.isdisjoint, forms))
     tagged = [
-        Sentence(list(written) if is_plain else _tokens(written, splits, bare))
-        for written, is_plain in zip(forms, plain, strict=True)
+        Sentence(list(written) if unusual.isdisjoint(written) else _tokens(written, splits, bare))
+        for written in forms
     ]
     tagger.tag_batch(tagged, expand=True)
-    for written, sentence, is_plain in zip(forms, tagged, plain, strict=True):
-        if not is_plain and not splits.keys().isdisjoint(written):
+    for written, sentence in zip(forms, tagged, strict=True):
+        if not splits.keys().isdisjoint(written):
             _regroup(sentence, written, splits)
     return tagged
 

@@ -8,7 +8,7 @@ from typing import Any
 from tagchain.corpus.format import Format, Layout, Source
 from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 
-_SENTENCE_KEYS = ("document", "text", "leading", "values")
+_SENTENCE_KEYS = ("document", "text", "leading")
 _MOST_KEYS = 100
 _PLACE = ("start", "end", "space")
 _FIGURES = ("confidence", "sentence_confidence", "rank", "cost")

@@ -112,8 +112,7 @@ def _edges(tokens: Ints, bounds: Ints, readings: _Readings, size: int) -> Edges:
     source, target, *origins = np.zeros((5, size), np.int32)
     window = np.full((size, len(PLACES)), NO_FORM, np.int32)
     edges = Edges(np.zeros(len(bounds), np.int32), source, target, window, *origins)
-    context = np.empty(size + 2 * OWN, np.int32)
-    context[:OWN] = NO_FORM
+    context = np.full(size + 2 * OWN, NO_FORM, np.int32)
     _link(tokens, bounds, readings, edges, context, np.empty(len(tokens) + 1, np.int32))
     return edges
 

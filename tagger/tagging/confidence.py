@@ -74,7 +74,7 @@ class Posterior:
     def assessments(self, decoding: Decoding) -> list[Assessment]:
         edges, graph = decoding.path_edges(), decoding.graph
         forms = map(graph.forms.__getitem__, graph.edge_forms()[edges].tolist())
-        labels = decoding.lattices.label[decoding.paths.arc[edges]].tolist()
+        labels = decoding.path_labels(edges).tolist()
         figures = self.of_words(decoding).tolist(), self.guessed[edges].tolist()
         tags = map(self.names.__getitem__, labels)
         words = list(map(AssessedWord, forms, tags, *figures, self.of_tags(edges)))

@@ -29,6 +29,9 @@ class Decoding(NamedTuple):
         """The edges of all the paths, sentence after sentence and word after word."""
         return np.flatnonzero(self.paths.arc != NO_ARC).astype(np.int32)
 
+    def path_labels(self, path_edges: Ints) -> Ints:
+        return self.lattices.label[self.paths.arc[path_edges]]
+
     def path_bounds(self, path_edges: Ints) -> Ints:
         """Where each sentence starts among the path edges, and then where the last one ends."""
         return np.searchsorted(path_edges, self.lattices.first_edge).astype(np.int32)

@@ -47,12 +47,12 @@ class Explanation(NamedTuple):
 
 def explain(decoder: Decoder, decoding: Decoding, posterior: Posterior) -> Explanation:
     """Of a batch of one sentence. It must have been searched without a beam."""
-    graph, lattices, path = decoding.graph, decoding.lattices, decoding.path_edges()
+    graph, path = decoding.graph, decoding.path_edges()
     candidates = _candidates(decoder, decoding, posterior)
     edges = np.unique(posterior.word_of_edge, return_index=True)[1].tolist()
     forms = [graph.forms[form] for form in graph.edge_forms()[edges].tolist()]
     words = list(map(ExplainedWord, forms, posterior.guessed[edges].tolist(), candidates))
-    labels = lattices.label[decoding.paths.arc[path]].tolist()
+    labels = decoding.path_labels(path).tolist()
     *rules, last_rule = _fired_rules(decoder, labels)
     chosen = dict(
         zip(posterior.word_of_edge[path].tolist(), zip(labels, rules, strict=True), strict=True)

@@ -21,7 +21,7 @@ def holds_tokens(sentence: Sentence) -> bool:
 @collector_paused()
 def fill_sentences(sentences: Sequence[Sentence], decoding: Decoding, model: Model) -> None:
     edges, graph = decoding.path_edges(), decoding.graph
-    tags = decoding.lattices.label[decoding.paths.arc[edges]]
+    tags = decoding.path_labels(edges)
     forms = np.array(graph.forms, object)[graph.edge_forms()[edges]].tolist()
     bounds = decoding.path_bounds(edges)
     columns = {name: values[tags].tolist() for name, values in model.tagset.columns.items()}

@@ -36,7 +36,7 @@ def tag_words(
 def tagged_words(decoding: Decoding, model: Model) -> Pairs:
     """The words of each path, each paired with its tag."""
     graph, edges = decoding.graph, decoding.path_edges()
-    tags = decoding.lattices.label[decoding.paths.arc[edges]]
+    tags = decoding.path_labels(edges)
     return _paired(graph.forms, graph.edge_forms()[edges], tags, decoding.path_bounds(edges), model)
 
 

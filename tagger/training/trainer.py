@@ -12,6 +12,7 @@ from tagchain.contractions.learning import learn_contractions
 from tagchain.corpus.sentence import EMPTY
 from tagchain.corpus.tagged import Corpus, default_kind
 from tagchain.errors import InputError
+from tagchain.fst.arrays import Ints
 from tagchain.fst.rules import GAP
 from tagchain.fst.weighted_rules import count_marked_rules, frequent_rules, smoothed_by_counts
 from tagchain.lemmas.training import train_lemmatiser
@@ -50,7 +51,8 @@ def train_model(
     development = Development(dev, gold.tagset) if dev else None
     progress("Counting rules", 0, 1)
     lengths = np.array([len(labels) for _, labels in gold.sentences], np.int32)
-    trie = count_marked_rules(gold.certain_tags(), lengths, len(gold.tagset), settings.n)
+    tags = gold.certain_tags()
+    trie = count_marked_rules(tags, lengths, len(gold.tagset), settings.n)
     progress("Learning tokens and lemmas", 0, 1)
     contractions = learn_contractions(sentences)
     origins = [origin_of(corpus, "train") for corpus in corpora]
@@ -59,7 +61,7 @@ def train_model(
         settings=settings,
         tagset=gold.tagset,
         attested=np.diff(trie.first_of_length)[1:].tolist(),
-        training_tags=np.insert(gold.certain_tags(), np.cumsum(lengths), GAP),
+        training_tags=np.insert(tags, np.cumsum(lengths), GAP),
         contractions=contractions,
         segmenter=train_segmenter(sentences, settings.seed),
         lemmatiser=train_lemmatiser(_lemma_examples(gold)),
@@ -67,7 +69,7 @@ def train_model(
         version=__version__,
     )
     if settings.weights != "learned":
-        model = model_with(lexicon=_counted_lexicon(gold), rules=smoothed_by_counts(trie))
+        model = model_with(lexicon=_counted_lexicon(gold, tags), rules=smoothed_by_counts(trie))
         if development:
             _log.info(f"{development.accuracy(model):.2%} on {development.name}.")
         return model
@@ -100,12 +102,10 @@ def _best_pass(
     return best[2]
 
 
-def _counted_lexicon(gold: Gold) -> CountedLexicon:
+def _counted_lexicon(gold: Gold, tags: Ints) -> CountedLexicon:
     forms = (form for sentence, _ in gold.sentences for form in sentence.forms)
     counts: Counter[tuple[str, int]] = Counter()
-    for (form, tag), count in Counter(
-        zip(forms, gold.certain_tags().tolist(), strict=True)
-    ).items():
+    for (form, tag), count in Counter(zip(forms, tags.tolist(), strict=True)).items():
         if tag != GAP:
             counts[normalise(form), tag] += count
     return CountedLexicon.of(counts, len(gold.tagset))

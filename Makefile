@@ -2,6 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 TEXT ?= Il va au port.
+# A strict editable install is a tree of links, which editors and mypy can follow. It is made
+# again whenever a folder of the source gains or loses a file.
+INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
+FOLDERS = $(shell find cli evaluation fst tagger -type d -not -name __pycache__)
 
 .PHONY: run test lint types
 
@@ -15,18 +19,14 @@ lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy cannot follow the folder mapping of pyproject.toml, so it gets the installed shape.
 types: $(VENV)/.installed-lint $(VENV)/.installed-test
-	rm -rf build/types && mkdir -p build/types
-	cp -Rp tagger build/types/tagchain
-	cp -Rp cli evaluation fst build/types/tagchain
-	MYPYPATH=build/types $(BIN)/mypy -p tagchain
+	$(BIN)/mypy
 
-$(VENV)/.installed: pyproject.toml
+$(VENV)/.installed: pyproject.toml $(FOLDERS)
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	$(INSTALL) .
 	@touch $@
 
 $(VENV)/.installed-%: $(VENV)/.installed
-	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[$*]"
+	$(INSTALL) ".[$*]"
 	@touch $@

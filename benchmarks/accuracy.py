@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 
 from tagchain import Tagger
-from tagchain.corpus.sentence import Sentence
+from tagchain.core.sentence import Sentence
 from tagchain.corpus.tagged import load_corpora
 from tagchain.evaluation.in_use.accuracy import evaluate
 from tagchain.evaluation.in_use.raw_text import score_raw

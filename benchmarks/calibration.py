@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.accuracy import header, load, row, train
 from tagchain import Tagger
-from tagchain.corpus.sentence import Sentence
-from tagchain.corpus.tagsets import tags_of
+from tagchain.core.sentence import Sentence
+from tagchain.core.tag_columns import tags_of
 
 BINS = 15
 TRAINED = [

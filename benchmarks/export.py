@@ -11,9 +11,9 @@ from tagchain import Tagger
 from tagchain.automata.export import export_model
 from tagchain.automata.spelling import nearest_symbol
 from tagchain.automata.symbols import read_symbols
+from tagchain.core.normalisation import normalise
+from tagchain.core.tag_columns import tags_of
 from tagchain.corpus.reading import read
-from tagchain.corpus.tagsets import tags_of
-from tagchain.normalisation import normalise
 
 
 def measure(model: str, test: str, folder: Path) -> None:

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tagchain.cli import options
-from tagchain.cli.terminal import print_table
-from tagchain.corpus.formats import format_of_name
+from tagchain.corpus.registry import format_of_name
+
+from . import options
+from .terminal import print_table
 
 if TYPE_CHECKING:
     from tagchain.chunking.chunker import Chunker
-    from tagchain.corpus.sentence import Sentence
+    from tagchain.core.sentence import Sentence
 
 OUTPUT_FORMATS = ("easy", "inline", "bio", "conllu")
 

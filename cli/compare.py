@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from tagchain import defaults
-from tagchain.cli import options, reporting
-from tagchain.cli.terminal import print_json, progress_bar
-from tagchain.cli.train import train
+
+from . import options, reporting
+from .terminal import print_json, progress_bar
+from .train import train
 
 _TRAINING = ("weights", "context", "min_count", "seed")
 _RANGE = re.compile(r"\s*(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?\s*")

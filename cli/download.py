@@ -3,7 +3,8 @@
 import click
 
 from tagchain import defaults
-from tagchain.cli.terminal import print_table, progress_bar
+
+from .terminal import print_table, progress_bar
 
 
 @click.command()

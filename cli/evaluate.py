@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from tagchain.cli import options
-from tagchain.cli.score import print_f1_table
-from tagchain.cli.terminal import percent, print_json, print_table, progress_bar
+from . import options
+from .score import print_f1_table
+from .terminal import percent, print_json, print_table, progress_bar
 
 _TITLES = {
     "word": "Words",

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tagchain.cli import options
-from tagchain.cli.steering_options import steering
-from tagchain.cli.terminal import print_json, print_table
+from . import options
+from .steering_options import steering
+from .terminal import print_json, print_table
 
 if TYPE_CHECKING:
     from tagchain import Sentence, Tagger
@@ -50,9 +50,10 @@ def explain(
     """
     from tagchain import Tagger
     from tagchain.automata.drawing import draw_lattice
-    from tagchain.batch.job import RAW_FORMATS
+    from tagchain.core.batch import Batch
     from tagchain.corpus.format import Source
-    from tagchain.tagging.decoded_batch import decoded_batches
+    from tagchain.corpus.registry import RAW_FORMATS
+    from tagchain.tagging import explanation
 
     if as_json and dot:
         raise click.UsageError("choose --json or --dot, not both")
@@ -66,14 +67,16 @@ def explain(
     sentences, source = _read(text, Source(**reading, needs_tags=keep_tags), tagger)
     explanations = []
     for number, sentence in enumerate(sentences):
-        [batch] = decoded_batches(tagger, [sentence], source.format in RAW_FORMATS, source.name)
+        batch = Batch.of_sentences([sentence], source.format in RAW_FORMATS, source.name)
         if dot:
-            click.echo(draw_lattice(batch.decoding, tagger.model.tagset.names).encode(), nl=False)
+            click.echo(
+                draw_lattice(tagger.search(batch), tagger.model.tagset.names).encode(), nl=False
+            )
         elif as_json:
-            explanations.append(_plain(batch.explanation()))
+            explanations.append(_plain(explanation.explain(tagger, batch)))
         else:
             click.echo(nl=number > 0)
-            _print(batch.explanation())
+            _print(explanation.explain(tagger, batch))
     if as_json:
         print_json(explanations)
 

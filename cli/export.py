@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from tagchain import defaults
-from tagchain.cli import options
+
+from . import options
 
 
 @click.command()

@@ -2,8 +2,8 @@
 
 import click
 
-from tagchain.cli import options
-from tagchain.cli.terminal import print_json, print_table
+from . import options
+from .terminal import print_json, print_table
 
 
 @click.command()

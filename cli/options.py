@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from tagchain import defaults
-from tagchain.corpus.formats import INPUT_FORMATS, OUTPUT_FORMATS
+from tagchain.corpus.registry import INPUT_FORMATS, OUTPUT_FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

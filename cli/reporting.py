@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from tagchain.cli.options import Command
-from tagchain.cli.terminal import print_table
 from tagchain.errors import InputError
 from tagchain.files import display_name, refuse_overwriting
+
+from .options import Command
+from .terminal import print_table
 
 if TYPE_CHECKING:
     from tagchain.evaluation.reports.page import Block, Report

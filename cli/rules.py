@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from tagchain.cli import options, reporting
-from tagchain.cli.terminal import print_json, progress_bar
 from tagchain.evaluation.in_definition.settings import StudySettings as Defaults
+
+from . import options, reporting
+from .terminal import print_json, progress_bar
 
 
 def share(text: str) -> float:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tagchain.cli import options
-from tagchain.cli.terminal import percent, print_json, print_table
+from . import options
+from .terminal import percent, print_json, print_table
 
 if TYPE_CHECKING:
     from tagchain.corpus.tagged import Corpus
@@ -62,7 +62,7 @@ def score(
     if chunks is None:
         chunks = calls_for_chunks(gold, systems, **reading)
     if chunks:
-        from tagchain.cli.score_chunks import score_chunks
+        from .score_chunks import score_chunks
 
         score_chunks(gold, systems, reading, as_json, **peas)
         return

@@ -5,14 +5,15 @@ from typing import Any
 
 import click
 
-from tagchain.cli.reporting import print_blocks
-from tagchain.cli.terminal import print_json
 from tagchain.evaluation.chunks import summary
 from tagchain.evaluation.chunks.baseline import baseline_documents
 from tagchain.evaluation.chunks.documents import files_of, read_documents
 from tagchain.evaluation.chunks.report import report_html
 from tagchain.evaluation.chunks.scoring import Evaluation
 from tagchain.files import atomic_output, display_name, refuse_overwriting
+
+from .reporting import print_blocks
+from .terminal import print_json
 
 
 def score_chunks(

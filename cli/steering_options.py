@@ -2,7 +2,7 @@
 
 import click
 
-from tagchain.cli.options import Command
+from .options import Command
 
 _FILE = click.Path(exists=True, dir_okay=False)
 

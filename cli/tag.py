@@ -1,6 +1,5 @@
 """`tagchain tag`"""
 
-import gc
 import hashlib
 import os
 import sys
@@ -11,10 +10,11 @@ from typing import Any
 import click
 
 from tagchain import defaults
-from tagchain.cli import options
-from tagchain.cli.steering_options import steering
-from tagchain.cli.terminal import progress_bar
 from tagchain.progress import silent
+
+from . import options
+from .steering_options import steering
+from .terminal import progress_bar
 
 # The parameters that say where the work is done, and change no output.
 _PLACES = ("files", "output", "jobs", "scheduler", "model")
@@ -100,8 +100,6 @@ def tag(
       tagchain tag -m fr half-done.conllu --keep-tags
       tagchain tag -m en texts/ -o tagged/ --jobs 8
     """
-    # A batch is many small lists and no cycle, so the usual frequent collections only cost time.
-    gc.set_threshold(200_000)
     from tagchain import Tagger
     from tagchain.batch.job import Job
     from tagchain.batch.stream import tag_files

@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from tagchain import defaults
-from tagchain.cli import options
-from tagchain.cli.terminal import progress_bar
+
+from . import options
+from .terminal import progress_bar
 
 
 @click.command()
@@ -77,8 +78,8 @@ def train(
     """
     from tagchain.corpus.tagged import load_corpora
     from tagchain.files import atomic_output, refuse_overwriting
-    from tagchain.model.file import pack_fields
     from tagchain.model.settings import Settings
+    from tagchain.storage.container import pack_fields
     from tagchain.training.sources import outside_lexicon
     from tagchain.training.trainer import train_model
 

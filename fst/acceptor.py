@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Floats, Ints
-from tagchain.fst.jit import inner_kernel, kernel, subroutine
-from tagchain.fst.weighted_rules import WeightedRules
+from .arrays import Floats, Ints
+from .compiled.jit import inner_kernel, kernel, subroutine
+from .weighted_rules import WeightedRules
 
 TABLE_CELLS = 1 << 19
 _STEP = np.dtype([("cost", np.float32), ("arc", np.int32)])  # side by side, for one cache miss

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import Acceptor
-from tagchain.fst.openfst import Arcs, Automaton, expanded_arcs
-from tagchain.fst.rules import ROOT, RuleTrie
+from .acceptor import Acceptor
+from .openfst import Arcs, Automaton, expanded_arcs
+from .rules import ROOT, RuleTrie
 
 
 class Shift(NamedTuple):

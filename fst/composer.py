@@ -1,8 +1,8 @@
 """Trellises of a batch's sentences, one after another, in bounded memory."""
 
-from tagchain.fst.acceptor import Acceptor
-from tagchain.fst.lattice import Lattices
-from tagchain.fst.trellis import EXACT, FULL, NO_RULE_COSTS, Beam, Trellis, compose, composed
+from .acceptor import Acceptor
+from .lattice import Lattices
+from .trellis import EXACT, FULL, NO_RULE_COSTS, Beam, Trellis, compose, composed
 
 MOST_TRANSITIONS = 1 << 23
 _NARROWER = (Beam(width=64, margin=12.0), Beam(width=8, margin=12.0))
@@ -18,14 +18,16 @@ class Composer:
         self.lattices, self.acceptor, self._exact = lattices, acceptor, exact
         nodes = int(lattices.target.max(initial=0)) + 1
         # Pages that are never written take no memory.
-        self.room = Trellis.with_room(MOST_TRANSITIONS, nodes, acceptor)
+        self.workspace = Trellis.with_room(MOST_TRANSITIONS, nodes, acceptor)
 
     def trellis(self, sentence: int) -> tuple[Trellis, int]:
         """A trellis, good until the next call, and its size. Arcs are numbered as in the batch."""
         for beam in (EXACT,) if self._exact else (EXACT, *_NARROWER):
-            size = compose(self.room, self.lattices, sentence, self.acceptor, NO_RULE_COSTS, beam)
+            size = compose(
+                self.workspace, self.lattices, sentence, self.acceptor, NO_RULE_COSTS, beam
+            )
             if size != FULL and (size or beam is EXACT):
-                return self.room, size
+                return self.workspace, size
         first_edge = self.lattices.first_edge
         trellis, size = composed(self.lattices.sentence(sentence), self.acceptor)
         arcs = trellis.arc[:size]

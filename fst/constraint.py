@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Floats, Ints, offsets_of
-from tagchain.fst.lattice import Lattices, Pruning
-from tagchain.fst.openfst import Arcs, Fst, lattice_fst
+from .arrays import Floats, Ints, offsets_of
+from .lattice import Lattices, Pruning
+from .openfst import Arcs, Fst, lattice_fst
 
 MOST_WIDENED_ARCS = 20_000_000
 _SPARE_STATES = 10_000
@@ -88,14 +88,16 @@ class Constraint:
 
 def arcs_of(fst: Fst) -> tuple[Floats, Arcs]:
     """The final costs and the arcs of a tropical FST: the reverse of `build_fst`."""
-    counts = np.fromiter(map(fst.num_arcs, range(fst.num_states())), np.int32)
-    heads, data = offsets_of(3 + 4 * counts), fst.write_to_string()
-    words = np.frombuffer(data[len(data) - 4 * int(heads[-1]) :], np.int32)
-    source = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-    places = 4 * np.arange(len(source)) + 3 * (source + 1)
-    read, written, cost, target = (words[places + field] for field in range(4))
-    arcs = Arcs(source, read, written, cost.view(np.float32), target)
-    return words[heads[:-1]].view(np.float32), arcs
+    states = range(fst.num_states())
+    final_cost = np.array([float(fst.final(state)) for state in states], np.float32)
+    rows = [
+        (state, arc.ilabel, arc.olabel, float(arc.weight), arc.nextstate)
+        for state in states
+        for arc in fst.arcs(state)
+    ]
+    source, read, written, cost, target = np.array(rows).reshape(-1, len(Arcs._fields)).T
+    source, read, written, target = np.array((source, read, written, target), np.int32)
+    return final_cost, Arcs(source, read, written, cost.astype(np.float32), target)
 
 
 def _ranks(groups: np.ndarray) -> np.ndarray:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Floats, Ints
-from tagchain.fst.jit import subroutine
+from .arrays import Floats, Ints
+from .compiled.jit import subroutine
 
 
 class Lattices(NamedTuple):
@@ -51,12 +51,12 @@ class Lattices(NamedTuple):
 class Pruning(NamedTuple):
     """An edge keeps its `width` best labels, among those within `margin` of the best.
 
-    A lexicon may settle for its first, rough scores where the best leads by more than `doubt`.
+    A lexicon may keep its first, rough scores where the best leads by more than `sure_margin`.
     """
 
     width: int
     margin: float
-    doubt: float = np.inf
+    sure_margin: float = np.inf
 
 
 @subroutine

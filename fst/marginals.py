@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import Acceptor
-from tagchain.fst.arrays import Doubles, Longs
-from tagchain.fst.composer import Composer
-from tagchain.fst.jit import inner_kernel
-from tagchain.fst.lattice import Lattices
-from tagchain.fst.trellis import (
+from .acceptor import Acceptor
+from .arrays import Doubles, Longs
+from .compiled.jit import inner_kernel
+from .composer import Composer
+from .lattice import Lattices
+from .trellis import (
     END,
     EXACT,
     FULL,
@@ -33,7 +33,7 @@ class Marginals(NamedTuple):
 
 def find_marginals(composer: Composer, sentences: Longs, marginals: Marginals) -> None:
     """Fill in those sentences. One that has no path is left as it was."""
-    batch = composer.room, composer.lattices, composer.acceptor, NO_RULE_COSTS, EXACT
+    batch = composer.workspace, composer.lattices, composer.acceptor, NO_RULE_COSTS, EXACT
     while len(sentences := sentences[_sum_while_room(*batch, sentences, marginals) :]):
         _sum_arcs(*composer.trellis(int(sentences[0])), int(sentences[0]), marginals)
         sentences = sentences[1:]

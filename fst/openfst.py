@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import Acceptor, steps
-from tagchain.fst.arrays import Floats, Ints, offsets_of
-from tagchain.fst.lattice import Lattices
-from tagchain.fst.search import Paths
-from tagchain.fst.trellis import END, composed
+from .acceptor import Acceptor, steps
+from .arrays import Floats, Ints, offsets_of
+from .lattice import Lattices
+from .search import Paths
+from .trellis import END, composed
 
 Fst = Any
 """A `pynini.Fst`; pynini is imported only where it is used."""
 
+EPSILON = "<eps>"
 WHOLE_EXPANSION_ARCS = 2_000_000
 
 

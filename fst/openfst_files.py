@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from tagchain.fst.openfst import Automaton, Fst
+from .openfst import Automaton, Fst
 
 _LINES_AT_ONCE = 50_000
 _ARCHIVE_MAGIC, _ARCHIVE_VERSION = 2125656924, 1

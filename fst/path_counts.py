@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.jit import inner_kernel
-from tagchain.fst.rules import RuleTrie
+from .arrays import Ints, Longs
+from .compiled.jit import inner_kernel
+from .rules import RuleTrie
 
 
 class PathCounts(NamedTuple):

@@ -10,9 +10,9 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Longs
-from tagchain.fst.path_counts import PathCounts, paths_from_states
-from tagchain.fst.rules import RuleTrie
+from .arrays import Longs
+from .path_counts import PathCounts, paths_from_states
+from .rules import RuleTrie
 
 
 def sample_unattested(trie: RuleTrie, p: int, q: int, size: int, seed: int) -> list[list[int]]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Doubles, Ints, Longs, offsets_of
-from tagchain.fst.jit import kernel
-from tagchain.fst.trellis import END, Trellis
+from .arrays import Doubles, Ints, Longs, offsets_of
+from .compiled.jit import kernel
+from .trellis import END, Trellis
 
 _NONE = -1
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.jit import kernel
-from tagchain.fst.rules import GAP, RuleTrie, run_lengths
+from .arrays import Ints, Longs
+from .compiled.jit import kernel
+from .rules import GAP, RuleTrie, run_lengths
 
 
 class Census(NamedTuple):

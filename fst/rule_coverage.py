@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.jit import inner_kernel, kernel
-from tagchain.fst.rules import GAP, ROOT, RuleTrie
+from .arrays import Ints, Longs
+from .compiled.jit import inner_kernel, kernel
+from .rules import GAP, ROOT, RuleTrie
 
 ABSENT = -1
 ANY_LENGTH = np.iinfo(np.int32).max

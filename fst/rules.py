@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, Longs, offsets_of
-from tagchain.fst.jit import kernel
+from .arrays import Ints, Longs, offsets_of
+from .compiled.jit import kernel
 
 ROOT = 0
 GAP = -1

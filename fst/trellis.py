@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import Acceptor, step
-from tagchain.fst.arrays import Doubles, Ints
-from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.fst.lattice import Lattices
+from .acceptor import Acceptor, step
+from .arrays import Doubles, Ints
+from .compiled.jit import inner_kernel, subroutine
+from .lattice import Lattices
 
 END = -1
 """The lattice arc of a transition that reads the end mark."""

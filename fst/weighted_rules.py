@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Floats, Ints, offsets_of
-from tagchain.fst.rules import GAP, RuleTrie, count_rules
+from .arrays import Floats, Ints, offsets_of
+from .rules import GAP, RuleTrie, count_rules
 
 
 class WeightedRules(NamedTuple):

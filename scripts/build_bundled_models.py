@@ -13,13 +13,13 @@ from pathlib import Path
 from french_dialogue import dialogue
 
 from tagchain.cli.terminal import progress_bar
+from tagchain.core.sentence import EMPTY, Multiword, Sentence
+from tagchain.core.tagset import OPEN, Tag
 from tagchain.corpus.reading import read
-from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
 from tagchain.corpus.tagged import Corpus, load_corpora
 from tagchain.model.model import Model
 from tagchain.model.settings import Settings
 from tagchain.model.store import BUNDLED, locate_model, save_model
-from tagchain.model.tagset import OPEN, Tag
 from tagchain.progress import Progress
 from tagchain.training.recipe import Recipe
 from tagchain.training.sources import outside_lexicon

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import cycle, product, takewhile
 from pathlib import Path
 
-from tagchain.corpus.sentence import Sentence
+from tagchain.core.sentence import Sentence
+from tagchain.core.tagset import Tag
 from tagchain.corpus.tagged import Corpus
 from tagchain.files import open_text
-from tagchain.model.tagset import Tag
 from tagchain.training.sources import corpus_of
 
 LONGEST_OBJECT = 8

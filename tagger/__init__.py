@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tagchain.corpus.sentence import Sentence
-    from tagchain.errors import TagchainError
-    from tagchain.tagging.tagger import Tagger
+    from .core.sentence import Sentence
+    from .errors import TagchainError
+    from .tagger import Tagger
 
 __all__ = ["Sentence", "TagchainError", "Tagger"]
 __version__ = "0.1.0"
 
 # This file runs before every command, `--help` included, so nothing is imported until asked for.
 _HOMES = {
-    "Sentence": "tagchain.corpus.sentence",
+    "Sentence": "tagchain.core.sentence",
     "TagchainError": "tagchain.errors",
-    "Tagger": "tagchain.tagging.tagger",
+    "Tagger": "tagchain.tagger",
 }
 
 

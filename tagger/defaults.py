@@ -1,5 +1,7 @@
 """Default settings and limits. The commands import this for their help, so it imports nothing."""
 
+# Kernel source: compiled code reads what is defined here.
+
 RULE_LENGTH = 12
 COMPARED_LENGTHS = (3, 12)
 MIN_COUNT = 3

@@ -16,8 +16,8 @@ from typing import Any, BinaryIO, cast
 
 import webencodings
 
-from tagchain.defaults import MAX_LINE_CHARACTERS
-from tagchain.errors import InputError
+from .defaults import MAX_LINE_CHARACTERS
+from .errors import InputError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from benchmarks.findings.grid import LENGTHS, Subject, Summary
 from tagchain.evaluation.in_definition.study import RuleStudy
-from tagchain.evaluation.reports.tables import MISSING, count, percent, points
+from tagchain.evaluation.number_formats import count, percent, points
+from tagchain.evaluation.reports.tables import MISSING
 
 Rows = Iterator[Sequence[object]]
 

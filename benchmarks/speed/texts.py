@@ -31,8 +31,8 @@ class Data(NamedTuple):
     every: int = 1
 
     def tagged(self) -> TaggedSentences:
+        from tagchain.core.tag_columns import tags_of
         from tagchain.corpus.tagged import load_corpora
-        from tagchain.corpus.tagsets import tags_of
 
         corpora, kind = load_corpora(self.paths, self.tagset)
         sentences = (sentence for corpus in corpora for sentence in corpus.sentences)

@@ -12,11 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.chunking.labels import Chunk, chunks_of, token_forms
-from tagchain.corpus.sentence import Sentence
-from tagchain.evaluation.chunks.diff import common_items, gaps
+from tagchain.chunking.labels import chunks_of
+from tagchain.core.chunks import Chunk, token_forms
+from tagchain.core.normalisation import normalise
+from tagchain.core.sentence import Sentence
 from tagchain.fst.arrays import Flags, Ints, offsets_of
-from tagchain.normalisation import normalise
+
+from .diff import common_items, gaps
 
 _ATOM = re.compile(r"[^\W\d]+|.")
 _CONTEXT_ATOMS = 5

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tagchain.chunking.forms import tag_forms
-from tagchain.chunking.labels import OUTSIDE, token_forms, token_labels, token_tags
-from tagchain.corpus.sentence import EMPTY, Sentence
-from tagchain.evaluation.chunks.documents import Document
-from tagchain.tagging.tagger import Tagger
+from tagchain.core.chunks import OUTSIDE, token_forms, token_labels, token_tags
+from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.tagger import Tagger
+
+from .documents import Document
 
 FOLDS = 10
 

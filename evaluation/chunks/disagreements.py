@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from html import escape
 
-from tagchain.chunking.labels import Chunk
-from tagchain.evaluation.chunks.scoring import Evaluation
+from tagchain.core.chunks import Chunk
+
+from .scoring import Evaluation
 
 STYLE = """<style>
 body { max-width: 64rem; }

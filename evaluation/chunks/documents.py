@@ -8,14 +8,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tagchain.chunking.labels import LABEL, has_chunks, token_labels
 from tagchain.chunking.reading import open_chunked, read_chunked
+from tagchain.core.chunks import LABEL, has_chunks, token_labels
+from tagchain.core.sentence import Sentence
+from tagchain.core.tag_columns import has_column
 from tagchain.corpus.format import Source
-from tagchain.corpus.sentence import Sentence
-from tagchain.corpus.tagsets import has_column
 from tagchain.errors import InputError
-from tagchain.evaluation.chunks.projection import project
 from tagchain.files import PathLike, display_name
+
+from .projection import project
 
 _GENRE = re.compile(r"[^\W\d_]+")
 _NOT_DATA = re.compile(r"\.|readme|licen[cs]e|.*\.(dtd|html)$", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from tagchain.chunking.labels import Chunk
+from tagchain.core.chunks import Chunk
 
 Order = Callable[[Chunk, Chunk], int]
 """0 if a system chunk matches a reference chunk; -1 if it is too early, and 1 if too late."""

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tagchain.evaluation.chunks.disagreements import STYLE, disagreements_html
-from tagchain.evaluation.chunks.scoring import Evaluation
-from tagchain.evaluation.chunks.summary import SIGNATURE, tables
-from tagchain.evaluation.reports.charts import COLOURS, Chart
-from tagchain.evaluation.reports.page import Block, Finding, Heading, Report
+from ..reports.charts import COLOURS, Chart
+from ..reports.page import Block, Finding, Heading, Report
+from .disagreements import STYLE, disagreements_html
+from .scoring import Evaluation
+from .summary import SIGNATURE, tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.chunking.labels import CONSTITUENTS, Chunk
+from tagchain.chunking.labels import CONSTITUENTS
+from tagchain.core.chunks import Chunk
 from tagchain.errors import InputError
-from tagchain.evaluation.chunks.alignment import Alignment, Text, align
-from tagchain.evaluation.chunks.documents import Document, in_order_of
-from tagchain.evaluation.chunks.matching import CRITERIA, count_matches
-from tagchain.evaluation.statistics import Difference, paired_bootstrap
 from tagchain.fst.arrays import Doubles, Longs
+
+from ..in_use.matches import Matches
+from ..statistics import Difference, paired_bootstrap
+from .alignment import Alignment, Text, align
+from .documents import Document, in_order_of
+from .matching import CRITERIA, count_matches
 
 _MOST_BLOCKS = 200
 
@@ -26,16 +29,20 @@ class Score(NamedTuple):
     correct: int
 
     @property
+    def matches(self) -> Matches:
+        return Matches(self.correct, self.reference, self.system)
+
+    @property
     def precision(self) -> float:
-        return self.correct / (self.system or 1)
+        return self.matches.precision
 
     @property
     def recall(self) -> float:
-        return self.correct / (self.reference or 1)
+        return self.matches.recall
 
     @property
     def f1(self) -> float:
-        return 2 * self.correct / (self.reference + self.system or 1)
+        return self.matches.f1
 
     def as_dict(self) -> dict[str, float]:
         return {"precision": self.precision, "recall": self.recall, "f1": self.f1} | self._asdict()

@@ -5,10 +5,12 @@ from itertools import groupby
 from typing import Any
 
 from tagchain import __version__
-from tagchain.evaluation.chunks.alignment import Text
-from tagchain.evaluation.chunks.matching import CRITERIA
-from tagchain.evaluation.chunks.scoring import Evaluation, System
-from tagchain.evaluation.reports.tables import Column, Table, count, p_value, points
+
+from ..number_formats import count, p_value, points
+from ..reports.tables import Column, Table
+from .alignment import Text
+from .matching import CRITERIA
+from .scoring import Evaluation, System
 
 SIGNATURE = f"peas|segmentation:reference|test:paired-bootstrap|version:{__version__}"
 _SHOWN_FORMS = 12

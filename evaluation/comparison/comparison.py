@@ -9,22 +9,21 @@ from typing import Any
 import numpy as np
 
 from tagchain import defaults
+from tagchain.core.normalisation import normalise
 from tagchain.errors import InputError
-from tagchain.evaluation.comparison.contrast import Contrast, contrast
-from tagchain.evaluation.comparison.result import Result
-from tagchain.evaluation.comparison.splits import Fold, Split, split_corpus
-from tagchain.evaluation.comparison.trial import Trial, run_trial, warm_up
-from tagchain.evaluation.in_definition.loading import Document, sentences_of
-from tagchain.evaluation.in_definition.measures import share
-from tagchain.evaluation.in_definition.settings import StudySettings
-from tagchain.evaluation.in_definition.stream import TagStream, require_same_tagset
-from tagchain.evaluation.in_definition.study import RuleStudy, study_rules
 from tagchain.fst.arrays import Flags, Ints, Longs
 from tagchain.fst.rule_coverage import longest_accepting
 from tagchain.fst.rules import count_rules
 from tagchain.model.settings import Settings
-from tagchain.normalisation import normalise
 from tagchain.progress import Progress, silent
+
+from ..in_definition.loading import Document, sentences_of
+from ..in_definition.measures import share
+from ..in_definition.settings import StudySettings
+from ..in_definition.stream import TagStream, require_same_tagset
+from ..in_definition.study import RuleStudy, study_rules
+from .results import Contrast, Result, Trial, contrast, run_trial, warm_up
+from .splits import Fold, Split, split_corpus
 
 _CLASSIC_LENGTH = 3
 _BAND_STARTS = (1, 6, 11, 21, 31, 51)

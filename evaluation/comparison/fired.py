@@ -7,7 +7,7 @@ import numpy as np
 
 from tagchain.fst.acceptor import walk
 from tagchain.fst.arrays import offsets_of
-from tagchain.tagging.tagger import Tagger
+from tagchain.tagger import Tagger
 
 LISTED = 5
 

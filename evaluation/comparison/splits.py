@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tagchain.errors import InputError
-from tagchain.evaluation.in_definition.loading import Document, sentences_of
-from tagchain.evaluation.in_definition.stream import TaggedSentence
+
+from ..in_definition.loading import Document, sentences_of
+from ..in_definition.stream import TaggedSentence
 
 _PARTS_WITHOUT_FOLDS = 10
 _BLOCKS_A_PART = 5

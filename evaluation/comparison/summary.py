@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from tagchain.evaluation.comparison.comparison import Comparison
-from tagchain.evaluation.comparison.contrast import ChangedSentence, Contrast, Gain
-from tagchain.evaluation.comparison.result import Result
-from tagchain.evaluation.comparison.trial import MEASURES
-from tagchain.evaluation.comparison.verdict import verdict
+from .comparison import Comparison
+from .results import MEASURES, ChangedSentence, Contrast, Gain, Result
+from .verdict import verdict
 
 
 def summarise_comparison(comparison: Comparison) -> dict[str, Any]:

@@ -1,9 +1,8 @@
 """A comparison's outcome in plain words."""
 
-from tagchain.evaluation.comparison.comparison import Comparison
-from tagchain.evaluation.comparison.contrast import Contrast, Gain
-from tagchain.evaluation.comparison.result import Result
-from tagchain.evaluation.reports.tables import p_value, percent, points
+from ..number_formats import p_value, percent, points
+from .comparison import Comparison
+from .results import Contrast, Gain, Result
 
 
 def verdict(comparison: Comparison) -> str:

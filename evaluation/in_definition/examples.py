@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from tagchain.evaluation.in_definition.stream import TaggedSentence, TagStream
+from .stream import TaggedSentence, TagStream
 
 _OCCURRENCES_TRIED = 200
 

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from tagchain.core.tag_columns import tags_of
 from tagchain.corpus.tagged import load_corpora
-from tagchain.corpus.tagsets import tags_of
 from tagchain.errors import InputError
-from tagchain.evaluation.in_definition.stream import TaggedSentence
 from tagchain.files import PathLike
+
+from .stream import TaggedSentence
 
 Document = Sequence[TaggedSentence]
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tagchain.errors import InputError
-from tagchain.evaluation.in_definition.settings import MAX_SUCCESSIONS, StudySettings
-from tagchain.evaluation.in_definition.stream import TagStream
 from tagchain.fst.path_counts import count_simulated
 from tagchain.fst.rule_census import take_census
 from tagchain.fst.rule_coverage import count_covered
 from tagchain.fst.rules import RuleTrie, count_occurrences, count_rules
+
+from .settings import MAX_SUCCESSIONS, StudySettings
+from .stream import TagStream
 
 Curve = Mapping[int, float | None]
 """δ(p+1, p) for each p."""

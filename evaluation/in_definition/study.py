@@ -6,18 +6,13 @@ from typing import Any
 
 from tagchain.defaults import MAX_TAGS
 from tagchain.errors import InputError
-from tagchain.evaluation.in_definition.examples import Concordance, Sample
-from tagchain.evaluation.in_definition.measures import (
-    Curve,
-    Measures,
-    discriminance_curve,
-    measure,
-    optimal_length,
-)
-from tagchain.evaluation.in_definition.settings import MAX_SAMPLED_Q, StudySettings
-from tagchain.evaluation.in_definition.stream import TaggedSentence, TagStream, require_same_tagset
 from tagchain.fst.path_samples import sample_unattested
 from tagchain.progress import Progress, silent
+
+from .examples import Concordance, Sample
+from .measures import Curve, Measures, discriminance_curve, measure, optimal_length
+from .settings import MAX_SAMPLED_Q, StudySettings
+from .stream import TaggedSentence, TagStream, require_same_tagset
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from operator import eq
 from typing import NamedTuple
 
-from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.core.batch import batched
+from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.core.tag_columns import has_column
 from tagchain.corpus.tagged import Corpus
-from tagchain.corpus.tagsets import has_column
-from tagchain.evaluation.in_use.views import View, common_view, joined
 from tagchain.progress import Progress, silent
-from tagchain.tagging.batches import batched
-from tagchain.tagging.tagger import Tagger
+from tagchain.tagger import Tagger
+
+from .views import View, common_view, joined
 
 
 class Tally(NamedTuple):

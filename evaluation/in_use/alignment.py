@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tagchain.corpus.sentence import Sentence
+from tagchain.core.sentence import Sentence
 from tagchain.errors import InputError
 
 Span = tuple[int, int]

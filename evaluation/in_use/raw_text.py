@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.core.sentence import EMPTY, Sentence
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
-from tagchain.evaluation.in_use.matches import Matches
-from tagchain.evaluation.in_use.scoring import score
-from tagchain.tagging.tagger import Tagger
+from tagchain.tagger import Tagger
+
+from .matches import Matches
+from .scoring import score
 
 _COLUMNS = {"upos": "upos", "xpos": "xpos", "ufeats": "feats", "lemmas": "lemma"}
 

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tagchain.core.tag_columns import TAGSET_COLUMNS
 from tagchain.corpus.tagged import Corpus, announce
-from tagchain.corpus.tagsets import TAGSET_COLUMNS
-from tagchain.evaluation.in_use.accuracy import Evaluation, evaluate
-from tagchain.evaluation.in_use.matches import pooled
-from tagchain.evaluation.in_use.raw_text import score_raw
-from tagchain.evaluation.in_use.signature import short, signature
-from tagchain.evaluation.in_use.summary import summarise
-from tagchain.evaluation.in_use.views import filled_columns
 from tagchain.progress import Progress, silent
-from tagchain.tagging.tagger import Tagger
+from tagchain.tagger import Tagger
+
+from .accuracy import Evaluation, evaluate
+from .matches import pooled
+from .raw_text import score_raw
+from .signature import short, signature
+from .summary import summarise
+from .views import filled_columns
 
 
 def report_on_words(

@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from os.path import commonprefix
 
-from tagchain.corpus.sentence import EMPTY, Sentence
+from tagchain.core.sentence import EMPTY, Sentence
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
-from tagchain.evaluation.in_use.alignment import Analysis, Span, align
-from tagchain.evaluation.in_use.matches import Matches
-from tagchain.evaluation.in_use.views import Columns, common_view, filled_columns, joined
+
+from .alignment import Analysis, Span, align
+from .matches import Matches
+from .views import Columns, common_view, filled_columns, joined
 
 _UNIVERSAL_FEATURES = frozenset(
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "  # noqa: SIM905

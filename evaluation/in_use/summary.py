@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from tagchain.evaluation.in_use.accuracy import Evaluation
-from tagchain.evaluation.in_use.matches import Matches
+from .accuracy import Evaluation
+from .matches import Matches
 
 MEASURES = ("word", "sentence", "known", "unknown", "without_punctuation")
 COLUMNS = ("upos", "xpos", "feats", "lemma")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from tagchain.corpus.sentence import EMPTY, Sentence
-from tagchain.corpus.tagsets import TAGSET_COLUMNS, has_column, tag_name
+from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.core.tag_columns import TAGSET_COLUMNS, has_column, tag_name
 from tagchain.errors import InputError
 
 Columns = tuple[str, ...]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from tagchain.evaluation.comparison.comparison import Comparison
-from tagchain.evaluation.reports.charts import GREY, plot_shares
-from tagchain.evaluation.statistics import Difference
+from ..comparison.comparison import Comparison
+from ..statistics import Difference
+from .charts import GREY, plot_shares
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from tagchain.evaluation.comparison.comparison import Comparison
-from tagchain.evaluation.comparison.verdict import verdict
-from tagchain.evaluation.reports import comparison_charts as charts
-from tagchain.evaluation.reports import comparison_tables as tables
-from tagchain.evaluation.reports.charts import Chart
-from tagchain.evaluation.reports.page import Block, Finding, Heading, Report
-from tagchain.evaluation.reports.rule_report import PAPER, TERMS, length_finding, rule_sections
-from tagchain.evaluation.reports.tables import Table
+from ..comparison.comparison import Comparison
+from ..comparison.verdict import verdict
+from . import comparison_charts as charts
+from . import comparison_tables as tables
+from .charts import Chart
+from .page import Block, Finding, Heading, Report
+from .rule_report import PAPER, TERMS, length_finding, rule_sections
+from .tables import Table
 
 _WEIGHTS = {
     "learned": "Weights are learned",

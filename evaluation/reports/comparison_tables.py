@@ -2,10 +2,11 @@
 
 from itertools import zip_longest
 
-from tagchain.evaluation.comparison.comparison import Comparison
-from tagchain.evaluation.comparison.trial import MEASURES
-from tagchain.evaluation.reports.rule_tables import ratios
-from tagchain.evaluation.reports.tables import Column, Table, count, p_value, percent, points
+from ..comparison.comparison import Comparison
+from ..comparison.results import MEASURES
+from ..number_formats import count, p_value, percent, points
+from .rule_tables import ratios
+from .tables import Column, Table
 
 _N = Column("n", str)
 

@@ -7,9 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from tagchain.evaluation.reports.charts import Chart
-from tagchain.evaluation.reports.tables import Table
 from tagchain.files import atomic_output
+
+from .charts import Chart
+from .tables import Table
 
 _LONGEST_OPEN_TABLE = 24
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

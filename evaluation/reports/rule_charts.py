@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from tagchain.evaluation.in_definition.measures import Measures
-from tagchain.evaluation.in_definition.study import RuleStudy
-from tagchain.evaluation.reports.charts import COLOURS, GREY, plot_shares
+from ..in_definition.measures import Measures
+from ..in_definition.study import RuleStudy
+from .charts import COLOURS, GREY, plot_shares
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

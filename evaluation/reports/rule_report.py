@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from tagchain.evaluation.in_definition.measures import Measures
-from tagchain.evaluation.in_definition.study import RuleStudy
-from tagchain.evaluation.reports import rule_charts, rule_tables
-from tagchain.evaluation.reports.charts import Chart
-from tagchain.evaluation.reports.page import Block, Finding, Heading, Report
-from tagchain.evaluation.reports.tables import percent
+from ..in_definition.measures import Measures
+from ..in_definition.study import RuleStudy
+from ..number_formats import percent
+from . import rule_charts, rule_tables
+from .charts import Chart
+from .page import Block, Finding, Heading, Report
 
 PAPER = (
     "The measures are those of Fathi Debili and Emna Souissi, “Y a-t-il une taille optimale des "

@@ -1,8 +1,9 @@
 """The tables of a study of rules."""
 
-from tagchain.evaluation.in_definition.measures import Chaining, Measures
-from tagchain.evaluation.in_definition.study import RuleStudy
-from tagchain.evaluation.reports.tables import Column, Table, count, percent
+from ..in_definition.measures import Chaining, Measures
+from ..in_definition.study import RuleStudy
+from ..number_formats import count, percent
+from .tables import Column, Table
 
 RATIO_COLUMNS = [Column(symbol, percent) for symbol in "δΔκ"]
 _CHAINING_COLUMNS = [

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tagchain.defaults import MAX_RULE_LENGTH
-from tagchain.errors import InputError
 from tagchain.fst.acceptor_forms import expanded_form, failure_form, simulating_form
 from tagchain.fst.openfst import Automaton, expanded_arc_count
 from tagchain.fst.rules import count_rules
-from tagchain.model.model import Model
-from tagchain.tagging.decoder import Decoder
+
+from ..defaults import MAX_RULE_LENGTH
+from ..errors import InputError
+from ..model.model import Model
+from ..tagging.decoder import Decoder
 
 
 class Planned(NamedTuple):

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from math import isfinite
 from urllib.parse import quote, unquote
 
-from tagchain.automata.spelling import PHI
 from tagchain.fst.openfst import Fst
-from tagchain.tagging.decoder import Decoding
+
+from ..tagging.decoder import Decoding
+from .spelling import PHI
 
 _HEAD = """digraph {
   rankdir=LR

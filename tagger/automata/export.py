@@ -3,27 +3,28 @@
 import logging
 from collections.abc import Collection, Iterable, Sequence
 
-from tagchain import defaults
-from tagchain.automata.acceptors import Planned, rule_acceptors, simulating_acceptor
-from tagchain.automata.folder import RECORD, ExportFolder
-from tagchain.automata.instructions import instructions
-from tagchain.automata.lexicon import WordLexicon
-from tagchain.automata.recipes import Contents
-from tagchain.automata.sentence_script import SCRIPT, sentence_script
-from tagchain.automata.sentences import decoded
-from tagchain.automata.symbols import read_symbols, symbol_table, symbols_text, tag_symbols
-from tagchain.automata.word_table import WordTable
-from tagchain.automata.writers import ARCHIVE, SUFFIXES, arc_bytes, write_automaton, write_lattices
-from tagchain.errors import InputError, ModelError
-from tagchain.files import PathLike, display_name
 from tagchain.fst.acceptor_forms import Shift
-from tagchain.tagging.tagger import Tagger
+
+from .. import defaults
+from ..errors import InputError, ModelError
+from ..files import PathLike, display_name
+from ..tagging.pipeline import Pipeline
+from .acceptors import Planned, rule_acceptors, simulating_acceptor
+from .folder import RECORD, ExportFolder
+from .instructions import instructions
+from .lexicon import WordLexicon
+from .recipes import Contents
+from .sentence_script import SCRIPT, sentence_script
+from .sentences import decoded
+from .symbols import read_symbols, symbol_table, symbols_text, tag_symbols
+from .word_table import WordTable
+from .writers import ARCHIVE, SUFFIXES, arc_bytes, write_automaton, write_lattices
 
 _log = logging.getLogger("tagchain")
 
 
 def export_model(
-    tagger: Tagger,
+    tagger: Pipeline,
     folder: PathLike,
     *,
     format: str = defaults.EXPORT_FORMATS[0],

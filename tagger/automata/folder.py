@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Self
 
-from tagchain.errors import InputError
-from tagchain.files import STANDARD_STREAM, PathLike, refuse_overwriting, sha256
+from ..errors import InputError
+from ..files import STANDARD_STREAM, PathLike, refuse_overwriting, sha256
 
 RECORD = ".tagchain-export.json"
 """The name and digest of each file that the last export wrote."""

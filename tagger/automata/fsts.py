@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tagchain import defaults
-from tagchain.automata.spelling import symbol_of
-from tagchain.automata.symbols import SymbolTable, numbered, symbol_table, tag_symbols
-from tagchain.errors import InputError, ModelError
 from tagchain.fst.acceptor_forms import Shift, expanded_form
 from tagchain.fst.openfst import Automaton, Fst, build_fst, expanded_arc_count, lattice_automaton
-from tagchain.tagging.decoder import Decoder, Decoding
+
+from .. import defaults
+from ..errors import InputError, ModelError
+from ..tagging.decoder import Decoder, Decoding
+from .spelling import symbol_of
+from .symbols import SymbolTable, numbered, symbol_table, tag_symbols
 
 BINARY_ARC_BYTES = 16
 

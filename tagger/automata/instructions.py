@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterator
 from textwrap import fill
 
-from tagchain.automata.recipes import Contents, each_lattice, setup
-from tagchain.automata.writers import ARCHIVE, SUFFIXES
-from tagchain.model.model import Model
+from ..model.model import Model
+from .recipes import Contents, each_lattice, setup
+from .writers import ARCHIVE, SUFFIXES
 
 
 def instructions(model: Model, contents: Contents) -> str:

@@ -7,14 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from tagchain.automata.spelling import unknown_classes
-from tagchain.automata.word_table import WordTable
 from tagchain.fst.arrays import Floats, Ints
 from tagchain.fst.openfst import Arcs, Automaton
-from tagchain.lexicon.linear import LinearLexicon
-from tagchain.lexicon.word_graph import build_graph
-from tagchain.model.model import Model
-from tagchain.tagging.decoder import Decoder
+
+from ..core.batch import Batch
+from ..lexicon.linear import LinearLexicon
+from ..model.model import Model
+from ..segmentation.word_graph import build_graph
+from ..tagging.decoder import Decoder
+from .spelling import unknown_classes
+from .word_table import WordTable
 
 _SUFFIX_CLASS_WORDS = 20
 """A class by suffix exists if this many words of the vocabulary fall in it."""
@@ -72,5 +74,5 @@ class WordLexicon:
 
     def _scored(self, forms: Sequence[str]) -> tuple[Ints, Ints, Floats]:
         """For each arc: the index of its form, its tag and its cost."""
-        lattices = self._decoder.lattices(build_graph([[form] for form in forms]))
+        lattices = self._decoder.lattices(build_graph(Batch.of_words([[form] for form in forms])))
         return lattices.arc_edges(), lattices.label, lattices.cost

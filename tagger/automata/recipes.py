@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from textwrap import fill, indent
 from typing import NamedTuple
 
-from tagchain.automata.word_table import WordTable
-from tagchain.automata.writers import ARCHIVE
 from tagchain.fst.acceptor_forms import Shift
-from tagchain.model.model import Model
+
+from ..model.model import Model
+from .word_table import WordTable
+from .writers import ARCHIVE
 
 _PATH = "fstshortestpath | fsttopsort | fstprint --isymbols=words.syms --osymbols=tags.syms"
 

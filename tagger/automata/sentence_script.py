@@ -2,8 +2,8 @@
 
 import inspect
 
-from tagchain import normalisation
-from tagchain.automata import spelling
+from ..core import normalisation
+from . import spelling
 
 SCRIPT = "sentence.py"
 

@@ -1,16 +1,16 @@
 """The sentences whose lattices are exported, read and decoded as `tagchain tag` does it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from tagchain.batch.job import RAW_FORMATS, Job
-from tagchain.corpus.format import Source
-from tagchain.corpus.reading import parse
-from tagchain.files import PathLike
-from tagchain.tagging.batches import batched
-from tagchain.tagging.decoder import Decoding
-from tagchain.tagging.filling import holds_tokens
-from tagchain.tagging.tagger import Tagger
+from ..core.batch import Batch, batched
+from ..corpus.format import Source
+from ..corpus.reading import open_source, parse
+from ..corpus.registry import RAW_FORMATS
+from ..files import PathLike
+from ..tagging.decoder import Decoding
+from ..tagging.pipeline import Pipeline
 
 
 class Tokens(list[str]):
@@ -18,18 +18,18 @@ class Tokens(list[str]):
 
 
 def read_sentences(
-    tagger: Tagger, path: PathLike, source: Source, expand: bool | None = None
+    tagger: Pipeline, path: PathLike, source: Source, expand: bool | None = None
 ) -> Iterator[list[str]]:
     """With `expand` left as None, contractions are split in raw text and in nothing else."""
-    pieces, source = Job(tagger, source).open(path)
+    pieces, source = open_source(path, replace(source, segmenter=tagger.model.segmenter))
     expand = source.format in RAW_FORMATS if expand is None else expand
     for sentence in filter(None, parse(pieces, source)):
-        yield Tokens(sentence.forms) if expand and holds_tokens(sentence) else sentence.forms
+        yield Tokens(sentence.forms) if expand and sentence.holds_tokens() else sentence.forms
 
 
-def decoded(tagger: Tagger, sentences: Iterable[Sequence[str]]) -> Iterator[Decoding]:
+def decoded(tagger: Pipeline, sentences: Iterable[Sequence[str]]) -> Iterator[Decoding]:
     """Batch after batch, in the order given, searched without a beam."""
-    exact = tagger.using(exact=True)
+    exact = replace(tagger, exact=True)
     for are_tokens, group in groupby(sentences, lambda sentence: isinstance(sentence, Tokens)):
         for batch in batched(group):
-            yield exact.decode(batch, expand=are_tokens)
+            yield exact.search(Batch.of_words(batch, are_tokens))

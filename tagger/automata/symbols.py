@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tagchain.automata.pynini_support import require_pynini
-from tagchain.automata.spelling import EPSILON, PHI, symbol_of
-from tagchain.errors import InputError
-from tagchain.files import PathLike, display_name, open_text
-from tagchain.model.tagset import Tagset
+from ..core.pynini_support import require_pynini
+from ..core.tagset import Tagset
+from ..errors import InputError
+from ..files import PathLike, display_name, open_text
+from .spelling import EPSILON, PHI, symbol_of
 
 SymbolTable = Any
 """A `pynini.SymbolTable`."""

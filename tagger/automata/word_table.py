@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from tagchain.automata.spelling import EPSILON, UNKNOWN, symbol_of
-from tagchain.errors import InputError
-from tagchain.normalisation import normalise
+from ..core.normalisation import normalise
+from ..errors import InputError
+from .spelling import EPSILON, UNKNOWN, symbol_of
 
 _TYPOGRAPHY = (
     *(("'", "’"), ("oe", "œ"), ("Oe", "Œ"), ("ae", "æ"), ("...", "…"), ("μ", "µ")),

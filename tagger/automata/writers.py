@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from tagchain.automata.drawing import draw_fst, draw_lattice
-from tagchain.automata.folder import ExportFolder
-from tagchain.automata.fsts import BINARY_ARC_BYTES, labelled_fst, sentence_lattice
-from tagchain.automata.symbols import SymbolTable, tag_symbols
-from tagchain.automata.word_table import WordTable
 from tagchain.fst.acceptor_forms import Shift
 from tagchain.fst.openfst import Automaton, build_fst
 from tagchain.fst.openfst_files import archive, att_text
-from tagchain.tagging.decoder import Decoder, Decoding
+
+from ..tagging.decoder import Decoder, Decoding
+from .drawing import draw_fst, draw_lattice
+from .folder import ExportFolder
+from .fsts import BINARY_ARC_BYTES, labelled_fst, sentence_lattice
+from .symbols import SymbolTable, tag_symbols
+from .word_table import WordTable
 
 SUFFIXES = {"binary": ".fst", "text": ".txt", "dot": ".dot"}
 ARCHIVE = "lattices.far"

@@ -4,17 +4,14 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from tagchain.batch.job import RAW_FORMATS
-from tagchain.corpus.format import Source
-from tagchain.corpus.formats import find_format
-from tagchain.corpus.reading import parse
-from tagchain.corpus.sentence import Sentence
-from tagchain.segmentation.atoms import START, find_atoms
-from tagchain.segmentation.boundaries import SENTENCE, mark_boundaries
-from tagchain.segmentation.scanner import last_cut
-from tagchain.segmentation.segmenter import Segmenter
+from ..core.batch import Batch
+from ..core.raw_text import RawText
+from ..core.sentence import Sentence
+from ..corpus.format import Source
+from ..corpus.registry import RAW_FORMATS, find_format
+from ..segmentation.scanner import last_cut
+from ..segmentation.segmenter import Segmenter
+from .job import Job, Part
 
 
 class Block(NamedTuple):
@@ -24,12 +21,15 @@ class Block(NamedTuple):
     end: int
     source: Source
 
-    def sentences(self) -> list[Sentence]:
+    def batch(self, job: Job) -> Batch:
         end = self.source.offset + self.end
-        sentences = parse([self.text], self.source)
-        if self.end == len(self.text):
-            return list(sentences)
-        return [s for s in sentences if s.starts and s.starts[0] < end]
+        parts: list[Part] = list(job.read([self.text], self.source))
+        if self.end < len(self.text):
+            stretches = [part for part in parts if isinstance(part, RawText)]
+            sentences = (part for part in parts if isinstance(part, Sentence))
+            parts = [RawText.joined(stretches).before(end)] if stretches else []
+            parts += (each for each in sentences if each.starts and each.starts[0] < end)
+        return job.batch(parts, self.source)
 
     def following(self) -> Source:
         """The source of the text from `end` on."""
@@ -58,12 +58,10 @@ def first_block(text: str, source: Source, *, paused: bool = False) -> Block | N
 
 
 def _block_inside_paragraph(text: str, source: Source) -> Block | None:
-    # Only the compiled part of segmenting is done here; building the sentences is the costly part.
     text = text[: max(text.rfind(" "), text.rfind("\n")) + 1]
     if not text.strip():
         return None
-    atoms = find_atoms(text, False)
-    marks = np.zeros(len(atoms), np.int8)
-    mark_boundaries(atoms, (source.segmenter or Segmenter.default()).weights, False, marks)
-    last = np.flatnonzero(marks[:-1] == SENTENCE)[-1]
-    return Block(text, int(atoms[last, START]), source) if last else None
+    segmenter = source.segmenter or Segmenter.default()
+    assert isinstance(segmenter, Segmenter)
+    last = segmenter.last_sentence_start(text)
+    return Block(text, last, source) if last else None

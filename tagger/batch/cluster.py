@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import uuid4
 
-from tagchain.batch.job import Job
-from tagchain.batch.tasks import Task
-from tagchain.errors import TagchainError
+from ..errors import TagchainError
+from .job import Job
+from .tasks import Task
 
 try:
     import distributed

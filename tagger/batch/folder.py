@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from pathlib import Path
 
-from tagchain.batch.job import Job
-from tagchain.batch.pool import held_job, worker_pool
-from tagchain.batch.tasks import Task, plan_tasks, record_tasks
-from tagchain.corpus.formats import FORMATS
-from tagchain.errors import InputError
-from tagchain.files import PathLike, remove_partial_files
-from tagchain.progress import Progress, silent
+from ..corpus.registry import FORMATS
+from ..errors import InputError
+from ..files import PathLike, remove_partial_files
+from ..progress import Progress, silent
+from .job import Job
+from .pool import held_job, worker_pool
+from .tasks import Task, plan_tasks, record_tasks
 
 _log = logging.getLogger("tagchain")
 
@@ -36,7 +36,7 @@ def tag_into_folder(
     for parent in {task.output.parent for task in due}:
         parent.mkdir(parents=True, exist_ok=True)
     if scheduler:
-        from tagchain.batch.cluster import run_on_cluster
+        from .cluster import run_on_cluster
 
         results = run_on_cluster(job, due, scheduler)
     else:

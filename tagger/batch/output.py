@@ -3,19 +3,19 @@
 from itertools import count, repeat
 from typing import BinaryIO
 
-from tagchain.batch.job import Job
-from tagchain.corpus.format import Source
-from tagchain.corpus.sentence import Sentence
+from ..core.batch import Batch
+from ..corpus.format import Source
+from .job import Job
 
 # Stands for a number that is not known yet. Input that holds this character is refused.
 _NUMBER = b"\0"
 
 
-def unnumbered(job: Job, sentences: list[Sentence], source: Source) -> list[bytes]:
+def unnumbered(job: Job, batch: Batch, source: Source) -> list[bytes]:
     """The output of each sentence. One that has words starts with an extra mark."""
-    texts = job.process(sentences, source, repeat(_NUMBER.decode()))
-    pairs = zip(sentences, texts, strict=True)
-    return [_NUMBER * bool(sentence.forms) + text.encode() for sentence, text in pairs]
+    texts = job.process(batch, source, repeat(_NUMBER.decode()))
+    has_words = (batch.first_token[1:] > batch.first_token[:-1]).tolist()
+    return [_NUMBER * marked + text for marked, text in zip(has_words, texts, strict=True)]
 
 
 class Output:
@@ -31,8 +31,8 @@ class Output:
         if self._live:
             self._file.flush()
 
-    def add_sentences(self, sentences: list[Sentence], source: Source) -> None:
-        self.add("".join(self.job.process(sentences, source, self._numbers)).encode())
+    def add_batch(self, batch: Batch, source: Source) -> None:
+        self.add(b"".join(self.job.process(batch, source, self._numbers)))
 
     def add_unnumbered(self, sentences: list[bytes]) -> None:
         self.add(b"".join(map(self._numbered, sentences)))

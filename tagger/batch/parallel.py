@@ -6,14 +6,14 @@ from concurrent.futures import Executor, Future
 from dataclasses import replace
 from itertools import chain
 
-from tagchain.batch.blocks import Block, can_cut, first_block
-from tagchain.batch.output import Output, unnumbered
-from tagchain.batch.pool import held_job
-from tagchain.corpus.format import Source
+from ..corpus.format import Source
+from .blocks import Block, can_cut, first_block
+from .output import Output, unnumbered
+from .pool import held_job
 
 BLOCK_CHARACTERS = 250_000
-# These formats spend several times more characters on a word, and small batches are slow.
-_BULK = {"conllu": 6, "jsonl": 12, "vertical": 2, "treetagger": 2}
+# Small batches are slow. These formats spend more characters on a word, or less memory.
+_BULK = {"conllu": 6, "jsonl": 12, "vertical": 2, "treetagger": 2, "text": 3, "lines": 3}
 _LONGEST_BLOCK = 8_000_000
 
 
@@ -58,4 +58,4 @@ def tag_blocks(
 def _tag_block(block: Block) -> list[bytes]:
     job = held_job()
     source = replace(block.source, segmenter=job.tagger.model.segmenter)
-    return unnumbered(job, block._replace(source=source).sentences(), source)
+    return unnumbered(job, block._replace(source=source).batch(job), source)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 
-from tagchain.batch.job import Job
-from tagchain.errors import TagchainError
+from ..errors import TagchainError
+from .job import Job
 
 _job: Job
 

@@ -5,16 +5,17 @@ from contextlib import ExitStack
 from dataclasses import replace
 from gzip import GzipFile
 
-from tagchain.batch.job import Job
-from tagchain.batch.output import Output
-from tagchain.corpus.format import Source
-from tagchain.corpus.formats import OUTPUT_FORMATS, find_format
-from tagchain.corpus.reading import parse
-from tagchain.corpus.sentence import Sentence
-from tagchain.files import PathLike, data_output, refuse_overwriting
-from tagchain.progress import Progress, silent
+from ..core.sentence import Sentence
+from ..corpus.format import Source
+from ..corpus.registry import OUTPUT_FORMATS, find_format
+from ..files import PathLike, data_output, refuse_overwriting
+from ..progress import Progress, silent
+from .job import Job, Part
+from .output import Output
 
-BATCH_WORDS = 50_000
+BATCH_WORDS = 200_000
+_SENTENCE_WEIGHT = 4
+"""A word of a `Sentence` takes about this many times the memory of one in raw text."""
 
 
 def tag_files(
@@ -33,8 +34,8 @@ def tag_files(
         output = Output(file, job, live=not isinstance(file, GzipFile))
         output.add(writer.header.encode())
         if jobs > 1:
-            from tagchain.batch.parallel import tag_blocks
-            from tagchain.batch.pool import worker_pool
+            from .parallel import tag_blocks
+            from .pool import worker_pool
 
             pool = stack.enter_context(worker_pool(job, jobs))
         for path in paths:
@@ -51,22 +52,29 @@ def tag_files(
 
 
 def _tag_here(pieces: Iterable[str], source: Source, output: Output) -> None:
-    batch: list[Sentence] = []
-    size = 0
+    job, size = output.job, 0
+    parts: list[Part] = []
 
     def flush() -> None:
-        nonlocal batch, size
-        if batch:
-            output.add_sentences(batch, source)
-        batch, size = [], 0
+        nonlocal parts, size, source
+        if size:
+            output.add_batch(job.batch(parts, source), source)
+            source = replace(source, document="")
+        parts, size = [], 0
 
-    for sentence in parse(_noticing_pauses(pieces, flush), source):
+    for part in job.read(_noticing_pauses(pieces, flush), source):
         # The latest sentence waits, because white space at the end of the input is added to it.
-        if size * output.job.copies >= BATCH_WORDS:
+        if (weight := _weight(part)) and size * job.copies >= BATCH_WORDS:
             flush()
-        batch.append(sentence)
-        size += 1 + len(sentence.forms) + len(sentence.text or "") // 100
+        parts.append(part)
+        size += weight
     flush()
+
+
+def _weight(part: Part) -> int:
+    if isinstance(part, Sentence):
+        return _SENTENCE_WEIGHT * (1 + len(part.forms) + len(part.text or "") // 100)
+    return len(part.starts) and len(part.starts) + len(part.text) // 100
 
 
 def _noticing_pauses(pieces: Iterable[str], on_pause: Callable[[], None]) -> Iterator[str]:

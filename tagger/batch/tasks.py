@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tagchain.batch.job import Job
-from tagchain.batch.stream import tag_files
-from tagchain.errors import InputError, TagchainError
-from tagchain.files import PathLike, atomic_output
+from ..errors import InputError, TagchainError
+from ..files import PathLike, atomic_output
+from .job import Job
+from .stream import tag_files
 
 RECORD = ".tagchain.json"
 """The file in the folder that says which input and settings made each output."""

@@ -7,8 +7,8 @@ from operator import or_
 from pathlib import Path
 from typing import Any
 
-from tagchain.errors import InputError
-from tagchain.normalisation import normalise
+from ..core.normalisation import normalise
+from ..errors import InputError
 
 FILE_NAME = "categories.toml"
 _TESTS = ("form", "lemma", "upos", "feats", "case", "words")

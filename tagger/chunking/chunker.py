@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagchain.chunking.fitness import check_language, check_model, is_tagged
-from tagchain.chunking.forms import tag_forms
-from tagchain.chunking.grammar import FRENCH, Grammar
-from tagchain.chunking.labels import continuation, token_labels, token_tags
-from tagchain.chunking.symbols import CONTINUES, Symbols
-from tagchain.chunking.transducers import REJECTED, rewrite
-from tagchain.collector import collector_paused
-from tagchain.corpus.sentence import Sentence
-from tagchain.errors import InputError
 from tagchain.fst.arrays import Ints, offsets_of
 
+from ..core.chunks import continuation, token_labels, token_tags
+from ..core.sentence import Sentence
+from ..errors import InputError
+from .fitness import check_language, check_model, is_tagged
+from .forms import tag_forms
+from .grammar import FRENCH, Grammar
+from .symbols import CONTINUES, Symbols
+from .transducers import REJECTED, rewrite
+
 if TYPE_CHECKING:
-    from tagchain.tagging.tagger import Tagger
+    from ..tagger import Tagger
 
 
 class Chunker:
@@ -44,7 +44,7 @@ class Chunker:
 
     @cached_property
     def tagger(self) -> "Tagger":
-        from tagchain.tagging.tagger import Tagger
+        from ..tagger import Tagger
 
         if isinstance(self._model, Tagger):
             return self._model
@@ -60,9 +60,8 @@ class Chunker:
         is tagged from its written forms, which stay as they are.
         """
         sentences = list(sentences)
-        with collector_paused():
-            tagged = self._tagged(sentences, retag)
-            self._label(tagged)
+        tagged = self._tagged(sentences, retag)
+        self._label(tagged)
         for sentence, analysis in zip(sentences, tagged, strict=True):
             if analysis is not sentence:
                 sentence.columns["chunk"] = _on_words(token_labels(analysis), sentence)

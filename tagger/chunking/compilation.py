@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pynini
 
-from tagchain.chunking.notation import Fst, Notation
-from tagchain.chunking.transducers import Cascade
-from tagchain.errors import InputError
+from ..errors import InputError
+from .notation import Fst, Notation
+from .transducers import Cascade
 
 # Composition multiplies states, so a rule that could pass this many opens a new level.
 _LEVEL_STATES = 500

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tagchain.chunking.categories import Categories
-from tagchain.corpus.sentence import EMPTY, Sentence
-from tagchain.errors import InputError, ModelError
+from ..core.sentence import EMPTY, Sentence
+from ..errors import InputError, ModelError
+from .categories import Categories
 
 if TYPE_CHECKING:
-    from tagchain.tagging.tagger import Tagger
+    from ..tagger import Tagger
 
 _SAMPLE_SENTENCES = 50
 _FEWEST_FUNCTION_WORDS = 4

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 
-from tagchain.chunking.labels import token_forms
-from tagchain.corpus.sentence import Multiword, Sentence
+from ..core.chunks import token_forms
+from ..core.sentence import Multiword, Sentence
 
 if TYPE_CHECKING:
-    from tagchain.tagging.tagger import Tagger
+    from ..tagger import Tagger
 
 _JOINT = re.compile(
     r"(?<=[^\W\d_]|['’])[_ \u00a0](?=[^\W\d_])"  # parce_que, but not 12 500

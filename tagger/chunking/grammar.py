@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import platformdirs
 
-from tagchain.automata.pynini_support import require_pynini
-from tagchain.chunking.categories import FILE_NAME, Categories
-from tagchain.chunking.transducers import Cascade
-from tagchain.errors import InputError
-from tagchain.files import atomic_output
+from ..core.pynini_support import require_pynini
+from ..errors import InputError
+from ..files import atomic_output
+from .categories import FILE_NAME, Categories
+from .transducers import Cascade
 
 FRENCH = Path(__file__).with_name("french")
 CASCADE_FILE = "cascade.py"
@@ -63,7 +63,7 @@ def copy_bundled(folder: str | Path) -> None:
 
 
 def _compile(cascade_file: Path, symbols: int) -> tuple[Cascade, list[str]]:
-    from tagchain.chunking.compilation import flatten, transducers_of
+    from .compilation import flatten, transducers_of
 
     logging.getLogger("tagchain").info("Compiling the grammar; later runs start from the result.")
     transducers, labels = transducers_of(cascade_file)

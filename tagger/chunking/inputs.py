@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from tagchain.chunking.chunker import Chunker
-from tagchain.chunking.reading import open_chunked
-from tagchain.corpus.format import Source
-from tagchain.corpus.reading import parse
-from tagchain.corpus.sentence import Sentence
-from tagchain.files import PathLike
-from tagchain.tagging.batches import batched
-
-_RAW = ("text", "lines")
+from ..core.batch import batched
+from ..core.sentence import Sentence
+from ..corpus.format import Source
+from ..corpus.reading import parse
+from ..corpus.registry import RAW_FORMATS
+from ..files import PathLike
+from .chunker import Chunker
+from .reading import open_chunked
 
 
 def chunk_files(
@@ -24,7 +23,7 @@ def chunk_files(
 
     def sentences() -> Iterator[Sentence]:
         for pieces, settled in chain([first], opened):
-            if is_raw := settled.format in _RAW:
+            if is_raw := settled.format in RAW_FORMATS:
                 settled = replace(settled, segmenter=chunker.tagger.model.segmenter)
             for batch in batched(filter(None, parse(pieces, settled))):
                 if is_raw:

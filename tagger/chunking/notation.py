@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import pynini
 
-from tagchain.chunking.categories import FILE_NAME, Categories
-from tagchain.chunking.labels import NAME, OUTSIDE
+from ..core.chunks import NAME, OUTSIDE
+from .categories import FILE_NAME, Categories
 
 Fst: TypeAlias = Any
 

@@ -9,13 +9,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from tagchain.corpus.detection import detect_format
-from tagchain.corpus.dialect import first_lines
-from tagchain.corpus.format import Source
-from tagchain.corpus.formats import find_format, format_of_name
-from tagchain.corpus.reading import open_source, parse
-from tagchain.corpus.sentence import Sentence
-from tagchain.files import STANDARD_STREAM, PathLike, read_pieces
+from ..core.sentence import Sentence
+from ..corpus.detection import detect_format
+from ..corpus.dialect import first_lines
+from ..corpus.format import Source
+from ..corpus.reading import open_source, parse
+from ..corpus.registry import find_format, format_of_name
+from ..files import STANDARD_STREAM, PathLike, read_pieces
 
 _HEAD_CHARACTERS = 1 << 15
 _DECLARED_ENCODING = re.compile(r"""<\?xml[^<>]*\sencoding\s*=\s*["'](?!(?i:utf-16))([\w.:-]+)""")

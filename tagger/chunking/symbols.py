@@ -6,9 +6,10 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from tagchain.chunking.categories import Categories
-from tagchain.corpus.sentence import EMPTY, Sentence
 from tagchain.fst.arrays import Ints
+
+from ..core.sentence import EMPTY, Sentence
+from .categories import Categories
 
 CONTINUES = 0
 """The symbol of a word that belongs to the same form or expression as the word before it."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Floats, Ints
-from tagchain.fst.jit import inner_kernel, kernel
+from tagchain.fst.compiled.jit import inner_kernel, kernel
 
 REJECTED = -1
 

@@ -1,1 +1,1 @@
-"""Sentences, and the file formats that hold them."""
+"""Every file format, and the detector that tells them apart."""

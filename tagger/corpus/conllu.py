@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from tagchain.corpus.conllu_writer import FIELDS, render, word_ids
-from tagchain.corpus.dialect import first_lines, settle_dialect, table_lines
-from tagchain.corpus.format import Format, Source
-from tagchain.corpus.limits import too_long
-from tagchain.corpus.sentence import Multiword, Sentence
-from tagchain.defaults import MAX_SENTENCE_WORDS
+from ..core.sentence import FIELDS, Multiword, Sentence
+from ..defaults import MAX_SENTENCE_WORDS
+from .conllu_writer import render, word_ids
+from .dialect import first_lines, settle_dialect, table_lines
+from .format import Format, Source
+from .limits import too_long
+
+if TYPE_CHECKING:
+    from ..core.batch import Batch
 
 _WIDTH = 2 + len(FIELDS)
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
@@ -101,4 +105,12 @@ def _fault(fields: list[str]) -> str:
     )
 
 
-CONLLU = Format(_parse, render, settle=_settle, boundary=r"\n[0-9][^\n]*\n[ \t]*\r?\n")
+def _render_text(batch: "Batch", numbers: Iterable[str]) -> list[bytes]:
+    from .conllu_columns import render_text
+
+    return render_text(batch, numbers)
+
+
+CONLLU = Format(
+    _parse, render, render_text=_render_text, settle=_settle, boundary=r"\n[0-9][^\n]*\n[ \t]*\r?\n"
+)

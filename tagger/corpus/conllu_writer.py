@@ -2,10 +2,8 @@
 
 from functools import lru_cache
 
-from tagchain.corpus.format import Layout, interleave
-from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
-
-FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+from ..core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, Sentence
+from .format import Layout, interleave
 
 _IDS = [str(number) for number in range(1, 1000)]
 # UDPipe's escapes. Other white space is written \uXXXX, as the UD treebanks write it.
@@ -39,14 +37,19 @@ def render(sentence: Sentence, number: str, layout: Layout) -> str:
     return "\n".join(lines + interleave(rows, sentence.empty_nodes)) + "\n\n"
 
 
+def opening_comments(text: str, number: str, document: str) -> list[str]:
+    """Those of a sentence that does not come from CoNLL-U."""
+    if not text.isprintable():
+        text = " ".join(filter(None, map(str.strip, text.replace("\t", " ").splitlines())))
+    lines = [f"# sent_id = {number}", f"# text = {text}"]
+    return [f"# newdoc id = {document}", *lines] if document else lines
+
+
 def _comments(sentence: Sentence, number: str) -> list[str]:
     lines = sentence.comments
     if lines is None:
         text = sentence.text or " ".join(token.form for token in sentence.token_ranges())
-        if not text.isprintable():
-            text = " ".join(filter(None, map(str.strip, text.replace("\t", " ").splitlines())))
-        lines = [f"# newdoc id = {sentence.document}"] if sentence.document else []
-        lines += (f"# sent_id = {number}", f"# text = {text}")
+        lines = opening_comments(text, number, sentence.document)
     for name, value in sentence.values.items():
         lines = [line for line in lines if not line.startswith(f"# {name} = ")]
         lines.append(f"# {name} = {value}")
@@ -56,10 +59,10 @@ def _comments(sentence: Sentence, number: str) -> list[str]:
 def _spacing_by_word(sentence: Sentence) -> tuple[list[str], dict[int, list[str]]]:
     """MISC for the words, and the fields of the range lines, which hold it for their words."""
     spaces = sentence.spaces or [" "] * len(sentence.starts or ())
-    tokens = zip(map(_space_item, spaces), sentence.starts or (), sentence.ends or (), strict=True)
+    tokens = zip(map(space_item, spaces), sentence.starts or (), sentence.ends or (), strict=True)
     misc = [f"{space}TokenRange={start}:{end}" for space, start, end in tokens]
     if sentence.leading:
-        misc[0] = _with_item(misc[0], "SpacesBefore", _escape(sentence.leading))
+        misc[0] = _with_item(misc[0], "SpacesBefore", escape_space(sentence.leading))
     range_fields = {}
     for first, end, _ in sentence.multiwords:
         range_fields[first] = [*[EMPTY] * (len(FIELDS) - 1), misc[first]]
@@ -68,13 +71,13 @@ def _spacing_by_word(sentence: Sentence) -> tuple[list[str], dict[int, list[str]
 
 
 @lru_cache(maxsize=256)
-def _space_item(space: str) -> str:
+def space_item(space: str) -> str:
     if space == " ":
         return ""
-    return f"SpacesAfter={_escape(space)}|" if space else "SpaceAfter=No|"
+    return f"SpacesAfter={escape_space(space)}|" if space else "SpaceAfter=No|"
 
 
-def _escape(space: str) -> str:
+def escape_space(space: str) -> str:
     return "".join(_ESCAPES.get(c) or (f"\\u{ord(c):04X}" if c.isspace() else c) for c in space)
 
 

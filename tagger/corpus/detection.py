@@ -3,10 +3,10 @@
 import logging
 import re
 
-from tagchain.corpus.dialect import first_lines, looks_like_tags, table_separator
-from tagchain.corpus.format import Source
-from tagchain.corpus.formats import INPUT_FORMATS, format_of_name
-from tagchain.errors import InputError
+from ..errors import InputError
+from .dialect import first_lines, looks_like_tags, table_separator
+from .format import Source
+from .registry import INPUT_FORMATS, format_of_name
 
 _CONLLU_ROW = re.compile(
     r'^ *"?1(-\d+)?"?(\t[^\t\n]*){9}|^1(-\d+)?( +\S+){5} +(\d+|_)( +\S+){2} +(_|\S+=\S+) *$'

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from tagchain.corpus.format import Source
+from .format import Source
 
 _QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*+)"(?![^\t])')
 _STRUCTURE = re.compile(r"<[/!?]?[^\W\d][^\t]*>|<!--[^\t]*-->")

@@ -2,14 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from tagchain.corpus.sentence import Sentence
-from tagchain.errors import InputError
-from tagchain.files import split_lines
+from ..core.sentence import Sentence
+from ..errors import InputError
+from ..files import split_lines
 
 if TYPE_CHECKING:
-    from tagchain.segmentation.segmenter import Segmenter
+    from ..core.batch import Batch
+    from ..core.raw_text import RawText
+
+
+class Splitter(Protocol):
+    """What cuts raw text into tokens and sentences: a model's `Segmenter`."""
+
+    def scan(
+        self, pieces: Iterable[str], *, lines: bool = False, offset: int = 0, line: int = 1
+    ) -> Iterator["RawText"]: ...
 
 
 @dataclass(frozen=True)
@@ -21,7 +30,7 @@ class Source:
     columns: tuple[str, ...] | None = None
     sentence_ends: str | None = None
     markup: bool | None = None
-    segmenter: "Segmenter | None" = None
+    segmenter: Splitter | None = None
     needs_tags: bool = False
 
     name: str = "input"
@@ -59,6 +68,9 @@ class Format:
     markup that follows the last one. `render` takes a sentence and its number, counted from 1,
     which it must treat as opaque text. `settle` completes a source from the start of its text.
     After any match of the regular expression `boundary`, parsing can start afresh.
+
+    `render_text` is a faster `render`, for a batch of raw text that has only the model's columns.
+    It takes the sentences' numbers, and gives the output of each.
     """
 
     parse: Callable[[Iterable[str], Source], Iterator[Sentence]] | None = None
@@ -67,6 +79,7 @@ class Format:
     footer: str = ""
     settle: Callable[[str, Source], Source] | None = None
     boundary: str | None = None
+    render_text: Callable[["Batch", Iterable[str]], list[bytes]] | None = None
 
 
 def interleave(rows: list[str], others: list[tuple[int, str]]) -> list[str]:

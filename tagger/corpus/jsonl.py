@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tagchain.corpus.format import Format, Layout, Source
-from tagchain.corpus.sentence import EMPTY, Multiword, Sentence
+from ..core.sentence import EMPTY, Multiword, Sentence
+from .format import Format, Layout, Source
 
 _SENTENCE_KEYS = ("document", "text", "leading")
 _MOST_KEYS = 100

@@ -1,9 +1,9 @@
 """The checks that every sentence passes on its way in."""
 
-from tagchain.corpus.format import Source
-from tagchain.corpus.sentence import Sentence
-from tagchain.defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
-from tagchain.errors import InputError
+from ..core.sentence import Sentence
+from ..defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
+from ..errors import InputError
+from .format import Source
 
 
 def too_long(source: Source, line: int) -> InputError:

@@ -8,8 +8,8 @@ from dataclasses import replace
 from html import unescape
 from typing import NamedTuple
 
-from tagchain.corpus.format import Source
-from tagchain.corpus.sentence import Sentence
+from ..core.sentence import Sentence
+from .format import Source
 
 _MARKUP = re.compile(
     r"(?P<entity>&#?\w{1,32};)"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tagchain.corpus.format import Format, Layout, Source
-from tagchain.corpus.sentence import Sentence
-from tagchain.corpus.tagsets import shown_tags
+from ..core.sentence import Sentence
+from ..core.tag_columns import shown_tags
+from .format import Format, Layout, Source
 
 # A space inside a word (12 500) is written as a no-break space, which separates nothing.
 _NO_BREAK = "\u00a0"

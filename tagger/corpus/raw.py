@@ -4,12 +4,15 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pkgutil import resolve_name
 
-from tagchain.corpus.format import Format, Source
-from tagchain.corpus.markup import MarkedText
-from tagchain.corpus.sentence import Sentence
-from tagchain.errors import InputError
-from tagchain.segmentation.segmenter import Segmenter
+from ..core.batch import sentences_of
+from ..core.raw_text import RawText
+from ..core.sentence import Sentence
+from ..errors import InputError
+from .format import Format, Source
+from .markup import MarkedText
+from .registry import DEFAULT_SPLITTER
 
 _MARKUP_NAME = re.compile(r"\.(xml|x?html?|sgml|tei)(\.gz)?$", re.IGNORECASE)
 _DECLARATION = re.compile(r"\s*<(\?xml|!doctype)\b", re.IGNORECASE)
@@ -31,18 +34,17 @@ def _settle(head: str, source: Source) -> Source:
 
 def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
     if not source.markup:
-        return _segment(pieces, source)
+        return sentences_of(scan(pieces, source))
     marked = MarkedText(source)
-    return marked.restore(_segment(marked.strip(pieces), source))
+    return marked.restore(sentences_of(scan(marked.strip(pieces), source)))
 
 
-def _segment(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    segmenter = source.segmenter or Segmenter.default()
+def scan(pieces: Iterable[str], source: Source) -> Iterator[RawText]:
+    """Split a text that holds no markup."""
+    segmenter = source.segmenter or resolve_name(DEFAULT_SPLITTER)()
     lines = source.format == "lines"
     try:
-        yield from segmenter.segment(
-            pieces, lines=lines, offset=source.offset, line=source.first_line
-        )
+        yield from segmenter.scan(pieces, lines=lines, offset=source.offset, line=source.first_line)
     except InputError as error:
         if str(error).startswith(source.name):
             raise

@@ -4,17 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING
 
-from tagchain.corpus.detection import detect_format
-from tagchain.corpus.format import Source
-from tagchain.corpus.formats import INPUT_FORMATS, find_format
-from tagchain.corpus.limits import check_sentence
-from tagchain.corpus.sentence import Sentence
-from tagchain.files import PathLike, display_name, read_pieces
-
-if TYPE_CHECKING:
-    from tagchain.segmentation.segmenter import Segmenter
+from ..core.sentence import Sentence
+from ..files import PathLike, display_name, read_pieces
+from .detection import detect_format
+from .format import Source, Splitter
+from .limits import check_sentence
+from .registry import INPUT_FORMATS, find_format
 
 _HEAD_CHARACTERS = 1 << 15
 # When a pipe pauses, one such line is enough to go on.
@@ -29,7 +25,7 @@ def read(
     columns: Sequence[str] | None = None,
     sentence_ends: str | None = None,
     markup: bool | None = None,
-    segmenter: "Segmenter | None" = None,
+    segmenter: Splitter | None = None,
     needs_tags: bool = False,
 ) -> Iterator[Sentence]:
     """Read a file, gzipped or not, or "-" for standard input. No sentence is empty.

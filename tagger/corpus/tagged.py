@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tagchain.corpus.format import Source
-from tagchain.corpus.reading import open_source, parse
-from tagchain.corpus.sentence import Sentence
-from tagchain.corpus.tagsets import TAGSET_COLUMNS, has_column, tags_of
-from tagchain.defaults import MAX_TAGS
-from tagchain.errors import InputError
-from tagchain.files import PathLike, sha256
+from ..core.sentence import Sentence
+from ..core.tag_columns import TAGSET_COLUMNS, has_column, tags_of
+from ..defaults import MAX_TAGS
+from ..errors import InputError
+from ..files import PathLike, sha256
+from .format import Source
+from .reading import open_source, parse
 
 _log = logging.getLogger("tagchain")
 

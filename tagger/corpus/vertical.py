@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from html import unescape
 
-from tagchain.corpus.dialect import is_structure, table_lines
-from tagchain.corpus.format import Format, Source
-from tagchain.corpus.limits import too_long
-from tagchain.corpus.sentence import Sentence
-from tagchain.corpus.vertical_columns import settle_vertical
-from tagchain.corpus.vertical_writer import render_treetagger, render_vertical
-from tagchain.defaults import MAX_SENTENCE_WORDS
+from ..core.sentence import Sentence
+from ..defaults import MAX_SENTENCE_WORDS
+from .dialect import is_structure, table_lines
+from .format import Format, Source
+from .limits import too_long
+from .vertical_columns import settle_vertical
+from .vertical_writer import render_treetagger, render_vertical
 
 _BREAK = re.compile(r"</?(s|p|head|doc|text|div)[\s>]")
 _DOCUMENT = re.compile(r"<(doc|text)[\s>]")

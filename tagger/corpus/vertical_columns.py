@@ -7,15 +7,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from tagchain.corpus.dialect import (
-    first_lines,
-    is_structure,
-    looks_like_tags,
-    settle_dialect,
-    table_lines,
-)
-from tagchain.corpus.format import Source
-from tagchain.errors import InputError
+from ..errors import InputError
+from .dialect import first_lines, is_structure, looks_like_tags, settle_dialect, table_lines
+from .format import Source
 
 _SYNONYMS = {
     "form": "form forms word words wordform token tokens text mot mots forme",

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from html import escape
 
-from tagchain.corpus.format import Layout, interleave
-from tagchain.corpus.sentence import EMPTY, EXTRA_COLUMNS, Sentence
-from tagchain.corpus.tagsets import shown_tags
-from tagchain.corpus.vertical_columns import column_name
-from tagchain.errors import InputError
+from ..core.sentence import EMPTY, EXTRA_COLUMNS, Sentence
+from ..core.tag_columns import shown_tags
+from ..errors import InputError
+from .format import Layout, interleave
+from .vertical_columns import column_name
 
 _ELEMENT = re.compile(r"<(/?)([^\s<>/!?]+)[^<>]*(?<!/)>")
 _OPTIONAL = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc", *EXTRA_COLUMNS)

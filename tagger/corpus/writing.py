@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from tagchain.corpus.format import Layout
-from tagchain.corpus.formats import OUTPUT_FORMATS, find_format, format_of_name
-from tagchain.corpus.sentence import Sentence
-from tagchain.errors import InputError
-from tagchain.files import PathLike, data_output
+from ..core.sentence import Sentence
+from ..errors import InputError
+from ..files import PathLike, data_output
+from .format import Layout
+from .registry import OUTPUT_FORMATS, find_format, format_of_name
 
 
 def output_format(path: PathLike, format: str | None = None, default: str = "conllu") -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from nltk.tag import SequentialBackoffTagger
 
-from tagchain.tagging.tagger import Tagger
+from ..tagger import Tagger
 
 
 class NltkTagger(SequentialBackoffTagger):  # type: ignore[misc]

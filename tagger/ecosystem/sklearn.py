@@ -6,10 +6,10 @@ from typing import Self
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from tagchain import defaults
-from tagchain.errors import InputError
-from tagchain.files import PathLike
-from tagchain.tagging.tagger import Tagger
+from .. import defaults
+from ..errors import InputError
+from ..files import PathLike
+from ..tagger import Tagger
 
 Sentences = Iterable[Sequence[str]]
 

@@ -15,10 +15,11 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 import tagchain
-from tagchain.ecosystem.spacy_docs import tag_docs
+
+from .spacy_docs import tag_docs
 
 if TYPE_CHECKING:
-    from tagchain.tagging.tagger import Tagger
+    from ..tagger import Tagger
 
 _MODEL_FILE = "model"
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
 from spacy.tokens import Doc, Token
 
-from tagchain.corpus.sentence import EMPTY, Sentence
+from ..core.sentence import EMPTY, Sentence
 
 if TYPE_CHECKING:
-    from tagchain.tagging.tagger import Tagger
+    from ..tagger import Tagger
 
 
 def tag_docs(docs: Sequence[Doc], tagger: "Tagger") -> None:

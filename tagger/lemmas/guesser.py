@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from tagchain.normalisation import normalise
+from ..core.normalisation import normalise
 
 LONGEST_SUFFIX = 6
 CASINGS: dict[str, Callable[[str], str]] = {"keep": str, "lower": str.lower, "title": str.title}

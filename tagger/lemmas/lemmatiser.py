@@ -3,9 +3,11 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tagchain.lemmas.guesser import Guesser
-from tagchain.lemmas.tables import Table, read_table, table_fields
-from tagchain.model.section import Fields, Section
+from ..core.batch import Batch
+from ..core.columns import Column, pairs_of
+from ..storage.section import Fields, Section, component
+from .guesser import Guesser
+from .tables import Table, read_table, table_fields
 
 _REMEMBERED_GUESSES = 1 << 14
 _LONGEST_REMEMBERED = 40
@@ -48,6 +50,13 @@ class Lemmatiser:
     def __reduce__(self) -> tuple[Any, ...]:
         return Lemmatiser, (self._tables,)
 
+    def column(self, batch: Batch) -> Column:
+        """The lemmas of a tagged batch, each found once for its form and tag."""
+        tags = batch.columns["tag"]
+        forms, numbers, of_word = pairs_of(batch.words, tags.rows)
+        cells = Column(batch.forms, forms).cells(), Column(tags.values, numbers).cells()
+        return Column(self.lemmatise(*cells), of_word)
+
     def lemmatise(self, forms: list[str], tags: list[str]) -> list[str]:
         """The lemma of each form under its tag."""
         words = {tag: self._words.get(tag, {}) for tag in set(tags)}
@@ -72,8 +81,13 @@ class Lemmatiser:
         )
 
     def to_fields(self) -> Fields:
-        return {name: table_fields(table) for name, table in self._tables._asdict().items()}
+        return component(
+            "suffixes",
+            1,
+            {name: table_fields(table) for name, table in self._tables._asdict().items()},
+        )
 
     @classmethod
     def from_section(cls, section: Section) -> "Lemmatiser":
+        section.kind(suffixes=1)
         return cls(Tables(*(read_table(section.section(name)) for name in Tables._fields)))

@@ -1,6 +1,6 @@
 """String-to-string maps, one for each tag, and how they are saved."""
 
-from tagchain.model.section import Fields, Section
+from ..storage.section import Fields, Section
 
 Table = dict[str, dict[str, str]]
 

@@ -3,17 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from tagchain.corpus.sentence import EMPTY
-from tagchain.lemmas.guesser import CASINGS, LONGEST_SUFFIX, shape_of, shared_length
-from tagchain.lemmas.lemmatiser import (
-    Lemmatiser,
-    Tables,
-    category_of,
-    pool_categories,
-    speaks_for_category,
-)
-from tagchain.lemmas.tables import Table
-from tagchain.normalisation import normalise
+from ..core.normalisation import normalise
+from ..core.sentence import EMPTY
+from .guesser import CASINGS, LONGEST_SUFFIX, shape_of, shared_length
+from .lemmatiser import Lemmatiser, Tables, category_of, pool_categories, speaks_for_category
+from .tables import Table
 
 Tallies = defaultdict[str, Counter[str]]
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.lexicon.dictionary import TRAITS, DictionaryTable
-from tagchain.lexicon.hashing import SEED, Key, Keys, Strings, hash_span, look_up, mix
-from tagchain.normalisation import normalise
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+
+from ..core.hashing import SEED, Key, Keys, Strings, hash_span, look_up, mix
+from ..core.normalisation import normalise
+from .dictionary import TRAITS, DictionaryTable
 
 _SUFFIXES, _PREFIXES, _TRIGRAMS, _STEMS = 6, 5, 8, 3
 NAMES = (

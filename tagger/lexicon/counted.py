@@ -8,9 +8,11 @@ import numpy as np
 
 from tagchain.fst.arrays import Doubles, Flags, Floats, Ints, offsets_of
 from tagchain.fst.lattice import Lattices, Pruning
-from tagchain.lexicon.word_graph import Restriction, Scorer, WordGraph
-from tagchain.model.section import Fields, Section
-from tagchain.normalisation import normalise
+
+from ..core.normalisation import normalise
+from ..segmentation.word_graph import WordGraph
+from ..storage.section import Fields, Section, component
+from .restriction import Restriction
 
 _RARE = 10
 """Words seen at most this often teach the guesser: unknown words are like them."""
@@ -43,10 +45,7 @@ class CountedLexicon:
     def knows(self, forms: list[str]) -> list[bool]:
         return [normalise(form) in self._entries for form in forms]
 
-    def scorer(self, forms: list[str], words: Ints) -> Scorer:
-        return self._lattices
-
-    def _lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
         """A known word has all its training tags and no others, whatever the pruning."""
         rows = len(restriction.allowed)
         cases = graph.edge_forms().astype(np.int64) * rows + restriction.of_edge
@@ -115,10 +114,11 @@ class CountedLexicon:
 
     def to_fields(self) -> Fields:
         by_form = {"forms": self.forms, "tag_counts": np.diff(self.first_tag)}
-        return by_form | {"tag": self.tag, "occurrences": self.occurrences}
+        return component("counted", 1, by_form | {"tag": self.tag, "occurrences": self.occurrences})
 
     @classmethod
     def from_section(cls, section: Section, tag_count: int) -> "CountedLexicon":
+        section.kind(counted=1)
         forms, tags = section.strings("forms"), section.indices("tag", np.int32, tag_count)
         occurrences = section.array("occurrences", np.int32, len(tags))
         section.require((occurrences > 0).all(), "occurrences")

@@ -9,16 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Flags, Ints, offsets_of
-from tagchain.lexicon.hashing import (
-    ABSENT,
-    NO_KEY,
-    Keys,
-    Strings,
-    code_points,
-    key_table,
-    look_up_each,
-)
-from tagchain.model.section import Fields, Section
+
+from ..core.hashing import ABSENT, NO_KEY, Keys, Strings, code_points, key_table, look_up_each
+from ..storage.section import Fields, Section
 
 TRAITS = (
     "all",

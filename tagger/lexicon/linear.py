@@ -5,19 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, Longs
+from tagchain.fst.arrays import Longs
 from tagchain.fst.lattice import Lattices, Pruning
-from tagchain.lexicon.attributes import Dictionaries, attributes_of
-from tagchain.lexicon.dictionary import Dictionary
-from tagchain.lexicon.hashing import ABSENT, restored, shortened
-from tagchain.lexicon.parts import MAX_SHARED_PARTS, Parts
-from tagchain.lexicon.scoring import CommonForms, score_edges, sum_common_forms
-from tagchain.lexicon.summing import Summer
-from tagchain.lexicon.templates import READING, Templates, compile_templates
-from tagchain.lexicon.weight_table import Weights, WeightTable, lay_out
-from tagchain.lexicon.word_graph import NO_FORM, Restriction, Scorer, WordGraph
-from tagchain.model.section import Fields, Section
-from tagchain.normalisation import normalise
+
+from ..core.hashing import ABSENT, restored, shortened
+from ..core.normalisation import normalise
+from ..segmentation.word_graph import NO_FORM, READING, WordGraph
+from ..storage.section import Fields, Section, component
+from .attributes import Dictionaries, attributes_of
+from .dictionary import Dictionary
+from .parts import MAX_SHARED_PARTS, Parts
+from .restriction import Restriction
+from .scoring import Accumulator, CommonForms, score_edges, sum_common_forms
+from .templates import Templates, compile_templates
+from .weight_table import Weights, WeightTable, lay_out
 
 _COMMON_FORM_BYTES = 24 << 20
 _DICTIONARIES = Dictionaries._fields
@@ -42,34 +43,38 @@ class LinearLexicon:
     def knows(self, forms: list[str]) -> list[bool]:
         return list(map(bool, self.seen.holds(list(map(normalise, forms)))))
 
-    def scorer(self, forms: list[str], words: Ints) -> Scorer:
-        """`words` numbers the form of every edge to come. The scorer is for one thread."""
+    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+        """Each edge's allowed tags that survive the pruning, with their costs."""
         templates, table = self._compiled
         dictionaries = Dictionaries(self.seen.table, self.folded.table, self.outside.table)
-        summer = Summer.of(templates, table, attributes_of(forms, dictionaries), len(words))
-        common = _common_forms(np.bincount(words, minlength=len(forms) + 1), table.width)
-        sum_common_forms(summer, common)
-
-        def lattices_of(graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
-            lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
-            score_edges(summer, common, graph.edges.window, restriction, pruning, lattices)
-            return lattices.trimmed()
-
-        return lattices_of
+        attributes, words = attributes_of(graph.forms, dictionaries), graph.edge_forms()
+        accumulator = Accumulator.of(templates, table, attributes, len(words))
+        common = _common_forms(np.bincount(words, minlength=len(graph.forms) + 1), table.width)
+        sum_common_forms(accumulator, common)
+        lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
+        score_edges(accumulator, common, graph.edges.window, restriction, pruning, lattices)
+        return lattices.trimmed()
 
     def to_fields(self) -> Fields:
-        return {name: getattr(self, name).to_fields() for name in _DICTIONARIES} | {
-            "templates": self.templates,
-            "part_counts": np.diff(self.parts.first),
-            "parts": self.parts.part,
-            "key_steps": np.diff(shortened(self.weights.keys), prepend=np.uint64(0)),
-            "weight_counts": np.diff(self.weights.first),
-            "part": self.weights.part,
-            "weight": self.weights.weight,
-        }
+        return component(
+            "linear",
+            1,
+            {name: getattr(self, name).to_fields() for name in _DICTIONARIES}
+            | {
+                "templates": self.templates,
+                "units_in_one": round(1 / self.weights.unit),
+                "part_counts": np.diff(self.parts.first),
+                "parts": self.parts.part,
+                "key_steps": np.diff(shortened(self.weights.keys), prepend=np.uint64(0)),
+                "weight_counts": np.diff(self.weights.first),
+                "part": self.weights.part,
+                "weight": self.weights.weight,
+            },
+        )
 
     @classmethod
     def from_section(cls, section: Section, tag_count: int) -> "LinearLexicon":
+        section.kind(linear=1)
         templates = section.strings("templates")
         try:
             compile_templates(templates)
@@ -83,9 +88,16 @@ class LinearLexicon:
         first_weight = section.offsets("weight_counts", len(part), len(keys))
         section.require(np.diff(first_weight).max(initial=0) <= parts.total, "weight_counts")
         weight = section.array("weight", np.int16, len(part))
+        units = section.value("units_in_one", int)
+        section.require(0 < units <= 1 << 15, "units_in_one")
         seen, folded, outside = (Dictionary.from_section(section.section(n)) for n in _DICTIONARIES)
         return cls(
-            templates, parts, seen, folded, outside, Weights(keys, first_weight, part, weight)
+            templates,
+            parts,
+            seen,
+            folded,
+            outside,
+            Weights(keys, first_weight, part, weight, 1 / units),
         )
 
 

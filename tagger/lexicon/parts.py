@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.corpus.sentence import EMPTY
 from tagchain.fst.arrays import Floats, Ints, offsets_of
-from tagchain.fst.jit import subroutine
-from tagchain.model.tagset import Tag, Tagset
+from tagchain.fst.compiled.jit import subroutine
+
+from ..core.sentence import EMPTY
+from ..core.tagset import Tag, Tagset
 
 MAX_SHARED_PARTS = 1000
 

@@ -1,20 +1,93 @@
-"""From the edges of a word graph to their weighted arcs, under the linear lexicon."""
+"""From the edges of a word graph to their weighted arcs, under the linear lexicon.
+
+sum_common_forms   sums once what a frequent form brings to each place of a window
+score_edges        gives each edge its arcs
+
+The time goes in waiting for memory. So each step is taken for a whole block of edges, template by
+template, and asks ahead for what the next step will read.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from tagchain.fst.arrays import Ints
-from tagchain.fst.jit import inner_kernel, subroutine
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+from tagchain.fst.compiled.lanes import (
+    LANES,
+    add_lanes,
+    lanes_at_least,
+    max_of_lanes,
+    trailing_zeros,
+)
+from tagchain.fst.compiled.prefetch import prefetch
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
-from tagchain.fst.prefetch import prefetch
-from tagchain.lexicon.hashing import ABSENT
-from tagchain.lexicon.lanes import LANES, add_lanes, lanes_at_least, max_of_lanes
-from tagchain.lexicon.summing import Summer, add_group
-from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP
-from tagchain.lexicon.weight_table import UNIT, Scores, move_tally, spread_shared_parts
-from tagchain.lexicon.word_graph import ANY_TAG, NO_FORM, Restriction
+
+from ..core.hashing import ABSENT, Key, Keys, home_slot, look_up
+from ..segmentation.word_graph import NO_FORM, PLACES, READING
+from .restriction import ANY_TAG, Restriction
+from .templates import JOINT_GROUP, READING_GROUP, Templates, feature_keys
+from .weight_table import (
+    Scores,
+    WeightTable,
+    add_long_row,
+    add_short_row,
+    move_tally,
+    spread_shared_parts,
+)
+
+LARGEST_BLOCK = 512
+
+
+class Accumulator(NamedTuple):
+    """A model's weights, a batch's attributes, and room for one block."""
+
+    templates: Templates
+    weights: WeightTable
+    attributes: Keys
+    tallies: Scores
+    bonuses: Scores  # the score of each edge's reading
+    windows: Ints  # those to be summed
+    owners: Ints  # the tally of each of them
+    keys: Keys  # and a spare row
+    found: Ints  # for long rows and for short ones: the row, and its tally
+
+    @classmethod
+    def of(
+        cls, templates: Templates, weights: WeightTable, attributes: Keys, edges: int
+    ) -> "Accumulator":
+        size = min(LARGEST_BLOCK, edges + 1)
+        windows, owners = np.empty((size, len(PLACES)), np.int32), np.empty(size, np.int32)
+        keys, found = np.empty((2, size), Key), np.empty((4, size + 1), np.int32)
+        tallies, bonuses = weights.tallies(size), np.empty(size, np.int16)
+        return cls(templates, weights, attributes, tallies, bonuses, windows, owners, keys, found)
+
+
+@inner_kernel
+def add_group(accumulator: Accumulator, group: int, size: int) -> None:
+    """Add the group's weights in the first `size` windows to their owners' tallies."""
+    templates, weights, found = accumulator.templates, accumulator.weights, accumulator.found
+    keys, spare = accumulator.keys[0], accumulator.keys[1]
+    for template in range(templates.first_of_group[group], templates.first_of_group[group + 1]):
+        feature_keys(
+            templates, template, accumulator.attributes, accumulator.windows[:size], keys, spare
+        )
+        for index in range(size):
+            prefetch(weights.rows, home_slot(weights.rows, keys[index]))
+        long = short = 0
+        for index in range(size):
+            row = look_up(weights.rows, keys[index])
+            prefetch(weights.cells, row)
+            prefetch(weights.cells, row + 30)
+            found[0, np.uint64(long)] = found[2, np.uint64(short)] = row
+            found[1, np.uint64(long)] = found[3, np.uint64(short)] = accumulator.owners[index]
+            long += (row != ABSENT) & row
+            short += ~row & 1
+        for index in range(long):
+            add_long_row(weights, found[0, index], accumulator.tallies, found[1, index])
+        for index in range(short):
+            add_short_row(weights, found[2, index], accumulator.tallies, found[3, index])
+
 
 _LOWEST = np.iinfo(np.int16).min
 
@@ -29,7 +102,7 @@ class CommonForms(NamedTuple):
 
 @inner_kernel
 def score_edges(
-    summer: Summer,
+    accumulator: Accumulator,
     common: CommonForms,
     windows: Ints,
     restriction: Restriction,
@@ -40,66 +113,81 @@ def score_edges(
 
     A word whose single-word features leave no doubt is spared the others.
     """
-    weights, width = summer.weights, common.scores.shape[2]
-    bonuses = summer.bonuses
+    weights, width = accumulator.weights, common.scores.shape[2]
+    bonuses = accumulator.bonuses
     for first in range(0, len(windows), len(bonuses)):
         block = windows[first : first + len(bonuses)]
-        _score_readings(summer, block)
+        _score_readings(accumulator, block)
         for place in range(READING):
-            _add_rare_forms(summer, common, block, place)
+            _add_rare_forms(accumulator, common, block, place)
         size = 0
         for index in range(len(block)):
-            tally = summer.tallies[index]
+            tally = accumulator.tallies[index]
             _add_common_forms(tally, common, block[index])
             spread_shared_parts(weights, tally)
             restricted = restriction.of_edge[first + index] != ANY_TAG
-            if restricted or _contenders(tally[:width], weights.tag_count, pruning.doubt) > 1:
-                size = _enlist(summer, size, block, index)
-        add_group(summer, JOINT_GROUP, size)
+            if (
+                restricted
+                or _contenders(tally[:width], weights.tag_count, pruning.sure_margin / weights.unit)
+                > 1
+            ):
+                size = _enlist(accumulator, size, block, index)
+        add_group(accumulator, JOINT_GROUP, size)
         for index in range(len(block)):
-            tally = summer.tallies[index]
+            tally = accumulator.tallies[index]
             spread_shared_parts(weights, tally)
-            _add_arcs(lattices, first + index, tally[:width], restriction, pruning, bonuses[index])
+            _add_arcs(
+                lattices,
+                first + index,
+                tally[:width],
+                restriction,
+                pruning,
+                bonuses[index],
+                weights.unit,
+            )
             for lane in range(0, width, LANES):
                 add_lanes(tally, lane, tally, lane, -1)
 
 
 @inner_kernel
-def sum_common_forms(summer: Summer, common: CommonForms) -> None:
-    for first in range(0, len(common.forms), len(summer.tallies)):
-        size = min(len(summer.tallies), len(common.forms) - first)
+def sum_common_forms(accumulator: Accumulator, common: CommonForms) -> None:
+    for first in range(0, len(common.forms), len(accumulator.tallies)):
+        size = min(len(accumulator.tallies), len(common.forms) - first)
         for place in range(READING):
             for index in range(size):
-                summer.windows[index, place] = common.forms[first + index]
-                summer.owners[index] = index
-            add_group(summer, place, size)
+                accumulator.windows[index, place] = common.forms[first + index]
+                accumulator.owners[index] = index
+            add_group(accumulator, place, size)
             for index in range(size):
                 move_tally(
-                    summer.weights, summer.tallies[index], common.scores[first + index, place], 0
+                    accumulator.weights,
+                    accumulator.tallies[index],
+                    common.scores[first + index, place],
+                    0,
                 )
 
 
 @subroutine
-def _score_readings(summer: Summer, block: Ints) -> None:
+def _score_readings(accumulator: Accumulator, block: Ints) -> None:
     """A reading's features weigh the first tag only, which stands for the whole edge."""
     size = 0
     for index in range(len(block)):
         if block[index, READING] != NO_FORM:
-            size = _enlist(summer, size, block, index)
-    add_group(summer, READING_GROUP, size)
+            size = _enlist(accumulator, size, block, index)
+    add_group(accumulator, READING_GROUP, size)
     for index in range(len(block)):
-        summer.bonuses[index], summer.tallies[index, 0] = summer.tallies[index, 0], 0
+        accumulator.bonuses[index], accumulator.tallies[index, 0] = accumulator.tallies[index, 0], 0
 
 
 @subroutine
-def _add_rare_forms(summer: Summer, common: CommonForms, block: Ints, place: int) -> None:
+def _add_rare_forms(accumulator: Accumulator, common: CommonForms, block: Ints, place: int) -> None:
     size, width = 0, common.scores.shape[2]
     for index in range(len(block)):
         slot = common.slot[block[index, place]]
         prefetch(common.scores, (slot * READING + place) * width)
         if slot == ABSENT:
-            size = _enlist(summer, size, block, index)
-    add_group(summer, place, size)
+            size = _enlist(accumulator, size, block, index)
+    add_group(accumulator, place, size)
 
 
 @subroutine
@@ -114,10 +202,10 @@ def _add_common_forms(tally: Scores, common: CommonForms, window: Ints) -> None:
 
 
 @subroutine
-def _enlist(summer: Summer, size: int, block: Ints, index: int) -> int:
-    summer.owners[size] = index
+def _enlist(accumulator: Accumulator, size: int, block: Ints, index: int) -> int:
+    accumulator.owners[size] = index
     for place in range(block.shape[1]):
-        summer.windows[size, place] = block[index, place]
+        accumulator.windows[size, place] = block[index, place]
     return size + 1
 
 
@@ -131,7 +219,7 @@ def _best(scores: Scores, tag_count: int) -> int:
 
 @subroutine
 def _floor(best: int, margin: float) -> int:
-    return int(max(_LOWEST, best - margin / UNIT))
+    return int(max(_LOWEST, best - margin))
 
 
 @subroutine
@@ -152,6 +240,7 @@ def _add_arcs(
     restriction: Restriction,
     pruning: Pruning,
     bonus: int,
+    unit: float,
 ) -> None:
     allowed = restriction.allowed[restriction.of_edge[edge]]
     best = best_allowed = _best(scores, len(allowed))
@@ -159,11 +248,11 @@ def _add_arcs(
         best_allowed = _LOWEST
         for tag in range(len(allowed)):
             best_allowed = max(best_allowed, scores[tag]) if allowed[tag] else best_allowed
-    floor = _floor(best_allowed, pruning.margin)
+    floor = _floor(best_allowed, pruning.margin / unit)
     lattices.first_arc[edge + 1] = lattices.first_arc[edge]
     for lane in range(0, len(allowed), LANES):
         near = lanes_at_least(scores, lane, len(allowed), floor)
         while near:
             tag, near = lane + trailing_zeros(near), near & (near - 1)
             if allowed[tag]:
-                offer_arc(lattices, edge, tag, (best - bonus - scores[tag]) * UNIT, pruning.width)
+                offer_arc(lattices, edge, tag, (best - bonus - scores[tag]) * unit, pruning.width)

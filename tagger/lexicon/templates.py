@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Ints
-from tagchain.fst.jit import subroutine
-from tagchain.lexicon.attributes import NAMES
-from tagchain.lexicon.hashing import NO_KEY, Key, Keys, Strings, mix
+from tagchain.fst.compiled.jit import subroutine
 
-PLACES = ("-2", "-1", "0", "1", "2", "r")
-OWN, READING = PLACES.index("0"), PLACES.index("r")
+from ..core.hashing import NO_KEY, Key, Keys, Strings, mix
+from ..segmentation.word_graph import PLACES, READING
+from .attributes import NAMES
+
 _MOST_TERMS = 4
 
 _WORD = """

@@ -6,18 +6,18 @@ A *tally* holds the scores of the tags, padded to whole lanes, then those of the
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Flags, Ints, offsets_of
-from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.lexicon.hashing import Keys, key_table
-from tagchain.lexicon.lanes import LANES, add_lanes, lanes_not_zero, padded
-from tagchain.lexicon.parts import Parts
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+from tagchain.fst.compiled.lanes import LANES, add_lanes, lanes_not_zero, padded, trailing_zeros
+
+from ..core.hashing import Keys, key_table
+from .parts import Parts
 
 UNIT = 1 / 128
-"""Weights are whole multiples of this, so their sums are exact in any order: what is cached,
-and hence the size of a batch, cannot change a result."""
+"""Training rounds weights to whole multiples of this, so their sums are exact in any order:
+what is cached, and hence the size of a batch, cannot change a result."""
 
 Scores = NDArray[np.int16]
 
@@ -28,7 +28,8 @@ class Weights(NamedTuple):
     keys: Keys  # sorted
     first: Ints
     part: NDArray[np.uint16]
-    weight: Scores  # in UNITs
+    weight: Scores
+    unit: float = UNIT  # what a weight of 1 stands for
 
 
 class WeightTable(NamedTuple):
@@ -43,6 +44,7 @@ class WeightTable(NamedTuple):
     members: Scores  # for each shared part, 1 at each tag that has it
     reach: Ints  # for each shared part, the bounds of the lanes that hold its tags
     tag_count: int
+    unit: float
 
     @property
     def width(self) -> int:
@@ -65,7 +67,12 @@ def lay_out(weights: Weights, parts: Parts) -> WeightTable:
     cells = np.zeros(starts[-1], np.int16)
     reach = np.column_stack(bounds).astype(np.int32)
     table = WeightTable(
-        key_table(weights.keys, starts[:-1] + spelled_out), cells, members, reach, tag_count
+        key_table(weights.keys, starts[:-1] + spelled_out),
+        cells,
+        members,
+        reach,
+        tag_count,
+        weights.unit,
     )
     _fill_cells(table, weights, starts, spelled_out, table.tallies(1)[0])
     return table

@@ -1,1 +1,1 @@
-"""What a model holds, and its file."""
+"""The components of a model, put together."""

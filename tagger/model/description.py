@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tagchain.model.model import Model
+from .model import Model
 
 
 def describe(model: Model) -> dict[str, Any]:

@@ -5,19 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.contractions.table import Contractions
-from tagchain.errors import InputError
 from tagchain.fst.arrays import Ints
 from tagchain.fst.rules import GAP
 from tagchain.fst.weighted_rules import WeightedRules
-from tagchain.lemmas.lemmatiser import Lemmatiser
-from tagchain.lexicon.counted import CountedLexicon
-from tagchain.lexicon.linear import LinearLexicon
-from tagchain.model.rule_fields import rules_from_section, rules_to_fields
-from tagchain.model.section import Fields, Section
-from tagchain.model.settings import Settings
-from tagchain.model.tagset import Tagset
-from tagchain.segmentation.segmenter import Segmenter
+
+from ..core.normalisation import NORMALISER_VERSION
+from ..core.tagset import Tagset
+from ..errors import InputError
+from ..lemmas.lemmatiser import Lemmatiser
+from ..lexicon.counted import CountedLexicon
+from ..lexicon.linear import LinearLexicon
+from ..segmentation.contractions import Contractions
+from ..segmentation.segmenter import Segmenter
+from ..storage.section import Fields, Section, component
+from .rule_fields import rules_from_section, rules_to_fields
+from .search_settings import SearchSettings
+from .settings import Settings
 
 
 class Origin(NamedTuple):
@@ -40,6 +43,7 @@ class RuleCount(NamedTuple):
 @dataclass(frozen=True)
 class Model:
     settings: Settings
+    search: SearchSettings
     tagset: Tagset
     rules: WeightedRules
     attested: list[int]  # the number of rules of each length from 1 to n
@@ -60,6 +64,8 @@ class Model:
             "version": self.version,
             "settings": asdict(self.settings),
             "origins": [origin._asdict() for origin in self.origins],
+            "normaliser": component("normaliser", NORMALISER_VERSION, {}),
+            "search": self.search.to_fields(),
             "tagset": self.tagset.to_fields(),
             "rules": rules_to_fields(self.rules),
             "attested": np.array(self.attested, np.int64),
@@ -73,15 +79,18 @@ class Model:
     @classmethod
     def from_section(cls, section: Section) -> "Model":
         settings = _settings_from(section.section("settings"))
+        section.section("normaliser").kind(normaliser=NORMALISER_VERSION)
         tagset = Tagset.from_section(section.section("tagset"))
         rules = rules_from_section(section.section("rules"), len(tagset))
         section.require(rules.trie.longest == settings.n, "rules")
-        lexicon = LinearLexicon if settings.weights == "learned" else CountedLexicon
+        linear = section.section("lexicon").kind(linear=1, counted=1) == "linear"
+        lexicon = LinearLexicon if linear else CountedLexicon
         tags = section.indices("training_tags", np.uint16, len(tagset) - GAP).astype(np.int32) + GAP
         section.require(tags[-1:].tolist() == [GAP], "training_tags")
         has_lemmas = "lemmatiser" in section
         return cls(
             settings,
+            SearchSettings.from_section(section.section("search")),
             tagset,
             rules,
             section.array("attested", np.int64, settings.n).tolist(),

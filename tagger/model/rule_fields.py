@@ -2,28 +2,34 @@
 
 import numpy as np
 
-from tagchain.defaults import MAX_RULE_LENGTH
 from tagchain.fst.rules import GAP, ROOT, RuleTrie
 from tagchain.fst.weighted_rules import WeightedRules
-from tagchain.model.section import Fields, Section
+
+from ..defaults import MAX_RULE_LENGTH
+from ..storage.section import Fields, Section, component
 
 _LARGEST_COST = 1e6
 
 
 def rules_to_fields(rules: WeightedRules) -> Fields:
     trie = rules.trie
-    return {
-        "level_sizes": np.diff(trie.first_of_length),
-        "child_counts": np.diff(trie.first_children()),
-        "label": trie.label[1:],
-        "suffix": trie.suffix,
-        "occurrences": trie.occurrences,
-        "cost": rules.cost,
-        "failure_cost": rules.failure_cost,
-    }
+    return component(
+        "rules",
+        1,
+        {
+            "level_sizes": np.diff(trie.first_of_length),
+            "child_counts": np.diff(trie.first_children()),
+            "label": trie.label[1:],
+            "suffix": trie.suffix,
+            "occurrences": trie.occurrences,
+            "cost": rules.cost,
+            "failure_cost": rules.failure_cost,
+        },
+    )
 
 
 def rules_from_section(section: Section, tag_count: int) -> WeightedRules:
+    section.kind(rules=1)
     label_count = tag_count + 2
     label = np.insert(section.indices("label", np.int32, label_count), ROOT, GAP)
     size = len(label)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from operator import index
 
-from tagchain import defaults
-from tagchain.errors import InputError
+from .. import defaults
+from ..errors import InputError
 
 
 @dataclass(frozen=True)

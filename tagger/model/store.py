@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tagchain.errors import ModelError
-from tagchain.files import PathLike, atomic_output
-from tagchain.model.file import pack_fields, read_fields
-from tagchain.model.model import Model
-from tagchain.model.section import Section
+from ..errors import ModelError
+from ..files import PathLike, atomic_output
+from ..storage.container import pack_fields, read_fields
+from ..storage.section import Section
+from .model import Model
 
 BUNDLED = ("en", "fr")
 

@@ -1,1 +1,1 @@
-"""Tokens and sentences from raw text."""
+"""From text to tokens and sentences, and from tokens to a graph of words."""

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.fst.arrays import Longs
-from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.segmentation import characters as kinds
-from tagchain.segmentation.characters import KEY_BASE, KEY_MASK, traits_of
-from tagchain.segmentation.links import find_links
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+
+from ..defaults import MAX_WORD_CHARACTERS
+from . import characters as kinds
+from .characters import KEY_BASE, KEY_MASK, traits_of
+from .links import find_links
 
 # What stands before an atom. A WIDE gap, a line break included, is never inside a token.
 TIGHT, ONE_SPACE, WIDE, PARAGRAPH = range(4)

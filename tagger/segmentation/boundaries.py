@@ -2,19 +2,14 @@
 
 from typing import NamedTuple
 
-from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.fst.arrays import Longs
-from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START, TIGHT
-from tagchain.segmentation.clause import Clause, extend_clause, new_clause, sentence_junction
-from tagchain.segmentation.conventions import ALWAYS, NEVER, Window, token_junction
-from tagchain.segmentation.features import (
-    LOOKAHEAD,
-    Bytes,
-    sentence_features,
-    token_features,
-    window_at,
-)
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+
+from ..defaults import MAX_WORD_CHARACTERS
+from .atoms import END, GAP, PARAGRAPH, START, TIGHT
+from .clause import Clause, extend_clause, new_clause, sentence_junction
+from .conventions import ALWAYS, NEVER, Window, token_junction
+from .features import LOOKAHEAD, Bytes, sentence_features, token_features, window_at
 
 INSIDE, TOKEN, SENTENCE = range(3)
 WEIGHT_UNIT = 32

@@ -4,14 +4,17 @@ A key is a polynomial hash of plain lower-case letters without accents, so `Œ` 
 composed and decomposed, give the same key.
 """
 
+# Kernel source: compiled code reads what is defined here.
+
 import sys
 import unicodedata
 
 import numpy as np
 
 from tagchain.fst.arrays import Longs
-from tagchain.lexicon.hashing import code_points
-from tagchain.normalisation import normalise
+
+from ..core.hashing import code_points
+from ..core.normalisation import normalise
 
 # Kinds of character and of atom. Those up to DIGIT make up words; those from PERIOD to RULER
 # gather in runs, such as `...` and `--`.

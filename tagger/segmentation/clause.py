@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from tagchain.fst.jit import subroutine
-from tagchain.segmentation import characters as kinds
-from tagchain.segmentation import conventions as junctions
-from tagchain.segmentation.atoms import TIGHT, Atom, is_word
-from tagchain.segmentation.conventions import DOT, DOUBLE_QUOTE, Window, leads_on
+from tagchain.fst.compiled.jit import subroutine
+
+from . import characters as kinds
+from . import conventions as junctions
+from .atoms import TIGHT, Atom, is_word
+from .conventions import DOT, DOUBLE_QUOTE, Window, leads_on
 
 
 class Clause(NamedTuple):

@@ -6,10 +6,11 @@ treebank never shows keeps its default.
 
 from typing import NamedTuple
 
-from tagchain.fst.jit import subroutine
-from tagchain.segmentation import characters as kinds
-from tagchain.segmentation.atoms import ONE_SPACE, TIGHT, Atom, is_letters, is_word
-from tagchain.segmentation.characters import keys_of
+from tagchain.fst.compiled.jit import subroutine
+
+from . import characters as kinds
+from .atoms import ONE_SPACE, TIGHT, Atom, is_letters, is_word
+from .characters import keys_of
 
 # A junction's kind is positive where the default is to cut. No model overrules ALWAYS or NEVER.
 NEVER, ALWAYS = 0, 1

@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Longs
-from tagchain.fst.jit import subroutine
-from tagchain.segmentation import characters as kinds
-from tagchain.segmentation import conventions as junctions
-from tagchain.segmentation.atoms import TIGHT, Atom, atom_at, is_letters, is_word
-from tagchain.segmentation.clause import Clause
-from tagchain.segmentation.conventions import DOT, DOUBLE_QUOTE, Window
+from tagchain.fst.compiled.jit import subroutine
+
+from . import characters as kinds
+from . import conventions as junctions
+from .atoms import TIGHT, Atom, atom_at, is_letters, is_word
+from .clause import Clause
+from .conventions import DOT, DOUBLE_QUOTE, Window
 
 Bytes = NDArray[np.int8]
 

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
-from tagchain.corpus.sentence import Sentence
-from tagchain.defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
-from tagchain.errors import InputError
-from tagchain.fst.arrays import Longs
-from tagchain.lexicon.hashing import code_points
-from tagchain.segmentation.atoms import END, GAP, PARAGRAPH, START, TIGHT, find_atoms
-from tagchain.segmentation.boundaries import SENTENCE, Weights, mark_boundaries
-from tagchain.segmentation.slices import slices_of
+from tagchain.fst.arrays import Ints, Longs, offsets_of
+
+from ..core.raw_text import RawText
+from ..defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
+from ..errors import InputError
+from .atoms import END, GAP, PARAGRAPH, START, TIGHT, find_atoms
+from .boundaries import SENTENCE, Weights, mark_boundaries
 
 LONGEST_LINE = 20 * MAX_SENTENCE_WORDS
 _WINDOW = 1 << 16
@@ -43,13 +41,12 @@ class Scanner:
         self._leading: list[str] = []
         self._backlog = ""
 
-    def sentences(self, pieces: Iterable[str]) -> Iterator[Sentence]:
-        last = None
+    def stretches(self, pieces: Iterable[str]) -> Iterator[RawText]:
+        """The sentences as soon as they are certain, and last any white space that is left."""
         for text, final in self._texts(pieces):
-            for last in self._scan(text, final):
-                yield last
-        if last and last.spaces:
-            last.spaces[-1] += "".join(self._leading)
+            yield from self._scan(text, final)
+        nothing = np.empty(0, np.int64)
+        yield self._stretch("", nothing, nothing, offsets_of([]), nothing)
 
     def _texts(self, pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
         arrived: list[str] = []
@@ -65,7 +62,7 @@ class Scanner:
                     arrived, size = [], 0
         yield "".join([self._backlog, *arrived]), True
 
-    def _scan(self, text: str, final: bool) -> Iterator[Sentence]:
+    def _scan(self, text: str, final: bool) -> Iterator[RawText]:
         text = self._skip_space(text)
         if not text:
             self._backlog = ""
@@ -80,44 +77,42 @@ class Scanner:
         mark_boundaries(atoms, self._weights, self._lines, marks)
 
         heads = np.flatnonzero(marks)
-        bounds = np.flatnonzero(marks[heads] == SENTENCE).tolist()
+        bounds = np.flatnonzero(marks[heads] == SENTENCE).astype(np.int32)
         finished = heads[: bounds[-1] + 1]
         starts, ends = atoms[finished, START], atoms[finished[1:] - 1, END]
         if len(ends):
-            yield from self._spell(text, starts, ends, bounds)
+            yield self._finish(text, starts, ends, bounds)
         self._backlog = text[starts[-1] :]
         if len(atoms) > 1:
-            self._check_length(len(heads) - len(finished), atoms[-2, END] - starts[-1])
+            self._check_length(len(heads) - len(finished), atoms[-2, END] - starts[-1], self._line)
 
-    def _spell(
-        self, text: str, starts: Longs, ends: Longs, bounds: list[int]
-    ) -> Iterator[Sentence]:
-        """Make the sentences between `bounds`. The last start is that of the unfinished one."""
-        codes, offset = code_points(text), self._offset
-        forms = slices_of(codes, starts[:-1], ends, absent="\n")
-        spaces = slices_of(codes, ends, starts[1:], absent="x")
-        far_starts, far_ends = (starts + offset).tolist(), (ends + offset).tolist()
-        paragraph_end = _PARAGRAPH_END[self._lines]
+    def _finish(self, text: str, starts: Longs, ends: Longs, bounds: Ints) -> RawText:
+        """The sentences between `bounds`. The last start is that of the unfinished one."""
+        last_ends, stops = ends[bounds[1:] - 1], starts[bounds[1:]]
+        for sentence in np.flatnonzero(stops - last_ends > 1).tolist():
+            if match := _PARAGRAPH_END[self._lines].match(
+                text, last_ends[sentence], stops[sentence]
+            ):
+                stops[sentence] = match.end()
+        tokens, lengths = np.diff(bounds), last_ends - starts[bounds[:-1]]
+        too_long = (tokens > MAX_SENTENCE_WORDS) | (lengths > LONGEST_LINE)
+        for sentence in too_long.nonzero()[0].tolist():
+            line = self._line + text.count("\n", 0, starts[bounds[sentence]])
+            self._check_length(tokens[sentence], lengths[sentence], line)
+        stretch = self._stretch(text[: stops[-1]], starts[:-1], ends, bounds, stops)
+        self._leading = [text[stops[-1] : starts[-1]]]
+        self._offset += int(starts[-1])
+        self._line += text.count("\n", 0, starts[-1])
+        return stretch
+
+    def _stretch(
+        self, text: str, starts: Longs, ends: Longs, bounds: Ints, stops: Longs
+    ) -> RawText:
+        """A text that starts at the scanner's place, with the white space that was put by."""
         leading = "".join(self._leading)
-        for first, stop in pairwise(bounds):
-            start, end = far_starts[first] - offset, far_ends[stop - 1] - offset
-            self._check_length(stop - first, end - start)
-            space = spaces[stop - 1]
-            if len(space) > 1 and (match := paragraph_end.match(space)):
-                spaces[stop - 1] = match[0]
-            yield Sentence(
-                forms[first:stop],
-                text=text[start:end],
-                starts=far_starts[first:stop],
-                ends=far_ends[first:stop],
-                spaces=spaces[first:stop],
-                leading=leading,
-                line=self._line,
-            )
-            leading = space[len(spaces[stop - 1]) :]
-            self._line += text.count("\n", start, end + len(space))
-        self._leading = [leading]
-        self._offset = far_starts[-1]
+        shift, line = len(leading), self._line - leading.count("\n")
+        places = starts + shift, ends + shift, bounds, stops + shift
+        return RawText(leading + text, self._offset - shift, line, *places)
 
     def _skip_space(self, text: str) -> str:
         rest = text.lstrip()
@@ -127,10 +122,10 @@ class Scanner:
             self._line += space.count("\n")
         return rest
 
-    def _check_length(self, tokens: int, characters: int) -> None:
+    def _check_length(self, tokens: int, characters: int, line: int) -> None:
         if self._lines and (tokens > MAX_SENTENCE_WORDS or characters > LONGEST_LINE):
             raise InputError(
-                f"line {self._line}: this sentence passes the limit of {MAX_SENTENCE_WORDS:,} "
+                f"line {line}: this sentence passes the limit of {MAX_SENTENCE_WORDS:,} "
                 f"tokens or {LONGEST_LINE:,} characters; read the input as text, not lines"
             )
 

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.corpus.sentence import Sentence
-from tagchain.defaults import SEED
 from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.segmentation.atoms import KEY, KIND, START, find_atoms
-from tagchain.segmentation.boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Weights
-from tagchain.segmentation.characters import LOWER
-from tagchain.segmentation.clause import extend_clause, new_clause, sentence_junction
-from tagchain.segmentation.conventions import ALWAYS, NEVER, token_junction
-from tagchain.segmentation.features import (
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+
+from ..core.sentence import Sentence
+from ..defaults import SEED
+from .atoms import KEY, KIND, START, find_atoms
+from .boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Weights
+from .characters import LOWER
+from .clause import extend_clause, new_clause, sentence_junction
+from .conventions import ALWAYS, NEVER, token_junction
+from .features import (
     SENTENCE_FEATURES,
     TOKEN_FEATURES,
     Bytes,
@@ -24,7 +25,7 @@ from tagchain.segmentation.features import (
     token_features,
     window_at,
 )
-from tagchain.segmentation.segmenter import Segmenter
+from .segmenter import Segmenter
 
 _NO_SPACE = "SpaceAfter=No"
 _TABLE_SIZE = 1 << 18

@@ -1,1 +1,1 @@
-"""From a model and words to tags."""
+"""The one pipeline from a batch of tokens to its tags: restrict, score, search, fill columns."""

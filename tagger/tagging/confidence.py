@@ -1,17 +1,18 @@
 """How probable each tag of each word is, and each path, given the whole sentence."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.corpus.sentence import EMPTY, Sentence
 from tagchain.fst.arrays import Doubles, Flags, Ints, offsets_of
 from tagchain.fst.composer import Composer
 from tagchain.fst.marginals import Marginals, find_marginals
 from tagchain.fst.search import Paths
-from tagchain.tagging.decoder import Decoder, Decoding
+
+from ..core.columns import Column
+from ..core.sentence import EMPTY
+from .decoder import Decoder, Decoding
 
 
 class AssessedWord(NamedTuple):
@@ -36,15 +37,15 @@ def composers(decoder: Decoder, decoding: Decoding, exact: bool) -> dict[int, Co
 class Posterior:
     """A candidate is a word and a tag. Under a constraint, several arcs may stand for one."""
 
-    def __init__(self, decoder: Decoder, decoding: Decoding, told: Flags, exact: bool) -> None:
-        """`told` marks the edges whose tags the user restricted."""
+    def __init__(self, decoder: Decoder, decoding: Decoding, exact: bool) -> None:
         graph, lattices, model = decoding.graph, decoding.lattices, decoder.model
         marginals = Marginals.none_yet(lattices)
         for length, composer in composers(decoder, decoding, exact).items():
             find_marginals(composer, np.flatnonzero(decoding.chained_length == length), marginals)
         self.names, self.total_cost = model.tagset.names, marginals.total_cost
+        steered = decoding.steered is not None and decoding.steered > 0
         known = np.array(model.lexicon.knows(graph.forms), np.bool_)
-        self.guessed: Flags = ~(known[graph.edge_forms()] | told)
+        self.guessed: Flags = ~(known[graph.edge_forms()] | steered)
 
         places = np.array((graph.edges.token, graph.edges.reading, graph.edges.position))
         keys = np.ravel_multi_index(tuple(places), tuple(places.max(axis=1, initial=0) + 1))
@@ -81,24 +82,19 @@ class Posterior:
         by_sentence = (words[span] for span in _spans(decoding))
         return list(map(Assessment, by_sentence, self.of_sentences(decoding.paths).tolist()))
 
-    def write_confidence(self, sentences: Sequence[Sentence], decoding: Decoding) -> None:
-        confidences = [f"{share:.3f}" for share in self.of_words(decoding).tolist()]
-        flags = np.where(self.guessed[decoding.path_edges()], "Yes", EMPTY).tolist()
-        wholes = self.of_sentences(decoding.paths).tolist()
-        for sentence, span, whole in zip(sentences, _spans(decoding), wholes, strict=True):
-            sentence.columns |= {"confidence": confidences[span], "guessed": flags[span]}
-            sentence.values["sentence_confidence"] = f"{whole:#.3g}"
+    def confidence_columns(self, decoding: Decoding) -> dict[str, Column]:
+        shares, of_word = np.unique(self.of_words(decoding), return_inverse=True)
+        confidence = Column([f"{share:.3f}" for share in shares.tolist()], of_word.astype(np.int32))
+        guessed = self.guessed[decoding.path_edges()].astype(np.int32)
+        return {"confidence": confidence, "guessed": Column([EMPTY, "Yes"], guessed)}
 
-    def write_alternatives(
-        self, sentences: Sequence[Sentence], decoding: Decoding, least: float
-    ) -> None:
+    def alternatives(self, decoding: Decoding, least: float) -> Column:
         """Spaces part the tags, which may hold any other mark."""
-        lists = [
+        return Column.of(
             " ".join([f"{tag}:{share:.3f}" for tag, share in tags.items() if share >= least])
+            or EMPTY
             for tags in self.of_tags(decoding.path_edges())
-        ]
-        for sentence, span in zip(sentences, _spans(decoding), strict=True):
-            sentence.columns["alternatives"] = [tags or EMPTY for tags in lists[span]]
+        )
 
 
 def _spans(decoding: Decoding) -> list[slice]:

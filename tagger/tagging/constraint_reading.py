@@ -9,15 +9,15 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from tagchain.automata.pynini_support import require_pynini
-from tagchain.automata.spelling import EPSILON
-from tagchain.errors import InputError
-from tagchain.files import PathLike, open_text
 from tagchain.fst.arrays import Floats, offsets_of
 from tagchain.fst.constraint import Constraint, arcs_of
-from tagchain.fst.openfst import Arcs, Fst, build_fst
-from tagchain.model.tagset import Tagset
-from tagchain.tagging.matching import Choice, tags_named
+from tagchain.fst.openfst import EPSILON, Arcs, Fst, build_fst
+
+from ..core.pynini_support import require_pynini
+from ..core.tagset import Tagset
+from ..errors import InputError
+from ..files import PathLike, open_text
+from .matching import Choice, tags_named
 
 _MAGIC = (2125659606).to_bytes(4, "little")
 _COST = r"(?:\s+([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|Infinity))?"

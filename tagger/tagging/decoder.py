@@ -1,5 +1,6 @@
 """From a word graph to its lattices, and from those to their shortest paths."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,13 +11,10 @@ from tagchain.fst.arrays import Ints
 from tagchain.fst.lattice import Lattices, Pruning
 from tagchain.fst.openfst import OpenFstSearch
 from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
-from tagchain.lexicon.word_graph import Restriction, WordGraph
-from tagchain.model.model import Model
 
-PRUNING = Pruning(width=8, margin=4.0, doubt=3.0)
-"""What defines a sentence's lattice, for every engine and every use."""
-BEAM, BEAM_WITHOUT_CONTEXT, BEAM_OF_COUNTS = 2.5, 6.0, 12.0
-"""The more a model leaves to its rules, the further behind a winning path may have been."""
+from ..lexicon.restriction import Restriction
+from ..model.model import Model
+from ..segmentation.word_graph import WordGraph
 
 
 class Decoding(NamedTuple):
@@ -24,6 +22,8 @@ class Decoding(NamedTuple):
     lattices: Lattices
     paths: Paths
     chained_length: Ints  # for each sentence, the length of the rules that its path must chain
+    steered: Ints | None = None  # for each edge: not 0 if the user restricted its tags
+    unmet: Sequence[int] = ()  # the sentences that are tagged without the user's constraint
 
     def path_edges(self) -> Ints:
         """The edges of all the paths, sentence after sentence and word after word."""
@@ -67,12 +67,14 @@ class Decoder:
         return self._strict_acceptors[chained_length]
 
     def lattices(
-        self, graph: WordGraph, restriction: Restriction | None = None, pruning: Pruning = PRUNING
+        self,
+        graph: WordGraph,
+        restriction: Restriction | None = None,
+        pruning: Pruning | None = None,
     ) -> Lattices:
         if restriction is None:
             restriction = Restriction.none(graph, len(self.model.tagset))
-        scorer = self.model.lexicon.scorer(graph.forms, graph.edge_forms())
-        return scorer(graph, pruning, restriction)
+        return self.model.lexicon.lattices(graph, pruning or self.model.search.pruning, restriction)
 
     def search(self, graph: WordGraph, lattices: Lattices, engine: str, exact: bool) -> Decoding:
         paths = Paths.none_yet(lattices)
@@ -86,16 +88,9 @@ class Decoder:
                 self._openfst(length).find_shortest_paths(lattices, paths)
             else:
                 # Where rules forbid, a beam could drop the only path.
-                beam = np.inf if exact or length > 1 else self._beam
+                beam = np.inf if exact or length > 1 else self.model.search.beam
                 find_shortest_paths(lattices, self.acceptor(length), beam, paths)
         return Decoding(graph, lattices, paths, lengths)
-
-    @property
-    def _beam(self) -> float:
-        settings = self.model.settings
-        if settings.weights != "learned":
-            return BEAM_OF_COUNTS
-        return BEAM if settings.context else BEAM_WITHOUT_CONTEXT
 
     def _openfst(self, chained_length: int) -> OpenFstSearch:
         if chained_length not in self._openfst_searches:

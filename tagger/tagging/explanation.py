@@ -1,5 +1,6 @@
 """Why each word of a sentence got its tag."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,8 +10,11 @@ from tagchain.fst.acceptor import walk
 from tagchain.fst.arrays import offsets_of
 from tagchain.fst.composer import Composer
 from tagchain.fst.ranking import arc_margins
-from tagchain.tagging.confidence import Posterior
-from tagchain.tagging.decoder import Decoder, Decoding
+
+from ..core.batch import Batch
+from .confidence import Posterior
+from .decoder import Decoder, Decoding
+from .pipeline import Pipeline
 
 END_MARK, BEGIN_MARK = "</s>", "<s>"
 
@@ -45,8 +49,11 @@ class Explanation(NamedTuple):
     confidence: float
 
 
-def explain(decoder: Decoder, decoding: Decoding, posterior: Posterior) -> Explanation:
-    """Of a batch of one sentence. It must have been searched without a beam."""
+def explain(pipeline: Pipeline, batch: Batch) -> Explanation:
+    """Search a batch of one sentence without a beam, and say why each word got its tag."""
+    pipeline = replace(pipeline, exact=True)
+    decoder, decoding = pipeline.decoder, pipeline.search(batch)
+    posterior = pipeline.posterior(decoding)
     graph, path = decoding.graph, decoding.path_edges()
     candidates = _candidates(decoder, decoding, posterior)
     edges = np.unique(posterior.word_of_edge, return_index=True)[1].tolist()

@@ -1,13 +1,14 @@
 """The tags and lemmas that an input already has, and their return to the output."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tagchain.corpus.sentence import EMPTY, Sentence
-from tagchain.corpus.tagsets import tag_name
-from tagchain.model.tagset import OPEN, Tag, Tagset
-from tagchain.tagging.matching import Choice, is_atomic, nearest_tags, parse_tag
+from ..core.batch import Batch
+from ..core.columns import Column
+from ..core.sentence import EMPTY, Sentence
+from ..core.tag_columns import tag_name
+from ..core.tagset import OPEN, Tag, Tagset
+from .matching import Choice, is_atomic, nearest_tags, parse_tag
 
 _COLUMNS = ("tag", *Tag._fields)
 
@@ -21,7 +22,9 @@ class Given(NamedTuple):
     lemma: str
 
 
-def read_given(sentences: Sequence[Sentence], tagset: Tagset) -> list[list[Given | None]]:
+def read_given(batch: Batch, tagset: Tagset) -> list[Given | None]:
+    """What the input says of each token."""
+
     @cache
     def understood(name: str, *values: str) -> tuple[str, Tag, Choice]:
         spelled = Tag() if name == EMPTY else parse_tag(name, tagset)
@@ -38,32 +41,29 @@ def read_given(sentences: Sequence[Sentence], tagset: Tagset) -> list[list[Given
             for row in rows
         ]
 
-    return list(map(of_sentence, sentences))
+    if batch.origins is None:
+        return [None] * len(batch.tokens)
+    return [given for sentence in batch.origins for given in of_sentence(sentence)]
 
 
-def restore_given(
-    sentences: Sequence[Sentence], given: Sequence[list[Given | None]], tagset: Tagset
-) -> None:
-    """Write what was given over what was predicted. Other tokens may have been split meanwhile."""
+def with_given(columns: dict[str, Column], batch: Batch, tagset: Tagset) -> dict[str, Column]:
+    """The predicted columns of a tagged batch, with what its input gave written over them."""
 
     @cache
-    def values(name: str, tag: Tag, predicted: str) -> dict[str, str]:
-        return _kept_values(name, tag, tagset.tags[tagset.numbers[predicted]], tagset)
+    def values(name: str, tag: Tag, predicted: int) -> dict[str, str]:
+        return _kept_values(name, tag, tagset.tags[predicted], tagset)
 
-    for sentence, words in zip(sentences, given, strict=True):
-        places: Sequence[int] = range(len(words))
-        if len(words) < len(sentence):
-            places = [token.first for token in sentence.token_ranges()]
-        columns = sentence.columns
-        for place, word in zip(places, words, strict=True):
-            if word:
-                kept = values(word.name, word.tag, columns["tag"][place])
-                for column, value in (*kept.items(), ("lemma", word.lemma)):
-                    if value == EMPTY:
-                        continue
-                    if column not in columns:
-                        columns[column] = [EMPTY] * len(sentence)
-                    columns[column][place] = value
+    cells = {name: column.cells() for name, column in columns.items()}
+    tags = columns["tag"].rows.tolist()
+    for place, word in zip(batch.first_word.tolist(), read_given(batch, tagset), strict=False):
+        if word:
+            kept = values(word.name, word.tag, tags[place])
+            for name, value in (*kept.items(), ("lemma", word.lemma)):
+                if value != EMPTY:
+                    if name not in cells:
+                        cells[name] = [""] * len(tags)
+                    cells[name][place] = value
+    return {name: Column.of(column) for name, column in cells.items()}
 
 
 def _kept_values(name: str, given: Tag, predicted: Tag, tagset: Tagset) -> dict[str, str]:

@@ -4,12 +4,14 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from tagchain.corpus.sentence import EMPTY
-from tagchain.errors import InputError
-from tagchain.model.tagset import OPEN, Tag, Tagset
+from ..core.sentence import EMPTY
+from ..core.tagset import OPEN, Tag, Tagset
+from ..errors import InputError
 
 Choice = tuple[int, ...]
 """The numbers of the tags that one tag of the user's stands for."""
+Entry = tuple[Choice, ...]
+"""What a word may be. Each choice puts its best tags in the lattice; with none, it is free."""
 
 
 def is_atomic(tagset: Tagset) -> bool:

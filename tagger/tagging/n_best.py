@@ -1,6 +1,7 @@
 """The cheapest distinct tag sequences of each sentence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,8 +11,10 @@ from tagchain.fst.arrays import Flags, Ints
 from tagchain.fst.composer import Composer
 from tagchain.fst.ranking import ranked_paths
 from tagchain.fst.search import Paths
-from tagchain.tagging.confidence import composers
-from tagchain.tagging.decoder import Decoder, Decoding
+
+from ..core.sentence import Sentence
+from .confidence import composers
+from .decoder import Decoder, Decoding
 
 _PATHS_PER_SEQUENCE = 50
 """Rival readings may spell the same tags. The search gives up after this many repeats of each."""
@@ -35,6 +38,22 @@ def ranked_decodings(
         paths, arcs = Paths.none_yet(decoding.lattices), np.concatenate(chosen)
         paths.arc[edge_of_arc[arcs]], paths.cost[:] = arcs, costs
         yield decoding._replace(paths=paths), sizes > rank
+
+
+def ranked_copy(sentence: Sentence, rank: int, cost: float) -> Sentence:
+    """A copy to be tagged with the path of that rank. Only the first keeps the markup."""
+    copy = replace(
+        sentence,
+        columns={name: list(values) for name, values in sentence.columns.items()},
+        values=sentence.values | {"rank": str(rank), "cost": f"{cost:z.3f}"},
+        range_fields=dict(sentence.range_fields),
+    )
+    if rank > 1:
+        copy.markup, copy.document, copy.starts_document = [], "", False
+        if sentence.comments:
+            comments = (c for c in sentence.comments if not c.startswith(("# newdoc", "# newpar")))
+            copy.comments = [f"{c}-{rank}" if c.startswith("# sent_id") else c for c in comments]
+    return copy
 
 
 def _distinct_paths(composer: Composer, sentence: int, n: int) -> list[tuple[Ints, float]]:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.errors import InputError
 from tagchain.fst.acceptor import walk
 from tagchain.fst.arrays import offsets_of
 from tagchain.fst.rules import ROOT
-from tagchain.tagging.decoder import Decoder
+
+from ..errors import InputError
+from .decoder import Decoder
 
 
 class RuleUse(NamedTuple):

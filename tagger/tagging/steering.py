@@ -1,23 +1,27 @@
 """Lattices that obey a user's given tags, dictionary and constraint."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, count, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tagchain.fst.arrays import Ints, offsets_of
 from tagchain.fst.constraint import MOST_WIDENED_ARCS, Constraint, Product
 from tagchain.fst.lattice import Lattices, Pruning
-from tagchain.lexicon.checks import check_forms
-from tagchain.lexicon.word_graph import Edges, Reading, Restriction, WordGraph, build_graph
-from tagchain.normalisation import normalise
-from tagchain.tagging.batches import batched
-from tagchain.tagging.decoder import PRUNING, Decoder
-from tagchain.tagging.given import Given
-from tagchain.tagging.user_dictionary import Entry, UserDictionary
+
+from ..core.batch import Batch, batched
+from ..core.normalisation import normalise
+from ..lexicon.restriction import Restriction
+from ..model.model import Model
+from ..segmentation.word_graph import Edges, WordGraph, build_graph
+from .decoder import Decoder
+from .matching import Entry
+
+if TYPE_CHECKING:
+    from .user_dictionary import UserDictionary
 
 _ARCS_WIDENED_AT_ONCE = 2_000_000
 
@@ -36,8 +40,10 @@ class SteeredGraph:
         graph = self.graph._replace(edges=Edges(first_edge, *columns))
         return SteeredGraph(graph, self.entry_of_edge[edges], self.entries)
 
-    def lattices(self, decoder: Decoder, pruning: Pruning = PRUNING) -> Lattices:
+    def lattices(self, decoder: Decoder, pruning: Pruning | None = None) -> Lattices:
         """An edge is scored once for each choice of its entry, so that pruning drops none."""
+        if len(self.entries) == 1:
+            return decoder.lattices(self.graph, pruning=pruning)
         tag_count = len(decoder.model.tagset)
         rows = defaultdict(count(1).__next__, {tuple(range(tag_count)): 0})
         entries = [[rows[choice] for choice in entry] or [0] for entry in self.entries]
@@ -84,7 +90,9 @@ class SteeredGraph:
                 decoder, every_tag
             )
             for index in range(len(group)):
-                found[next(numbers)] = constraint.widened_product(wide.sentence(index), PRUNING)
+                found[next(numbers)] = constraint.widened_product(
+                    wide.sentence(index), decoder.model.search.pruning
+                )
         products = [
             found.get(n) or Product(lattices.sentence(n), np.arange(len(span), dtype=np.int32))
             for n, span in enumerate(spans)
@@ -95,30 +103,30 @@ class SteeredGraph:
 
 
 def steer(
-    sentences: Sequence[Sequence[str]],
-    decoder: Decoder,
-    given: Sequence[Sequence[Given | None]] | None,
-    dictionary: UserDictionary | None,
-    expand: bool,
+    batch: Batch, model: Model, keep_tags: bool, dictionary: "UserDictionary | None"
 ) -> SteeredGraph:
-    """A token of which the user has said anything is one word, even with `expand`."""
-    tokens = list(chain.from_iterable(sentences))
-    check_forms(tokens)
-    said = list(chain.from_iterable(given)) if given else [None] * len(tokens)
-    listed: list[Entry] = [()] * len(tokens)
-    if dictionary:
-        listed = list(chain.from_iterable(map(dictionary.entries_of, sentences)))
-    if expand:
-        whole = [bool(word or entry) for word, entry in zip(said, listed, strict=True)]
-        graph = _graph_keeping_whole(sentences, whole, decoder)
-    else:
-        graph = build_graph(sentences)
+    """The word graph of a batch. A token of which the user has said anything is one word."""
+    readings_of = model.contractions.readings_of
+    if not (keep_tags or dictionary):
+        graph = build_graph(batch, readings_of)
+        return SteeredGraph(graph, np.zeros(len(graph.edges.token), np.int32), [()])
     numbers: defaultdict[Entry, int] = defaultdict(count(1).__next__, {(): 0})
-    agreed = cache(_agreed)
-    pairs = zip(said, listed, strict=True)
-    entries = (agreed(word.choice, entry) if word else entry for word, entry in pairs)
-    of_edge = np.fromiter(map(numbers.__getitem__, entries), np.int32)[graph.edges.token]
-    if expand and dictionary:
+    of_token = np.zeros(len(batch.tokens), np.int32)
+    if dictionary:
+        entries, rows = dictionary.entries_of(batch)
+        of_token = np.array([numbers[entry] for entry in entries], np.int32)[rows]
+    whole = of_token > 0
+    if keep_tags:
+        from .given import read_given
+
+        listed, agreed = list(numbers), cache(_agreed)
+        for token, given in enumerate(read_given(batch, model.tagset)):
+            if given:
+                of_token[token] = numbers[agreed(given.choice, listed[of_token[token]])]
+                whole[token] = True
+    graph = build_graph(batch, readings_of, whole)
+    of_edge = of_token[graph.edges.token]
+    if dictionary:
         in_contraction = (np.bincount(graph.edges.token) > 1)[graph.edges.token]
         words = (graph.forms[form] for form in graph.edge_forms()[in_contraction].tolist())
         of_edge[in_contraction] = [numbers[dictionary.entries.get(normalise(w), ())] for w in words]
@@ -131,20 +139,3 @@ def _agreed(given: tuple[int, ...], listed: Entry) -> Entry:
         return listed
     shared = (tuple(sorted(set(given) & set(choice))) for choice in listed)
     return tuple(filter(None, shared)) or (given,)
-
-
-def _graph_keeping_whole(
-    sentences: Sequence[Sequence[str]], whole: list[bool], decoder: Decoder
-) -> WordGraph:
-    """Readings go by spelling, so a token that must stay whole is given an alias that has one."""
-    readings_of = cache(decoder.model.contractions.readings_of)
-    aliases: dict[str, list[Reading]] = {}
-
-    def alias(token: str) -> str:
-        name = f"\t\t{token}"
-        aliases[name] = [Reading(name, (token,))]
-        return name
-
-    stays = iter(whole)
-    renamed = [[alias(t) if next(stays) and readings_of(t) else t for t in s] for s in sentences]
-    return build_graph(renamed, lambda token: aliases.get(token) or readings_of(token))

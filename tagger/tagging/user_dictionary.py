@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
-from tagchain.corpus.dialect import settle_dialect, table_lines
-from tagchain.corpus.format import Source
-from tagchain.errors import InputError
-from tagchain.files import PathLike, display_name, read_pieces
-from tagchain.model.tagset import Tagset
-from tagchain.normalisation import normalise
-from tagchain.tagging.matching import Choice, tags_named
+import numpy as np
 
-Entry = tuple[Choice, ...]
-"""What a word may be. Each choice puts its best tags in the lattice; with none, it is free."""
+from tagchain.fst.arrays import Ints
+
+from ..core.batch import Batch
+from ..core.normalisation import normalise
+from ..core.tagset import Tagset
+from ..corpus.dialect import settle_dialect, table_lines
+from ..corpus.format import Source
+from ..errors import InputError
+from ..files import PathLike, display_name, read_pieces
+from .matching import Entry, tags_named
 
 _Row = tuple[str, str, Iterable[str]]  # a place for messages, a word, and its tags
 
@@ -22,14 +24,17 @@ _Row = tuple[str, str, Iterable[str]]  # a place for messages, a word, and its t
 class UserDictionary:
     entries: dict[str, Entry]
 
-    def entries_of(self, words: Iterable[str]) -> list[Entry]:
-        """For a sentence's words. The first may owe its capital to its place."""
-        plain = list(map(normalise, words))
-        found = [self.entries.get(word, ()) for word in plain]
-        first = next((at for at, word in enumerate(plain) if any(map(str.isalnum, word))), None)
-        if first is not None and not found[first]:
-            found[first] = self.entries.get(plain[first][0].lower() + plain[first][1:], ())
-        return found
+    def entries_of(self, batch: Batch) -> tuple[list[Entry], Ints]:
+        """Some entries, and the one of each token. A first word is also tried uncapitalised."""
+        plain = list(map(normalise, batch.forms))
+        found = [self.entries.get(form, ()) for form in plain]
+        lowered = [self.entries.get(form[0].lower() + form[1:], ()) for form in plain]
+        is_word = np.array([any(map(str.isalnum, form)) for form in plain], np.bool_)
+        words = np.append(np.flatnonzero(is_word[batch.tokens]), len(batch.tokens))
+        firsts = words[np.searchsorted(words, batch.first_token[:-1])]
+        of_token = batch.tokens.copy()
+        of_token[firsts[firsts < batch.first_token[1:]]] += len(plain)
+        return found + [own or low for own, low in zip(found, lowered, strict=True)], of_token
 
 
 def read_dictionary(

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tagchain.corpus.tagged import Corpus
-from tagchain.lexicon.word_graph import build_graph
-from tagchain.model.model import Model
-from tagchain.model.tagset import Tagset
-from tagchain.tagging.batches import batched
-from tagchain.tagging.decoder import Decoder
-from tagchain.training.gold import UNTAGGED, allowed_tags, read_gold
+from ..core.batch import Batch, batched
+from ..core.tagset import Tagset
+from ..corpus.tagged import Corpus
+from ..model.model import Model
+from ..tagging.decoder import Decoder
+from ..tagging.pipeline import Pipeline
+from .gold import UNTAGGED, allowed_tags, read_gold
 
 
 class Development:
@@ -18,14 +18,14 @@ class Development:
         self.name = corpus.name
         gold = read_gold([corpus.sentences], tagset.kind)
         batches = batched(sentence.forms for sentence, _ in gold.sentences)
-        self._graphs = list(map(build_graph, batches))
+        self._batches = list(map(Batch.of_words, batches))
         self._labels = np.concatenate([labels for _, labels in gold.sentences])
         self._allowed = allowed_tags(gold.labels, tagset)
         self._scored = np.array([label != UNTAGGED for label in gold.labels])[self._labels]
 
     def accuracy(self, model: Model) -> float:
-        decoder, tags = Decoder(model), []
-        for graph in self._graphs:
-            decoding = decoder.search(graph, decoder.lattices(graph), "fast", exact=False)
-            tags.append(decoding.lattices.label[decoding.paths.arc])
+        pipeline = Pipeline(Decoder(model))
+        tags = [
+            pipeline.with_tags(b, pipeline.search(b)).columns["tag"].rows for b in self._batches
+        ]
         return float(self._allowed[self._labels, np.concatenate(tags)][self._scored].mean())

@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from tagchain.corpus.sentence import EMPTY
-from tagchain.lexicon.dictionary import Category, Dictionary, profile_of
-from tagchain.normalisation import normalise
-from tagchain.training.gold import UNTAGGED, Gold, GoldSentence, Label
+from ..core.normalisation import normalise
+from ..core.sentence import EMPTY
+from ..lexicon.dictionary import Category, Dictionary, profile_of
+from .gold import UNTAGGED, Gold, GoldSentence, Label
 
 FOLDS = 10
 

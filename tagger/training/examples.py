@@ -4,6 +4,8 @@ Every sentence is there as its chain of gold words. One with an ambiguous token 
 raw text would give it, rival readings included, or the search would never learn to choose.
 """
 
+# Kernel source: compiled code reads what is defined here.
+
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -11,14 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.contractions.table import Contractions, fold
 from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of
-from tagchain.lexicon.attributes import Dictionaries, attributes_of
-from tagchain.lexicon.hashing import Keys
-from tagchain.lexicon.templates import READING_GROUP, Templates
-from tagchain.lexicon.word_graph import ReadingsOf, WordGraph, build_graph
-from tagchain.training.feature_index import FeatureIndex
-from tagchain.training.gold import GoldSentence
+
+from ..core.batch import Batch
+from ..core.hashing import Keys
+from ..lexicon.attributes import Dictionaries, attributes_of
+from ..lexicon.templates import READING_GROUP, Templates
+from ..segmentation.contractions import Contractions, fold
+from ..segmentation.word_graph import ReadingsOf, WordGraph, build_graph
+from .feature_index import FeatureIndex
+from .gold import GoldSentence
 
 RIVAL = -1
 """The label of a word of a wrong reading. The last row of `allowed`, its own, is empty."""
@@ -84,7 +88,7 @@ def _chains(sentences: Sequence[GoldSentence]) -> _Graph:
         for start in range(0, len(sentence), _LONGEST_EXAMPLE)
     ]
     labels = [label for sentence in sentences for label in sentence.labels]
-    return _Graph(build_graph(pieces), np.array(labels, np.int32))
+    return _Graph(build_graph(Batch.of_words(pieces)), np.array(labels, np.int32))
 
 
 def _branchings(sentences: Sequence[GoldSentence], readings_of: ReadingsOf) -> _Graph:
@@ -104,7 +108,7 @@ def _branchings(sentences: Sequence[GoldSentence], readings_of: ReadingsOf) -> _
             right_readings += right
             first_words += [len(labels) + token.first for token in ranges]
             labels += sentence_labels
-    graph = build_graph(token_lists, readings_of)
+    graph = build_graph(Batch.of_words(token_lists, expand=True), readings_of)
     token, reading, position = graph.edges.token, graph.edges.reading, graph.edges.position
     is_right = reading == np.array(right_readings, np.int32)[token]
     words = (np.array(first_words, np.int32)[token] + position)[is_right]

@@ -3,20 +3,12 @@
 import numpy as np
 
 from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.jit import kernel
-from tagchain.fst.prefetch import prefetch
-from tagchain.lexicon.hashing import (
-    ABSENT,
-    NO_KEY,
-    Key,
-    Keys,
-    home_slot,
-    insert,
-    key_table,
-    look_up,
-)
-from tagchain.lexicon.templates import JOINT_GROUP, READING, READING_GROUP, Templates, feature_keys
-from tagchain.lexicon.word_graph import NO_FORM
+from tagchain.fst.compiled.jit import kernel
+from tagchain.fst.compiled.prefetch import prefetch
+
+from ..core.hashing import ABSENT, NO_KEY, Key, Keys, home_slot, insert, key_table, look_up
+from ..lexicon.templates import JOINT_GROUP, READING_GROUP, Templates, feature_keys
+from ..segmentation.word_graph import NO_FORM, READING
 
 _EDGES_AT_ONCE = 512
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.corpus.sentence import EMPTY, Sentence
-from tagchain.corpus.tagsets import TAGSET_COLUMNS, has_column, tags_of
-from tagchain.defaults import MAX_TAGS, TAGSETS
-from tagchain.errors import InputError
 from tagchain.fst.arrays import Flags, Ints
 from tagchain.fst.rules import GAP
-from tagchain.model.tagset import OPEN, Tag, Tagset
+
+from ..core.sentence import EMPTY, Sentence
+from ..core.tag_columns import TAGSET_COLUMNS, has_column, tags_of
+from ..core.tagset import OPEN, Tag, Tagset
+from ..defaults import MAX_TAGS, TAGSETS
+from ..errors import InputError
 
 
 class Label(NamedTuple):

@@ -4,10 +4,10 @@ from collections import defaultdict
 from functools import cache
 from itertools import zip_longest
 
-from tagchain.errors import InputError
-from tagchain.files import PathLike, display_name, open_text
-from tagchain.lexicon.dictionary import Category, Dictionary, Profile, profile_of
-from tagchain.normalisation import normalise
+from ..core.normalisation import normalise
+from ..errors import InputError
+from ..files import PathLike, display_name, open_text
+from ..lexicon.dictionary import Category, Dictionary, Profile, profile_of
 
 _MOST_CODES = 1000
 """A further column with no more values than this, often repeated, holds codes such as morphology

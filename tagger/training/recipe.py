@@ -1,5 +1,7 @@
 """The settings of learning: one set for all languages, tuned on development splits."""
 
+# Kernel source: compiled code reads what is defined here.
+
 from math import log
 from typing import NamedTuple
 
@@ -15,13 +17,13 @@ class Recipe(NamedTuple):
     rule_decay: float = 0.6  # the rate of a rule of length k is scaled by this to the k - 2
     damping: float = 0.1  # added to AdaGrad's sum of squares
     dropout: float = 0.4
-    handicap: float = 2.0  # taken off the right tag's score, so that it learns to win by a margin
+    margin: float = 2.0  # taken off the right tag's score, so that it learns to win by a margin
     lexicon_share: float = 0.2  # of the gradient, from the lexicon alone: so that it prunes well
     pruning: Pruning = Pruning(width=8, margin=6.5)
     beam: Beam = Beam(width=16, margin=5.0)
     negligible: float = 0.005  # a smaller gradient is not applied
     smallest_weight: float = 0.06  # a smaller weight is left out of the model
-    scale: float = 0.72  # of the final weights, which the handicap leaves too sure of themselves
+    scale: float = 0.72  # of the final weights, which the margin leaves too sure of themselves
     scale_slope: float = 0.03  # the more so with many tags, as pruning hides more of the rivals
 
     def final_scale(self, tag_count: int) -> float:

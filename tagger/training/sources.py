@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tagchain.corpus.sentence import EMPTY, Sentence
-from tagchain.corpus.tagged import Corpus
-from tagchain.errors import InputError
-from tagchain.files import PathLike
-from tagchain.lexicon.dictionary import Dictionary
-from tagchain.model.model import Origin
-from tagchain.training.outside_lexicon import read_outside_lexicon
+from ..core.sentence import EMPTY, Sentence
+from ..corpus.tagged import Corpus
+from ..errors import InputError
+from ..files import PathLike
+from ..lexicon.dictionary import Dictionary
+from ..model.model import Origin
+from .outside_lexicon import read_outside_lexicon
 
 
 class OutsideLexicon(NamedTuple):

@@ -7,27 +7,29 @@ from functools import partial
 
 import numpy as np
 
-from tagchain import __version__
-from tagchain.contractions.learning import learn_contractions
-from tagchain.corpus.sentence import EMPTY
-from tagchain.corpus.tagged import Corpus, default_kind
-from tagchain.errors import InputError
 from tagchain.fst.arrays import Ints
 from tagchain.fst.rules import GAP
 from tagchain.fst.weighted_rules import count_marked_rules, frequent_rules, smoothed_by_counts
-from tagchain.lemmas.training import train_lemmatiser
-from tagchain.lexicon.checks import check_forms
-from tagchain.lexicon.counted import CountedLexicon
-from tagchain.model.model import Model
-from tagchain.model.settings import Settings
-from tagchain.normalisation import normalise
-from tagchain.progress import Progress
-from tagchain.segmentation.training import train_segmenter
-from tagchain.training.development import Development
-from tagchain.training.gold import UNTAGGED, Gold, read_gold
-from tagchain.training.learned import Learning
-from tagchain.training.recipe import Recipe
-from tagchain.training.sources import OutsideLexicon, origin_of
+
+from .. import __version__
+from ..core.checks import check_forms
+from ..core.normalisation import normalise
+from ..core.sentence import EMPTY
+from ..corpus.tagged import Corpus, default_kind
+from ..errors import InputError
+from ..lemmas.training import train_lemmatiser
+from ..lexicon.counted import CountedLexicon
+from ..model.model import Model
+from ..model.search_settings import SearchSettings
+from ..model.settings import Settings
+from ..progress import Progress
+from ..segmentation.contractions import learn_contractions
+from ..segmentation.training import train_segmenter
+from .development import Development
+from .gold import UNTAGGED, Gold, read_gold
+from .learning import Learning
+from .recipe import Recipe
+from .sources import OutsideLexicon, origin_of
 
 _log = logging.getLogger("tagchain")
 _RECIPE = Recipe()
@@ -59,6 +61,7 @@ def train_model(
     model_with = partial(
         Model,
         settings=settings,
+        search=SearchSettings.default(settings),
         tagset=gold.tagset,
         attested=np.diff(trie.first_of_length)[1:].tolist(),
         training_tags=np.insert(tags, np.cumsum(lengths), GAP),

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Floats, Ints, Longs
-from tagchain.fst.jit import inner_kernel, subroutine
-from tagchain.fst.prefetch import prefetch
-from tagchain.lexicon.parts import Parts
-from tagchain.training.recipe import Recipe
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+from tagchain.fst.compiled.prefetch import prefetch
+
+from ..lexicon.parts import Parts
+from .recipe import Recipe
 
 
 class Rows(NamedTuple):

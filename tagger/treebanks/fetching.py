@@ -9,12 +9,12 @@ import platformdirs
 import pooch
 import requests
 
-from tagchain.corpus.reading import read
-from tagchain.defaults import TREEBANK_ADDRESS, TREEBANK_RELEASE
-from tagchain.errors import InputError, TagchainError
-from tagchain.files import PathLike
-from tagchain.progress import Progress, silent
-from tagchain.treebanks.names import find_repository
+from ..corpus.reading import read
+from ..defaults import TREEBANK_ADDRESS, TREEBANK_RELEASE
+from ..errors import InputError, TagchainError
+from ..files import PathLike
+from ..progress import Progress, silent
+from .names import find_repository
 
 _SPLITS = ("train", "dev", "test")
 _TIMEOUT_SECONDS = 30

@@ -2,7 +2,7 @@
 
 import re
 
-from tagchain.errors import InputError
+from ..errors import InputError
 
 # By language code: the language, then its treebanks, as their repositories spell them.
 _TREEBANKS = {

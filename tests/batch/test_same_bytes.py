@@ -10,6 +10,7 @@ from tagchain import files
 from tagchain.batch import parallel, stream
 from tagchain.batch.job import Job
 from tagchain.corpus.format import Source
+from tagchain.corpus.writing import write
 from tagchain.errors import InputError
 
 
@@ -75,6 +76,14 @@ def test_the_workers_do_all_the_reading(tmp_path, small_pieces, monkeypatch, nam
         opened = Sink.job.open(tmp_path / name)
         rest, _ = parallel.tag_blocks(*opened, sink := Sink(), pool, 1)
     assert sink.blocks > 3 and "".join(rest) == ""
+
+
+@pytest.mark.parametrize("name", ["paragraphs.txt", "one-line.txt", "a.lines"])
+def test_columns_give_the_bytes_that_sentences_give(tmp_path, name):
+    (tmp_path / name).write_bytes(INPUTS[name].encode())
+    stream.tag_files(Job(harbour_tagger()), [tmp_path / name], tmp_path / "columns")
+    write(harbour_tagger().annotate(INPUTS[name], lines=name == "a.lines"), tmp_path / "sentences")
+    assert (tmp_path / "columns").read_bytes() == (tmp_path / "sentences").read_bytes()
 
 
 def test_a_worker_names_the_line_in_the_whole_file(tmp_path, small_pieces):

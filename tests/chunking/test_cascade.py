@@ -9,9 +9,10 @@ import pytest
 from tagchain.chunking.chunker import Chunker
 from tagchain.chunking.compilation import flatten, transducers_of
 from tagchain.chunking.grammar import FRENCH, Grammar
-from tagchain.chunking.labels import chunks_in, chunks_of
+from tagchain.chunking.labels import chunks_of
 from tagchain.chunking.transducers import rewrite
-from tagchain.corpus.sentence import Sentence
+from tagchain.core.chunks import chunks_in
+from tagchain.core.sentence import Sentence
 from tagchain.errors import InputError
 from tagchain.fst.arrays import offsets_of
 

@@ -8,10 +8,11 @@ from click.testing import CliRunner
 
 from tagchain import Tagger
 from tagchain.chunking.chunker import Chunker
-from tagchain.chunking.labels import chunks_of, token_forms
+from tagchain.chunking.labels import chunks_of
 from tagchain.chunking.reading import read_chunked
 from tagchain.cli.main import main
-from tagchain.corpus.sentence import Sentence
+from tagchain.core.chunks import token_forms
+from tagchain.core.sentence import Sentence
 from tagchain.errors import InputError, ModelError
 from tagchain.evaluation.chunks.documents import Document, read_documents
 from tagchain.evaluation.chunks.scoring import Evaluation

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagchain.chunking.labels import Chunk, chunks_in, chunks_of, labels_for, token_forms
+from tagchain.chunking.labels import chunks_of
 from tagchain.chunking.reading import read_chunked
+from tagchain.core.chunks import Chunk, chunks_in, labels_for, token_forms
+from tagchain.core.sentence import Multiword, Sentence
 from tagchain.corpus.format import Source
-from tagchain.corpus.formats import find_format
 from tagchain.corpus.reading import parse
-from tagchain.corpus.sentence import Multiword, Sentence
+from tagchain.corpus.registry import find_format
 from tagchain.corpus.writing import render
 from tagchain.errors import InputError
 

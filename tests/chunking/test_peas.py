@@ -7,10 +7,11 @@ import pytest
 from nltk.chunk import ChunkScore, conlltags2tree
 from scipy.optimize import linear_sum_assignment
 
-from tagchain.chunking.inline import INLINE
-from tagchain.chunking.labels import chunks_in, chunks_of
+from tagchain.chunking.labels import chunks_of
+from tagchain.core.chunks import chunks_in
+from tagchain.core.sentence import Sentence
 from tagchain.corpus.format import Source
-from tagchain.corpus.sentence import Sentence
+from tagchain.corpus.inline import INLINE
 from tagchain.errors import InputError
 from tagchain.evaluation.chunks.baseline import baseline
 from tagchain.evaluation.chunks.documents import Document, read_documents

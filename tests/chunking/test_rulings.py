@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tagchain.chunking.inline import INLINE
+from tagchain.core.sentence import Sentence
 from tagchain.corpus.format import Layout, Source
-from tagchain.corpus.sentence import Sentence
+from tagchain.corpus.inline import INLINE
 
 TEXT = Path(__file__).with_name("rulings.txt").read_text("utf-8")
 RULINGS = dict(block.splitlines() for block in TEXT.split("\n\n"))

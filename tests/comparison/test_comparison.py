@@ -8,7 +8,7 @@ from tagchain import Tagger
 from tagchain.cli.main import main
 from tagchain.errors import InputError
 from tagchain.evaluation.comparison.comparison import compare_lengths
-from tagchain.evaluation.comparison.contrast import Gain
+from tagchain.evaluation.comparison.results import Gain
 from tagchain.evaluation.comparison.verdict import verdict
 from tagchain.evaluation.statistics import Difference
 

@@ -6,9 +6,9 @@ import io
 
 import pytest
 
-from tagchain.corpus.sentence import Sentence
+from tagchain.core.sentence import Sentence
+from tagchain.core.tag_columns import tags_of
 from tagchain.corpus.tagged import load_corpora
-from tagchain.corpus.tagsets import tags_of
 from tagchain.corpus.writing import render
 from tagchain.errors import InputError
 

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from tagchain.core.sentence import Multiword
 from tagchain.corpus.reading import read
-from tagchain.corpus.sentence import Multiword
 from tagchain.corpus.writing import render
 from tagchain.errors import InputError
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tagchain.corpus.sentence import Multiword, Sentence
-from tagchain.corpus.tagsets import shown_tags
+from tagchain.core.sentence import Multiword, Sentence
+from tagchain.core.tag_columns import shown_tags
 from tagchain.corpus.writing import render
 from tagchain.errors import InputError
 

@@ -1,7 +1,7 @@
 from xml.etree import ElementTree
 
+from tagchain.core.sentence import Multiword, Sentence
 from tagchain.corpus.format import Layout
-from tagchain.corpus.sentence import Multiword, Sentence
 from tagchain.corpus.writing import render
 
 AU = Sentence(

@@ -7,8 +7,8 @@ import pytest
 from harbour import HARBOUR, harbour_tagger, run
 from udtools import udeval
 
+from tagchain.core.sentence import Multiword, Sentence
 from tagchain.corpus.reading import read
-from tagchain.corpus.sentence import Multiword, Sentence
 from tagchain.corpus.tagged import Corpus
 from tagchain.corpus.writing import render, write
 from tagchain.evaluation.in_use.scoring import score

@@ -9,7 +9,7 @@ from tagchain.corpus.reading import read
 from tagchain.errors import ModelError
 from tagchain.lemmas.lemmatiser import Lemmatiser
 from tagchain.lemmas.training import train_lemmatiser
-from tagchain.model.section import Section
+from tagchain.storage.section import Section
 
 ROWS = """
     suis VERB|Person=1 suivre; suis AUX être; l' DET le; Le DET le; avions NOUN|Plur avion

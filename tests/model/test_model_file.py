@@ -13,17 +13,24 @@ from hypothesis import strategies as st
 from tagchain import Tagger
 from tagchain.corpus.reading import read
 from tagchain.errors import ModelError
-from tagchain.model.file import FORMAT, pack_fields, read_fields
+from tagchain.storage.container import pack_fields, read_fields
+from tagchain.storage.migrations import FORMAT
 
 HERE = Path(__file__).parent
-SAVED = HERE / f"format-{FORMAT}.model"
+SAVED = HERE / "format-1" / "learned.model"
 TEXT = "Le prix des voiles du port monte. Zorglub va au port."
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_model_of_each_format_gives_the_tags_that_it_gave(version):
-    expected = json.loads((HERE / f"format-{version}.json").read_text("utf-8"))
-    tagger = Tagger.load(HERE / f"format-{version}.model")
+@pytest.mark.parametrize(
+    "sample", sorted(HERE.glob("format-*/*.model")), ids=lambda path: path.stem
+)
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_released_model_gives_the_tags_that_it_gave(sample, saved_again, tmp_path):
+    expected = json.loads(sample.with_suffix(".json").read_text("utf-8"))
+    tagger = Tagger.load(sample)
+    if saved_again:
+        tagger.save(tmp_path / "again")
+        tagger = Tagger.load(tmp_path / "again")
     sentences = tagger.annotate(expected["text"])
     assert [[w.form, w.tag, w.lemma] for s in sentences for w in s.words] == expected["words"]
     costs = tagger.decode([sentence.forms for sentence in sentences]).paths.cost
@@ -64,6 +71,23 @@ def fields(request, tmp_path_factory):
         return read_fields(SAVED)
     corpus = read(HARBOUR)
     return Tagger.train(corpus, n=4, weights="strict").model.to_fields()
+
+
+@pytest.mark.parametrize("change", [{"version": 99}, {"type": "neural"}])
+def test_a_component_from_a_later_release_is_refused_by_name(change, tmp_path):
+    fields = read_fields(SAVED)
+    fields["lexicon"] |= change
+    (tmp_path / "m").write_bytes(pack_fields(fields))
+    with pytest.raises(ModelError, match=r"component \(lexicon.*upgrade tagchain"):
+        Tagger.load(tmp_path / "m")
+
+
+def test_the_pruning_is_the_models_own(tmp_path):
+    fields = read_fields(SAVED)
+    fields["search"]["width"] = 1
+    (tmp_path / "m").write_bytes(pack_fields(fields))
+    assert len(Tagger.load(SAVED).decode([["zork", "zork"]]).lattices.label) > 2
+    assert len(Tagger.load(tmp_path / "m").decode([["zork", "zork"]]).lattices.label) == 2
 
 
 def places(fields):

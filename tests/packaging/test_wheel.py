@@ -46,7 +46,7 @@ def test_spacy_finds_the_component_without_an_import_and_pays_nothing_for_it(ins
 
 def test_compiled_code_is_cached_when_the_install_folder_is_read_only(installed, run_python):
     (installed / "tagchain" / "probe.py").write_text(
-        "from tagchain.fst.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
+        "from tagchain.fst.compiled.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
     )
     # Permissions do not stop root, but a file where the cache folder would go stops anyone.
     for package in installed.rglob("__init__.py"):
@@ -62,3 +62,35 @@ def test_compiled_code_is_cached_when_the_install_folder_is_read_only(installed,
     assert (first.stdout, second.stdout) == ("42 0\n", "42 1\n"), first.stderr
     assert "Compiling" in first.stderr
     assert second.stderr == ""
+
+
+def test_it_runs_with_no_writable_cache_and_says_so_once(installed, run_python):
+    (installed / "tagchain" / "probe.py").write_text(
+        "from .fst.compiled.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
+    )
+    for package in installed.rglob("__init__.py"):
+        package.with_name("__pycache__").touch()
+    environment = {"PYTHONPATH": str(installed), "HOME": os.devnull, "XDG_CACHE_HOME": os.devnull}
+    program = (
+        "import logging; logging.basicConfig(level=logging.INFO);"
+        "from tagchain.probe import double; print(double(21), double(0.5))"
+    )
+    done = run_python(program, env=environment)
+    assert done.stdout == "42 1.0\n", done.stderr
+    assert done.stderr.count("NUMBA_CACHE_DIR") == 1
+
+
+def test_an_edit_to_any_kernel_source_invalidates_the_cache(installed, run_python):
+    header = "from .fst.compiled.jit import kernel, subroutine\n"
+    (installed / "tagchain" / "outer.py").write_text(
+        f"{header}from .inner import f\n@kernel\ndef g(x):\n    return f(x)\n"
+    )
+    environment = os.environ | {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
+    environment.pop("NUMBA_CACHE_DIR", None)
+    program = "from tagchain.outer import g; print(g(1), len(g.stats.cache_hits))"
+    answers = []
+    for factor in (2, 2, 3):
+        inner = f"{header}@subroutine\ndef f(x):\n    return {factor} * x\n"
+        (installed / "tagchain" / "inner.py").write_text(inner)
+        answers.append(run_python(program, env=environment).stdout)
+    assert answers == ["2 0\n", "2 1\n", "3 0\n"]

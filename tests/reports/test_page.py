@@ -2,9 +2,10 @@ import csv
 import io
 from xml.etree import ElementTree
 
+from tagchain.evaluation.number_formats import count, percent
 from tagchain.evaluation.reports.charts import Chart
 from tagchain.evaluation.reports.page import Finding, Heading, Report
-from tagchain.evaluation.reports.tables import Column, Table, count, percent
+from tagchain.evaluation.reports.tables import Column, Table
 
 MARKUP = '<script>"&'
 TABLE = Table(

@@ -1,6 +1,6 @@
 import pytest
 
-from tagchain.corpus.sentence import Sentence
+from tagchain.core.sentence import Sentence
 from tagchain.segmentation.segmenter import Segmenter
 from tagchain.segmentation.training import train_segmenter
 

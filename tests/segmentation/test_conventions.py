@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from tagchain.normalisation import normalise
+from tagchain.core.normalisation import normalise
 from tagchain.segmentation.segmenter import Segmenter
 
 PROSE = (

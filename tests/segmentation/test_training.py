@@ -3,12 +3,12 @@ import pickle
 import numpy as np
 import pytest
 
+from tagchain.core.sentence import Multiword, Sentence
 from tagchain.corpus.reading import read
-from tagchain.corpus.sentence import Multiword, Sentence
 from tagchain.errors import ModelError
-from tagchain.model.section import Section
 from tagchain.segmentation.segmenter import Segmenter
 from tagchain.segmentation.training import train_segmenter
+from tagchain.storage.section import Section
 
 
 def marked(segmenter, text):

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tagchain.lexicon import numbering
+from tagchain.core import numbering
 
 
 @pytest.mark.parametrize("letters", ["ab", "aé\U0001f600\udc80ÿ", "a\0"])

@@ -5,12 +5,12 @@ import pytest
 from toy_language import tagged_sentences, toy_tagger
 
 from tagchain import Tagger
+from tagchain.core.batch import Batch
 from tagchain.fst.lattice import Pruning
 from tagchain.lexicon.attributes import Dictionaries, attributes_of
-from tagchain.lexicon.templates import READING, READING_GROUP, compile_templates
+from tagchain.lexicon.templates import READING_GROUP, compile_templates
 from tagchain.lexicon.weight_table import UNIT
-from tagchain.lexicon.word_graph import NO_FORM, build_graph
-from tagchain.tagging import pairs
+from tagchain.segmentation.word_graph import NO_FORM, READING, build_graph
 
 WORD = (1 << 64) - 1
 
@@ -42,7 +42,9 @@ def test_every_arc_costs_the_sum_of_its_features():
     tagger = Tagger.load("fr")
     lexicon, tag_count = tagger.model.lexicon, len(tagger.model.tagset)
     sentences = [["Le", "goût", "des", "glorps", "du", "port", "au", "port"], ["Oui"]]
-    graph = build_graph(sentences, tagger.model.contractions.readings_of)
+    graph = build_graph(
+        Batch.of_words(sentences, expand=True), tagger.model.contractions.readings_of
+    )
     lattices = tagger.decoder.lattices(graph, pruning=Pruning(tag_count, np.inf))
     tables = Dictionaries(lexicon.seen.table, lexicon.folded.table, lexicon.outside.table)
     attributes = attributes_of(graph.forms, tables)
@@ -53,9 +55,7 @@ def test_every_arc_costs_the_sum_of_its_features():
         assert lattices.cost[arcs] == pytest.approx(expected[lattices.label[arcs]])
 
 
-def test_the_parts_of_a_batch_change_no_tag(monkeypatch):
+def test_the_size_of_a_batch_changes_no_tag():
     tagger = toy_tagger(context=True)
     sentences = [[], *([word for word, _ in s] for s in tagged_sentences(60, seed=4)), []]
-    alone = [pairs.tagged_words(tagger.decode([words]), tagger.model)[0] for words in sentences]
-    monkeypatch.setattr(pairs, "_PART_WORDS", 7)
-    assert tagger.tag_sents(sentences) == alone
+    assert tagger.tag_sents(sentences) == list(map(tagger.tag, sentences))

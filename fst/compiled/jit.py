@@ -1,0 +1,91 @@
+"""The decorators that compile a function with numba and cache the result on disk.
+
+kernel         may allocate arrays
+inner_kernel   may not, and is faster to call
+subroutine     is inlined in the kernels that call it
+"""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SIGNS_OF_KERNELS = (b"compiled.jit import", b"# Kernel source")
+"""A file that gives kernels a constant or a type, and defines none itself, has the comment."""
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that may allocate arrays. It runs without the GIL."""
+    return _compile(function)
+
+
+def inner_kernel(function: Function) -> Function:
+    """Compile a function that neither allocates nor returns an array.
+
+    Numba then counts no references to its arguments, which in an inner loop costs more
+    than the work.
+    """
+    return _compile(function, _nrt=False)
+
+
+def subroutine(function: Function) -> Function:
+    """An inner kernel that only compiled code may call, which halves its time to compile.
+
+    It is inlined in its callers, since a call would copy every field of every array.
+    """
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    compiler = numba.njit(_nrt=False, error_model="numpy", forceinline=True, **unwrapped)
+    return cast(Function, compiler(function))
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # Numba names the cache file after the function and watches only the function's own source,
+    # so it would keep stale copies of kernels called in other files.
+    function.__qualname__ += "_" + _source_digest()
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        _NOTICE.message = (
+            "Compiling, as every run must, since no cache folder can be written; "
+            "to compile only once, set NUMBA_CACHE_DIR to a folder of your own."
+        )
+    return cast(Function, compiled)
+
+
+@cache
+def _source_digest() -> str:
+    here = Path(__file__).parent
+    # The folders of the package are apart in a checkout, and nested once installed.
+    package = import_module("tagchain").__path__[0]
+    digest = hashlib.sha256()
+    for path in sorted({*Path(package).rglob("*.py"), *here.parent.rglob("*.py")}):
+        source = path.read_bytes()
+        if path.parent == here or any(sign in source for sign in _SIGNS_OF_KERNELS):
+            digest.update(source)
+    return digest.hexdigest()[:12]
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    given = False
+    message = "Compiling for this machine; later runs start from the cached result."
+
+    def on_start(self, compilation: Any) -> None:
+        if not self.given and compilation.data["dispatcher"].__module__.startswith("tagchain."):
+            self.given = True
+            logging.getLogger("tagchain").info(self.message)
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+_NOTICE = _CompilationNotice()
+event.register("numba:compile", _NOTICE)

@@ -1,1 +1,0 @@
-"""Tokens that may stand for several words, such as French `du` or English `don't`."""

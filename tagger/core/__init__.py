@@ -1,0 +1,1 @@
+"""What all stages share: batches, sentences, tagsets, hashing and normalisation."""

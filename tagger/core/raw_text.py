@@ -1,0 +1,92 @@
+"""A stretch of raw text, and where its tokens and sentences are."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Ints, Longs, offsets_of
+
+
+class RawText(NamedTuple):
+    """Whole sentences, with the white space before and after them. Places count from `text`.
+
+    The white space between two sentences is the first one's up to its stop, and then leads the
+    second. A stretch with no sentence is the white space that ends an input.
+    """
+
+    text: str
+    offset: int  # of `text` in the whole input
+    line: int  # on which `text` starts
+    starts: Longs  # for each token
+    ends: Longs
+    first_token: Ints  # for each sentence, and then the number of tokens
+    stops: Longs  # for each sentence
+
+    @classmethod
+    def joined(cls, parts: Sequence["RawText"]) -> "RawText":
+        """One stretch from consecutive ones."""
+        first, text = parts[0], "".join(part.text for part in parts)
+        shifted = [
+            [
+                places + (part.offset - first.offset)
+                for places in (part.starts, part.ends, part.stops)
+            ]
+            for part in parts
+        ]
+        starts, ends, stops = map(np.concatenate, zip(*shifted, strict=True))
+        stops[-1:] = len(text)
+        first_token = offsets_of(np.concatenate([np.diff(part.first_token) for part in parts]))
+        return cls(text, first.offset, first.line, starts, ends, first_token, stops)
+
+    def before(self, offset: int) -> "RawText":
+        """The sentences that start before that offset in the whole input."""
+        count = int(np.searchsorted(self.starts[self.first_token[:-1]], offset - self.offset))
+        tokens = self.first_token[count]
+        return self._replace(
+            text=self.text[: self.stops[count - 1] if count else 0],
+            starts=self.starts[:tokens],
+            ends=self.ends[:tokens],
+            first_token=self.first_token[: count + 1],
+            stops=self.stops[:count],
+        )
+
+    def space_ends(self) -> Longs:
+        """Where the white space after each token ends."""
+        ends = np.roll(self.starts, -1)
+        ends[self.first_token[1:] - 1] = self.stops
+        return ends
+
+    def sentence_texts(self) -> list[str]:
+        """Each sentence from its first token to its last, line breaks included."""
+        return self._slices(self.starts[self.first_token[:-1]], self.ends[self.first_token[1:] - 1])
+
+    def leading_spaces(self) -> list[str]:
+        """For each sentence, the white space before it that no earlier sentence holds."""
+        return self._slices(np.append(0, self.stops)[:-1], self.starts[self.first_token[:-1]])
+
+    def lines(self) -> list[int]:
+        """The line of the input on which each sentence starts."""
+        lines, line, counted = [], self.line, 0
+        for start in self.starts[self.first_token[:-1]].tolist():
+            line, counted = line + self.text.count("\n", counted, start), start
+            lines.append(line)
+        return lines
+
+    def _slices(self, starts: Longs, ends: Longs) -> list[str]:
+        text = self.text
+        return [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def gathered(stretches: Iterable[RawText], tokens: int) -> Iterator[list[RawText]]:
+    """Consecutive groups of about that many tokens. Final white space stays with the last one."""
+    group: list[RawText] = []
+    size = 0
+    for stretch in stretches:
+        if size >= tokens and len(stretch.starts):
+            yield group
+            group, size = [], 0
+        group.append(stretch)
+        size += len(stretch.starts)
+    if size:
+        yield group

@@ -1,0 +1,116 @@
+"""A sentence, stored by column so that whole files move without an object for each word."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+EMPTY = "_"
+FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+"""Those of CoNLL-U, after ID and FORM."""
+EXTRA_COLUMNS = ("confidence", "guessed", "alternatives", "chunk")
+
+
+class Multiword(NamedTuple):
+    """One written token that stands for the words `forms[first:end]`."""
+
+    first: int
+    end: int
+    form: str
+
+
+class Word(NamedTuple):
+    """A syntactic word. A field that is neither given nor predicted is None."""
+
+    form: str
+    tag: str | None
+    lemma: str | None
+    upos: str | None
+    xpos: str | None
+    feats: str | None
+    start: int | None
+    end: int | None
+
+
+class Token(NamedTuple):
+    """A written token. For raw text, `text[start:end]` is its form."""
+
+    form: str
+    start: int | None
+    end: int | None
+    words: list[Word]
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Words, and what is known of them.
+
+    `columns` maps a name to one value for each word: the CoNLL-U fields in lower case (`lemma`,
+    `upos`, `xpos`, `feats`, `head`, `deprel`, `deps`, `misc`), and `tag`, the whole tag as a
+    model, or a vertical or slash file, writes it. Writers also show the `EXTRA_COLUMNS`, and
+    `values`, which hold for the whole sentence.
+    """
+
+    forms: list[str]
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    multiwords: list[Multiword] = field(default_factory=list)
+    text: str | None = None
+    # One value for each token (not word) of raw text: offsets in the whole input, and the white
+    # space that follows.
+    starts: list[int] | None = None
+    ends: list[int] | None = None
+    spaces: list[str] | None = None
+    starts_document: bool = False
+    document: str = ""  # the name of the document that it starts, if it is to be shown
+    line: int = 0
+    leading: str = ""  # white space before the first token that no earlier sentence holds
+    values: dict[str, str] = field(default_factory=dict)
+    # What passes through from CoNLL-U: comment lines (None for any other source), the fields after
+    # FORM on each range line, by first word, and empty nodes, each with the word that it precedes.
+    comments: list[str] | None = None
+    range_fields: dict[int, list[str]] = field(default_factory=dict)
+    empty_nodes: list[tuple[int, str]] = field(default_factory=list)
+    # XML tags and structure lines, each with the token that it precedes.
+    markup: list[tuple[int, str]] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def holds_tokens(self) -> bool:
+        """Whether forms may still be split: not if they are words already, or have heads."""
+        heads = self.columns.get("head", ())
+        return not (self.multiwords or self.empty_nodes or heads.count(EMPTY) < len(heads))
+
+    def split_tokens(self, words: list[str], multiwords: list[Multiword]) -> None:
+        """What a column said of a split token goes to its first word, and MISC to its range."""
+        self.forms, self.multiwords = words, multiwords
+        for name, values in self.columns.items():
+            values = self.columns[name] = list(values)
+            for first, end, _ in multiwords:
+                values[first + 1 : first + 1] = [EMPTY] * (end - first - 1)
+                if name == "misc":
+                    self.range_fields[first] = [*[EMPTY] * (len(FIELDS) - 1), values[first]]
+                    values[first] = EMPTY
+
+    def token_ranges(self) -> list[Multiword]:
+        """Every token, those of one word included, with the words that it covers."""
+        ranges: list[Multiword] = []
+        multiwords = {multiword.first: multiword for multiword in self.multiwords}
+        first = 0
+        while first < len(self.forms):
+            ranges.append(multiwords.get(first) or Multiword(first, first + 1, self.forms[first]))
+            first = ranges[-1].end
+        return ranges
+
+    @property
+    def tokens(self) -> list[Token]:
+        absent = [None] * len(self.forms)
+        columns = [self.columns.get(name, absent) for name in Word._fields[1:-2]]
+        rows = list(zip(self.forms, *columns, strict=True))
+        spans = zip(self.token_ranges(), self.starts or absent, self.ends or absent, strict=False)
+        return [
+            Token(form, start, end, [Word._make((*row, start, end)) for row in rows[first:stop]])
+            for (first, stop, form), start, end in spans
+        ]
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for token in self.tokens for word in token.words]

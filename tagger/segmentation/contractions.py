@@ -1,0 +1,149 @@
+"""Tokens that may stand for several words, such as French `du` or English `don't`.
+
+Contractions         the readings of a token, by the token itself or by its ending
+learn_contractions   those that the multiword tokens of treebanks show
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import accumulate, pairwise
+
+from ..core.normalisation import normalise
+from ..core.sentence import Sentence
+from ..storage.section import Fields, Section, component
+from .word_graph import Reading
+
+Split = tuple[str, ...]
+"""The words of a reading, in the spelling of `fold`."""
+
+
+def fold(form: str) -> str:
+    return normalise(form).lower()
+
+
+@dataclass(frozen=True)
+class Contractions:
+    """An entry whose only reading is the token itself keeps the endings from applying."""
+
+    by_token: dict[str, list[Split]]
+    endings: dict[str, bool]  # a word that sticks to any host, and whether it always comes off
+
+    def readings_of(self, token: str) -> list[Reading]:
+        folded = fold(token)
+        if (splits := self.by_token.get(folded)) is not None:
+            if splits == [(folded,)]:
+                return []
+            return [Reading("\t".join((folded, *s)), _spell(s, token, folded)) for s in splits]
+        if not folded.endswith(self._longest_first):
+            return []
+        ending = next(filter(folded.endswith, self._longest_first))
+        words = _spell((folded.removesuffix(ending), ending), token, folded)
+        if not all(words):
+            return []
+        split = Reading(f"\t{ending}\t", words)
+        return [split] if self.endings[ending] else [Reading(f"\t{ending}", (token,)), split]
+
+    @cached_property
+    def _longest_first(self) -> tuple[str, ...]:
+        return tuple(sorted(self.endings, key=len, reverse=True))
+
+    def to_fields(self) -> Fields:
+        splits = [(token, split) for token, splits in self.by_token.items() for split in splits]
+        return component(
+            "contractions",
+            1,
+            {
+                "tokens": [token for token, _ in splits],
+                "splits": ["\t".join(split) for _, split in splits],
+                "certain_endings": [ending for ending, certain in self.endings.items() if certain],
+                "possible_endings": [
+                    ending for ending, certain in self.endings.items() if not certain
+                ],
+            },
+        )
+
+    @classmethod
+    def from_section(cls, section: Section) -> "Contractions":
+        section.kind(contractions=1)
+        tokens = section.strings("tokens")
+        by_token: dict[str, list[Split]] = {}
+        for token, split in zip(tokens, section.strings("splits", len(tokens)), strict=True):
+            by_token.setdefault(token, []).append(tuple(split.split("\t")))
+        endings = dict.fromkeys(section.strings("certain_endings"), True)
+        return cls(by_token, endings | dict.fromkeys(section.strings("possible_endings"), False))
+
+
+def _spell(split: Split, token: str, folded: str) -> Split:
+    """The words in the token's own characters if they are pieces of it, else in its case."""
+    if len(split) == 1:
+        return (token,)
+    if "".join(split) == folded:
+        # Counted from the end, since the host may be long and its accents decomposed.
+        tails = accumulate(len(word) for word in split[:0:-1])
+        cuts = [0, *reversed([_cut_before(token, tail) for tail in tails]), len(token)]
+        pieces = tuple(token[start:end] for start, end in pairwise(cuts))
+        if tuple(map(fold, pieces)) == split:
+            return pieces
+    if token.isupper() and len(token) > 1:
+        return tuple(word.upper() for word in split)
+    return (split[0].capitalize(), *split[1:]) if token[:1].isupper() else split
+
+
+def _cut_before(token: str, tail: int) -> int:
+    """The first place from which the token folds to at most `tail` characters."""
+    cut = len(token)
+    while cut > max(0, len(token) - 4 * tail) and len(fold(token[cut - 1 :])) <= tail:
+        cut -= 1
+    return cut
+
+
+_RAREST_READING = 0.02
+"""A smaller share of a token's occurrences is taken for a misspelling."""
+_FEWEST_HOSTS = 5
+_POSSIBLE_ENDING, _CERTAIN_ENDING = 0.2, 0.97
+"""The share of the distinct tokens with an ending from which it must come off."""
+
+
+def learn_contractions(corpora: Sequence[Sequence[Sentence]]) -> Contractions:
+    counts = _count_splits(corpora)
+    endings = _productive_endings(counts)
+    by_ending = Contractions({}, endings)
+    by_token = {}
+    for token, splits in sorted(counts.items()):
+        total = splits.total()
+        kept = sorted(split for split, count in splits.items() if count >= _RAREST_READING * total)
+        implied = [reading.words for reading in by_ending.readings_of(token)] or [(token,)]
+        # A token seen once is left to the endings if they allow it, so that they get trained.
+        if set(kept) != set(implied) and not (total == 1 and kept[0] in implied):
+            by_token[token] = kept
+    return Contractions(by_token, endings)
+
+
+def _count_splits(corpora: Sequence[Sequence[Sentence]]) -> dict[str, Counter[Split]]:
+    folded = cache(fold)
+    counts: defaultdict[str, Counter[Split]] = defaultdict(Counter)
+    for corpus in corpora:
+        # A corpus that marks no multiword token cannot say which tokens stay whole.
+        if any(sentence.multiwords for sentence in corpus):
+            for sentence in corpus:
+                for first, end, token in sentence.token_ranges():
+                    counts[folded(token)][tuple(map(folded, sentence.forms[first:end]))] += 1
+    return counts
+
+
+def _productive_endings(counts: dict[str, Counter[Split]]) -> dict[str, bool]:
+    hosts = Counter(
+        split[1]
+        for token, splits in counts.items()
+        for split in splits
+        if len(split) == 2 and "".join(split) == token
+    )
+    endings = {}
+    for ending, count in sorted(hosts.items()):
+        if count >= _FEWEST_HOSTS:
+            share = count / sum(token.endswith(ending) and token != ending for token in counts)
+            if share >= _POSSIBLE_ENDING:
+                endings[ending] = share >= _CERTAIN_ENDING
+    return endings

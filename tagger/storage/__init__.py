@@ -1,0 +1,1 @@
+"""The model file: its container, its checked sections, and the migrations between its formats."""

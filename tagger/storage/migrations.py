@@ -1,0 +1,47 @@
+"""From the fields of each released format to those of the next.
+
+A migration spells out what its format left to the code, so it holds literal values that must
+never follow a change of the defaults.
+"""
+
+from collections.abc import Callable
+
+from .section import Fields, Section, component
+
+
+def _from_format_1(fields: Fields) -> Fields:
+    section = Section(fields)
+    settings = section.section("settings")
+    learned = settings.value("weights", str) == "learned"
+    beam = 12.0 if not learned else 2.5 if settings.value("context", bool) else 6.0
+
+    def described(name: str, kind: str, **more: object) -> Fields:
+        return component(kind, 1, section.value(name, dict) | more)
+
+    return fields | {
+        "normaliser": component("normaliser", 1, {}),
+        "search": component(
+            "search", 1, {"width": 8, "margin": 4.0, "sure_margin": 3.0, "beam": beam}
+        ),
+        "tagset": described("tagset", "tagset"),
+        "rules": described("rules", "rules"),
+        "lexicon": (
+            described("lexicon", "linear", units_in_one=128)
+            if learned
+            else described("lexicon", "counted")
+        ),
+        "contractions": described("contractions", "contractions"),
+        "segmenter": described("segmenter", "junctions"),
+        "lemmatiser": described("lemmatiser", "suffixes") if "lemmatiser" in section else None,
+    }
+
+
+_MIGRATIONS: list[Callable[[Fields], Fields]] = [_from_format_1]
+FORMAT = 1 + len(_MIGRATIONS)
+
+
+def migrated(fields: Fields, format: int) -> Fields:
+    """The fields of a model of that format, as the present format has them."""
+    for migration in _MIGRATIONS[format - 1 :]:
+        fields = migration(fields)
+    return fields

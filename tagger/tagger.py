@@ -1,0 +1,202 @@
+"""The tagger as users call it: options in, and one call to the pipeline."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from tagchain.fst.openfst import Fst
+
+from . import defaults
+from .core.batch import BATCH_WORDS, LARGE_BATCH_WORDS, Batch, batched
+from .core.raw_text import RawText, gathered
+from .core.sentence import EMPTY, Sentence
+from .errors import InputError
+from .files import PathLike
+from .model.settings import Settings
+from .model.store import load_model, save_model
+from .progress import Progress, silent
+from .tagging.decoder import Decoder, Decoding
+from .tagging.pipeline import Pipeline
+from .tagging.rule_use import RuleUse, rules_used
+
+if TYPE_CHECKING:
+    from .tagging.confidence import Assessment
+    from .tagging.explanation import Explanation
+    from .tagging.n_best import Ranked
+
+TaggedSentence = Sequence[tuple[str, str | None]]
+
+
+class Tagger(Pipeline):
+    """Never changes, so it can be shared between threads and sent to other processes."""
+
+    def __repr__(self) -> str:
+        tagset, settings = self.model.tagset, self.model.settings
+        return f"<Tagger: {len(tagset)} {tagset.kind} tags, n={settings.n}, {settings.weights}>"
+
+    @classmethod
+    def load(cls, name: PathLike) -> "Tagger":
+        """A model file, or a bundled model: "en" or "fr"."""
+        return cls(Decoder(load_model(name)))
+
+    @classmethod
+    def train(
+        cls,
+        tagged_sentences: Iterable[TaggedSentence | Sentence],
+        n: int = defaults.RULE_LENGTH,
+        *,
+        tagset: str | None = None,
+        context: bool = True,
+        weights: str = defaults.WEIGHTINGS[0],
+        min_count: int = defaults.MIN_COUNT,
+        seed: int = defaults.SEED,
+        dev: Iterable[TaggedSentence | Sentence] | None = None,
+        lexicon: PathLike | None = None,
+        progress: Progress = silent,
+    ) -> "Tagger":
+        """Train on lists of (word, tag) pairs, or on sentences read from a corpus.
+
+        A tag of None is not known. The options are those of `tagchain train`.
+        """
+        from .training.sources import corpus_of, outside_lexicon
+        from .training.trainer import train_model
+
+        settings = Settings(n, context, weights, min_count, seed)
+        corpora = [corpus_of(tagged_sentences)]
+        held_out = None if dev is None else corpus_of(dev)
+        outside = outside_lexicon(lexicon)
+        return cls(Decoder(train_model(corpora, tagset, settings, held_out, outside, progress)))
+
+    def save(self, path: PathLike) -> None:
+        save_model(self.model, path)
+
+    def using(self, *, encoding: str = "utf-8", **options: Any) -> "Tagger":
+        """The same model under other options, named as the fields are.
+
+        A `dictionary` is a file, or maps words to their tags. A `constraint` is a file or a
+        `pynini.Fst`. `encoding` is that of these files.
+        """
+        tagset = self.model.tagset
+        if (words := options.get("dictionary")) is not None:
+            from .tagging.user_dictionary import read_dictionary
+
+            options["dictionary"] = read_dictionary(words, tagset, encoding)
+        if (acceptor := options.get("constraint")) is not None:
+            from .tagging.constraint_reading import read_constraint
+
+            options["constraint"] = read_constraint(acceptor, tagset, encoding)
+        return replace(self, **options)
+
+    def tag(self, words: Sequence[str]) -> list[tuple[str, str]]:
+        return self.tag_sents([words])[0]
+
+    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
+        """Pair each word with its tag. One call for many sentences is much the fastest way."""
+        size = BATCH_WORDS if self.constraint else LARGE_BATCH_WORDS
+        batches = map(Batch.of_words, batched(sentences, size))
+        return [pairs for b in batches for pairs in self.with_tags(b, self.search(b)).pairs()]
+
+    def annotate(self, text: str, *, lines: bool = False) -> list[Sentence]:
+        """Split raw text into sentences, tokens and words, and tag it.
+
+        With `lines`, each line is one sentence.
+        """
+        stretches = self.model.segmenter.scan([text], lines=lines)
+        batches = (
+            Batch.of_text(RawText.joined(group)) for group in gathered(stretches, BATCH_WORDS)
+        )
+        return [sentence for batch in batches for sentence in self.run(batch).sentences()]
+
+    def tag_batch(
+        self, sentences: Sequence[Sentence], *, expand: bool = False, name: str = ""
+    ) -> None:
+        """Set the column `tag`, those that the model predicts, and those that options ask for.
+
+        With `expand`, the forms are tokens, and those that are contractions become words.
+        `name` is the input's, for messages.
+        """
+        for group in batched(sentences):
+            self.run(Batch.of_sentences(group, expand, name)).sentences()
+
+    def complete(self, words: TaggedSentence) -> list[tuple[str, str]]:
+        """Keep the tags that are given, whole or partial, and find those that are None."""
+        sentence = Sentence([w for w, _ in words], {"tag": [tag or EMPTY for _, tag in words]})
+        self.using(keep_tags=True).tag_batch([sentence])
+        return list(zip(sentence.forms, sentence.columns["tag"], strict=True))
+
+    def assess(self, words: Sequence[str], *, expand: bool = False) -> "Assessment":
+        return self.assess_sents([words], expand=expand)[0]
+
+    def assess_sents(
+        self, sentences: Iterable[Sequence[str]], *, expand: bool = False
+    ) -> list["Assessment"]:
+        """The tags, how sure each word and sentence is, and the probabilities of other tags."""
+        decodings = (self.decode(group, expand=expand) for group in batched(sentences))
+        return [found for each in decodings for found in self.posterior(each).assessments(each)]
+
+    def n_best(self, words: Sequence[str], n: int, *, expand: bool = False) -> list["Ranked"]:
+        """The `n` cheapest distinct tag sequences, or as many as the lattice has."""
+        from .tagging.n_best import Ranked
+
+        batch = Batch.of_words([words], expand)
+        return [
+            Ranked(self.with_tags(batch, decoding).pairs()[0], float(decoding.paths.cost[0]))
+            for decoding, _ in self.ranked(self.search(batch), n)
+        ]
+
+    def n_best_batch(
+        self, sentences: Sequence[Sentence], n: int, *, expand: bool = False, name: str = ""
+    ) -> list[list[Sentence]]:
+        """As `tag_batch`, but on a copy of each sentence for each rank."""
+        batches = (Batch.of_sentences(group, expand, name) for group in batched(sentences))
+        return [copies for batch in batches for copies in self.run_ranked(batch, n)]
+
+    def explain(self, words: Sequence[str], *, expand: bool = False) -> "Explanation":
+        """Each word's candidates, the longest rule that fired, and the margin of the best tag."""
+        from .tagging.explanation import explain
+
+        return explain(self, Batch.of_words([words], expand))
+
+    def decode(self, sentences: Sequence[Sequence[str]], *, expand: bool = False) -> Decoding:
+        """The lattices of one batch, and their shortest paths."""
+        return self.search(Batch.of_words(sentences, expand))
+
+    def acceptor(self, chained_length: int | None = None) -> Fst:
+        """The rules as a deterministic `pynini.Fst` over the tags, with no negative cost.
+
+        A `strict` model has one for each length of rules that it may fall back to.
+        """
+        from .automata.fsts import acceptor_fst
+
+        return acceptor_fst(self.decoder, chained_length)
+
+    def lattice(self, words: Sequence[str], *, expand: bool = False) -> Fst:
+        """A `pynini.Fst` from a sentence's words to their tags, to compose with `acceptor()`."""
+        from .automata.fsts import sentence_fst
+
+        return sentence_fst(self.decoder, self.decode([words], expand=expand))
+
+    def accuracy(self, gold: Iterable[TaggedSentence]) -> float:
+        """The share of words whose tag is that of `gold`, as NLTK's taggers measure it."""
+        sentences = list(gold)
+        tagged = self.tag_sents([[word for word, _ in sentence] for sentence in sentences])
+        right = [
+            ours[1] == theirs[1]
+            for pair in zip(tagged, sentences, strict=True)
+            for ours, theirs in zip(*pair, strict=True)
+        ]
+        if not right:
+            raise InputError("there is no word to score")
+        return sum(right) / len(right)
+
+    def knows(self, forms: list[str]) -> list[bool]:
+        """Whether each form was met in training, typography aside."""
+        return self.model.lexicon.knows(forms)
+
+    def rules_used(self, tag_sequences: Sequence[Sequence[str]]) -> RuleUse:
+        return rules_used(self.decoder, tag_sequences)
+
+    def chained_lengths(self, sentences: Iterable[Sequence[str]]) -> list[int]:
+        """For a `strict` model, the length of rules that each sentence fell back to; else 1."""
+        decodings = map(self.decode, batched(sentences))
+        return [length for decoding in decodings for length in decoding.chained_length.tolist()]

@@ -1,0 +1,157 @@
+"""The one path from a batch of tokens to its tags.
+
+Pipeline.search   restricts the words and their tags, scores them, and finds the shortest paths
+Pipeline.fill     writes the paths into columns, with lemmas and all that the options ask for
+Pipeline.run      does both
+Pipeline.ranked   does the same for each of the n best paths
+
+What plain tagging does not need is imported late, to keep its start short.
+"""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagchain.fst.arrays import Flags, offsets_of
+
+from .. import defaults
+from ..core.batch import Batch
+from ..core.columns import Column
+from ..core.pynini_support import require_pynini
+from ..core.sentence import Sentence
+from ..errors import InputError
+from ..model.model import Model
+from .decoder import Decoder, Decoding
+from .steering import steer
+
+if TYPE_CHECKING:
+    from tagchain.fst.constraint import Constraint
+
+    from .confidence import Posterior
+    from .user_dictionary import UserDictionary
+
+_QUOTED_WORDS = 12
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """A model, and the options under which it is searched. It never changes."""
+
+    decoder: Decoder
+    engine: str = defaults.ENGINES[0]
+    exact: bool = False
+    confidence: bool = False
+    alternatives: float | None = None  # the least probability of a tag that is listed
+    keep_tags: bool = False
+    dictionary: "UserDictionary | None" = None
+    constraint: "Constraint | None" = None
+
+    def __post_init__(self) -> None:
+        if self.engine not in defaults.ENGINES:
+            raise InputError(f"the engine must be fast or openfst, not {self.engine!r}")
+        if self.engine == "openfst":
+            require_pynini()
+        if self.alternatives is not None and not 0 <= self.alternatives <= 1:
+            raise InputError(f"alternatives takes a probability, not {self.alternatives}")
+
+    @property
+    def model(self) -> Model:
+        return self.decoder.model
+
+    def run(self, batch: Batch) -> Batch:
+        """The batch with its words, and with every column that the model and the options give."""
+        decoding = self.search(batch)
+        return self.fill(batch, decoding, self._posterior_if_shown(decoding))
+
+    def search(self, batch: Batch) -> Decoding:
+        """The lattices of a batch, and their shortest paths. Logs each unmet constraint."""
+        steered = steer(batch, self.model, self.keep_tags, self.dictionary)
+        unmet: list[int] = []
+        if self.constraint and len(batch):
+            steered, lattices, unmet = steered.constrained(self.decoder, self.constraint)
+            _report_unmet(batch, unmet)
+        else:
+            lattices = steered.lattices(self.decoder)
+        decoding = self.decoder.search(steered.graph, lattices, self.engine, self.exact)
+        return decoding._replace(steered=steered.entry_of_edge, unmet=unmet)
+
+    def with_tags(self, batch: Batch, decoding: Decoding) -> Batch:
+        """The batch with the words of its paths, and the columns that their tags fill."""
+        graph, edges = decoding.graph, decoding.path_edges()
+        tags, first_word = decoding.path_labels(edges), batch.first_word
+        if len(edges) > len(batch.tokens):
+            first_word = offsets_of(np.bincount(graph.edges.token[edges]))
+        columns = {name: Column(values, tags) for name, values in self.model.tagset.columns.items()}
+        words = graph.edge_forms()[edges]
+        return replace(
+            batch, forms=graph.forms, words=words, first_word=first_word, columns=columns
+        )
+
+    def fill(self, batch: Batch, decoding: Decoding, posterior: "Posterior | None") -> Batch:
+        """As `with_tags`, and then lemmas, given tags, and any probabilities that are asked for."""
+        batch = self.with_tags(batch, decoding)
+        columns, values = dict(batch.columns), dict(batch.values)
+        if self.model.lemmatiser:
+            columns["lemma"] = self.model.lemmatiser.column(batch)
+        if self.keep_tags:
+            from .given import with_given
+
+            columns = with_given(columns, batch, self.model.tagset)
+        if posterior and self.confidence:
+            columns |= posterior.confidence_columns(decoding)
+            wholes = posterior.of_sentences(decoding.paths).tolist()
+            values["sentence_confidence"] = [f"{whole:#.3g}" for whole in wholes]
+        if posterior and self.alternatives is not None:
+            columns["alternatives"] = posterior.alternatives(decoding, self.alternatives)
+        if unmet := set(decoding.unmet):
+            values["constraint"] = ["unmet" * (number in unmet) for number in range(len(batch))]
+        return replace(batch, columns=columns, values=values)
+
+    def posterior(self, decoding: Decoding) -> "Posterior":
+        from .confidence import Posterior
+
+        return Posterior(self.decoder, decoding, self.exact)
+
+    def ranked(self, decoding: Decoding, n: int) -> Iterator[tuple[Decoding, Flags]]:
+        """For each rank up to `n`, the paths of that rank, and which sentences have one."""
+        from .n_best import ranked_decodings
+
+        if not 1 <= n <= defaults.MAX_N_BEST:
+            raise InputError(f"n must be from 1 to {defaults.MAX_N_BEST:,}, not {n}")
+        return ranked_decodings(self.decoder, decoding, n, self.exact)
+
+    def run_ranked(self, batch: Batch, n: int) -> list[list[Sentence]]:
+        """For each sentence, a tagged copy for each rank. Only the first keeps the markup."""
+        from .n_best import ranked_copy
+
+        if not len(batch):
+            return []
+        best, originals = self.search(batch), batch.sentences()
+        posterior = self._posterior_if_shown(best)
+        lists: list[list[Sentence]] = [[] for _ in originals]
+        for rank, (decoding, has_rank) in enumerate(self.ranked(best, n), 1):
+            costs = zip(originals, decoding.paths.cost.tolist(), strict=True)
+            copies = replace(batch, origins=[ranked_copy(s, rank, cost) for s, cost in costs])
+            tagged = self.fill(copies, decoding, posterior).sentences()
+            for number in np.flatnonzero(has_rank).tolist():
+                lists[number].append(tagged[number])
+        return lists
+
+    def _posterior_if_shown(self, decoding: Decoding) -> "Posterior | None":
+        return (
+            self.posterior(decoding) if self.confidence or self.alternatives is not None else None
+        )
+
+
+def _report_unmet(batch: Batch, sentences: list[int]) -> None:
+    lines = batch.lines() if sentences else []
+    for number in sentences:
+        place = ", ".join(filter(None, (batch.name, f"line {lines[number]}" * (lines[number] > 0))))
+        tokens = batch.tokens[slice(*batch.first_token[number : number + 2])]
+        words = " ".join(batch.forms[form] for form in tokens[:_QUOTED_WORDS])
+        words += " …" * (len(tokens) > _QUOTED_WORDS)
+        problem = f"no tags of {words[:200]!r} meet the constraint; it is tagged without it"
+        logging.getLogger("tagchain").warning(f"{place}: {problem}" if place else problem)

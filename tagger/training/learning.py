@@ -1,0 +1,130 @@
+"""Learn the linear lexicon and the costs of the rules together, pass after pass."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tagchain.fst.acceptor import compile_acceptor
+from tagchain.fst.arrays import Floats, Longs, offsets_of
+from tagchain.fst.rules import RuleTrie
+from tagchain.fst.trellis import RuleCosts
+from tagchain.fst.weighted_rules import WeightedRules, summed_over_suffixes
+
+from ..core.hashing import restored, shortened
+from ..lexicon.attributes import Dictionaries
+from ..lexicon.dictionary import Dictionary
+from ..lexicon.linear import LinearLexicon
+from ..lexicon.parts import parts_of
+from ..lexicon.templates import compile_templates, default_templates
+from ..lexicon.weight_table import UNIT, Weights
+from ..progress import Progress
+from ..segmentation.contractions import Contractions
+from .crf import Learner, Workspace, train_on
+from .dictionaries import TrainingDictionary, folds_of
+from .examples import build_examples
+from .gold import Gold
+from .recipe import Recipe
+from .weights import allocate_rows
+
+_SENTENCES_AT_ONCE = 500
+_WEIGHTS_AT_ONCE = 1 << 20
+_SHORTEST_PASS = 200
+"""A corpus of fewer sentences is repeated, or its weights would not have time to grow."""
+_TINY_CORPUS = 40
+"""One of fewer sentences is also shown with its whole dictionary: less a fold, that would mostly
+list the tags that a word does not have."""
+
+
+class Learning:
+    """Iterate over `passes`, and call `result` after any of them."""
+
+    def __init__(
+        self,
+        gold: Gold,
+        trie: RuleTrie,
+        contractions: Contractions,
+        outside: Dictionary,
+        context: bool,
+        recipe: Recipe,
+    ) -> None:
+        self._trie, self._recipe, self._scale = trie, recipe, recipe.final_scale(len(gold.tagset))
+        self._templates = default_templates(context, outside_lexicon=len(outside) > 0)
+        seen, folded = (TrainingDictionary(gold, lower_case=lower) for lower in (False, True))
+        self._dictionaries = seen.without([]), folded.without([]), outside
+        treebanks = [c for c in gold.corpora if any(s.sentence.multiwords for s in c)]
+        folds, treebank_folds = folds_of(gold.corpora), folds_of(treebanks)
+        left_out = list(folds)
+        if len(gold.sentences) < _TINY_CORPUS:
+            folds.append(gold.sentences)
+            treebank_folds.append([sentence for corpus in treebanks for sentence in corpus])
+            left_out.append([])
+        dictionaries = (
+            Dictionaries(seen.without(fold).table, folded.without(fold).table, outside.table)
+            for fold in left_out
+        )
+        templates = compile_templates(self._templates)
+        self._examples, keys, occurrences = build_examples(
+            folds, treebank_folds, dictionaries, contractions, templates, gold.allowed
+        )
+        self._keys = restored(shortened(keys))
+        parts = parts_of(gold.tagset)
+        rule_count = len(trie.parent)
+        self._learner = Learner(
+            recipe=recipe,
+            parts=parts,
+            rows=allocate_rows(occurrences, parts),
+            acceptor=compile_acceptor(summed_over_suffixes(trie, np.zeros(rule_count, np.float32))),
+            rules=RuleCosts(np.zeros(rule_count), trie.suffix),
+            rule_rate=recipe.rule_rate * recipe.rule_decay ** np.maximum(trie.lengths() - 2, 0),
+            rule_squares=np.zeros(rule_count),
+            random=np.zeros(1, np.uint64),
+        )
+        self._mean_weights = np.zeros_like(self._learner.rows.weight)
+        self._mean_costs = np.zeros_like(self._learner.rules.own)
+
+    def passes(self, seed: int, progress: Progress) -> Iterator[int]:
+        """Yields the number of each pass when it is done."""
+        random, recipe, learner = np.random.default_rng(seed), self._recipe, self._learner
+        learner.random[0] = random.integers(1 << 63)
+        workspace = Workspace.for_training(self._examples, learner)
+        examples = np.arange(len(self._examples.first_edge) - 1, dtype=np.int32)
+        examples = np.tile(examples, -(-_SHORTEST_PASS // len(examples)))
+        size = len(examples)
+        for done in range(recipe.passes):
+            order = random.permutation(examples)
+            for start in range(0, size, _SENTENCES_AT_ONCE):
+                progress("Training", done * size + start, recipe.passes * size)
+                train_on(
+                    order[start : start + _SENTENCES_AT_ONCE], self._examples, learner, workspace
+                )
+            averaged = max(1, done + 1 - (recipe.passes - recipe.averaged_passes))
+            _take_into_mean(self._mean_weights, learner.rows.weight, averaged)
+            _take_into_mean(self._mean_costs, learner.rules.own, averaged)
+            yield done + 1
+
+    def result(self) -> tuple[LinearLexicon, WeightedRules]:
+        rows, scale = self._learner.rows, self._scale
+        slots = _places_of_large(self._mean_weights, self._recipe.smallest_weight)
+        keys = self._keys[np.searchsorted(rows.first, slots, side="right") - 1]
+        order = np.argsort(keys, kind="stable")
+        slots = slots[order]
+        kept_keys, sizes = np.unique(keys[order], return_counts=True)
+        units = np.round(self._mean_weights[slots] * (scale / UNIT)).astype(np.int16)
+        weights = Weights(kept_keys, offsets_of(sizes), rows.part[slots], units)
+        lexicon = LinearLexicon(self._templates, self._learner.parts, *self._dictionaries, weights)
+        costs: Floats = (np.round(self._mean_costs * scale * 1024) / 1024).astype(np.float32)
+        return lexicon, summed_over_suffixes(self._trie, costs)
+
+
+def _places_of_large(weights: Floats, least: float) -> Longs:
+    """A stretch at a time, so that the weights are never copied whole."""
+    starts = range(0, len(weights), _WEIGHTS_AT_ONCE)
+    large = (np.abs(weights[start : start + _WEIGHTS_AT_ONCE]) >= least for start in starts)
+    return np.concatenate([np.flatnonzero(f) + at for at, f in zip(starts, large, strict=True)])
+
+
+def _take_into_mean(mean: np.ndarray, latest: np.ndarray, count: int) -> None:
+    """In place, as the weights of a large corpus fill hundreds of megabytes."""
+    mean *= count - 1
+    mean += latest
+    mean /= count

@@ -17,7 +17,7 @@ from tagchain.evaluation.in_use.raw_text import score_raw
 from tagchain.model.settings import Settings
 from tagchain.progress import silent
 from tagchain.tagging.decoder import Decoder
-from tagchain.training.sources import outside_lexicon
+from tagchain.training.sources import Sources
 from tagchain.training.trainer import train_model
 
 SEEDS = (0, 1, 2)
@@ -38,10 +38,8 @@ def load(name, split):
 
 def train(names, tagset, lexicon=None, **settings):
     corpora = [load(name, "train") for name in names]
-    outside = outside_lexicon(lexicon)
-    return Tagger(
-        Decoder(train_model(corpora, tagset, Settings(**settings), None, outside, silent))
-    )
+    sources = Sources(lexicons=[lexicon] if lexicon else [])
+    return Tagger(Decoder(train_model(corpora, tagset, Settings(**settings), sources, silent)))
 
 
 def accuracies(tagger, name, *measures):

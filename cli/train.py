@@ -39,7 +39,26 @@ from .terminal import progress_bar
     show_default=True,
     help="Learn the weights, take them from counts, or also allow only chains of attested rules.",
 )
-@click.option("--lexicon", type=options.INPUT_FILE, help="An outside lexicon: form, tab, category.")
+@click.option(
+    "--lexicon",
+    "lexicons",
+    type=options.INPUT_FILE,
+    multiple=True,
+    help="A dictionary of forms, their categories and perhaps their lemmas. May be repeated.",
+)
+@click.option(
+    "--text",
+    "texts",
+    type=options.INPUT_FILE,
+    multiple=True,
+    help="Plain text, from which word classes are learned. May be repeated.",
+)
+@click.option(
+    "--silver",
+    type=options.INPUT_FILE,
+    multiple=True,
+    help="Model-labelled text, as `tagchain teach` writes it. May be repeated.",
+)
 @click.option(
     "--min-count",
     type=click.IntRange(1),
@@ -63,7 +82,9 @@ def train(
     dev: str | None,
     context: bool,
     weights: str,
-    lexicon: str | None,
+    lexicons: tuple[str, ...],
+    texts: tuple[str, ...],
+    silver: tuple[str, ...],
     min_count: int,
     seed: int,
     **reading: Any,
@@ -80,18 +101,19 @@ def train(
     from tagchain.files import atomic_output, refuse_overwriting
     from tagchain.model.settings import Settings
     from tagchain.storage.container import pack_fields
-    from tagchain.training.sources import outside_lexicon
+    from tagchain.training.silver import open_silver
+    from tagchain.training.sources import Sources
     from tagchain.training.trainer import train_model
 
-    refuse_overwriting(output, [*corpora, *filter(None, (dev, lexicon))])
+    refuse_overwriting(output, [*corpora, *lexicons, *texts, *silver, *filter(None, [dev])])
     settings = Settings(n, context, weights, min_count, seed)
     # Opened first, so that a path that cannot be written is not found out after the work.
     with atomic_output(output) as file:
         loaded, kind = load_corpora(corpora, tagset, **reading)
         held_out = load_corpora([dev], kind, **reading)[0][0] if dev else None
-        outside = outside_lexicon(lexicon, reading["encoding"])
+        sources = Sources(held_out, lexicons, texts, list(map(open_silver, silver)))
         with progress_bar() as progress:
-            model = train_model(loaded, kind, settings, held_out, outside, progress)
+            model = train_model(loaded, kind, settings, sources, progress)
         file.write(pack_fields(model.to_fields()))
     weighted = sum(row.weighted for row in model.rule_table())
     click.echo(

@@ -22,7 +22,7 @@ from tagchain.model.settings import Settings
 from tagchain.model.store import BUNDLED, locate_model, save_model
 from tagchain.progress import Progress
 from tagchain.training.recipe import Recipe
-from tagchain.training.sources import outside_lexicon
+from tagchain.training.sources import Sources
 from tagchain.training.trainer import train_model
 
 # Dropping more of the small weights keeps each model within 12 MB and quick to load.
@@ -55,8 +55,8 @@ def load(folder: Path, *patterns: str) -> list[Corpus]:
 
 def english(folder: Path, progress: Progress) -> Model:
     corpora = load(folder, "en_ewt/train.conllu", "en_ewt/dev.conllu")
-    outside = outside_lexicon(None)
-    return train_model(corpora, "all", Settings(), None, outside, progress, ENGLISH_RECIPE)
+    sources = Sources()
+    return train_model(corpora, "all", Settings(), sources, progress, ENGLISH_RECIPE)
 
 
 def french(folder: Path, progress: Progress) -> Model:
@@ -77,8 +77,8 @@ def french(folder: Path, progress: Progress) -> Model:
     for sentence in web.sentences:
         restore_contractions(sentence)
     corpora = [*sequoia, *others, web, made]
-    outside = outside_lexicon(lefff)
-    return train_model(corpora, "upos+feats", Settings(), None, outside, progress, FRENCH_RECIPE)
+    sources = Sources(lexicons=[lefff])
+    return train_model(corpora, "upos+feats", Settings(), sources, progress, FRENCH_RECIPE)
 
 
 def restore_contractions(sentence: Sentence) -> None:

@@ -51,21 +51,25 @@ class Tagger(Pipeline):
         min_count: int = defaults.MIN_COUNT,
         seed: int = defaults.SEED,
         dev: Iterable[TaggedSentence | Sentence] | None = None,
-        lexicon: PathLike | None = None,
+        lexicon: PathLike | Iterable[PathLike] | None = None,
+        text: PathLike | Iterable[PathLike] | None = None,
+        silver: PathLike | Iterable[PathLike] | None = None,
         progress: Progress = silent,
     ) -> "Tagger":
         """Train on lists of (word, tag) pairs, or on sentences read from a corpus.
 
         A tag of None is not known. The options are those of `tagchain train`.
         """
-        from .training.sources import corpus_of, outside_lexicon
+        from .training.silver import open_silver
+        from .training.sources import Sources, as_paths, corpus_of
         from .training.trainer import train_model
 
         settings = Settings(n, context, weights, min_count, seed)
         corpora = [corpus_of(tagged_sentences)]
         held_out = None if dev is None else corpus_of(dev)
-        outside = outside_lexicon(lexicon)
-        return cls(Decoder(train_model(corpora, tagset, settings, held_out, outside, progress)))
+        labelled = list(map(open_silver, as_paths(silver)))
+        sources = Sources(held_out, as_paths(lexicon), as_paths(text), labelled)
+        return cls(Decoder(train_model(corpora, tagset, settings, sources, progress)))
 
     def save(self, path: PathLike) -> None:
         save_model(self.model, path)

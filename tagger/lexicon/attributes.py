@@ -13,6 +13,9 @@ from ..core.normalisation import normalise
 from .dictionary import TRAITS, DictionaryTable
 
 _SUFFIXES, _PREFIXES, _TRIGRAMS, _STEMS = 6, 5, 8, 3
+CLASS_TRAITS = ("broad", "coarse", "fine", "capital")
+"""What plain text says of a word: its cluster at three grains, and how often it has a capital."""
+
 NAMES = (
     *("bias", "form", "lower", "shape", "case", "length", "head", "tail"),
     *(f"suffix{size}" for size in range(1, _SUFFIXES + 1)),
@@ -21,12 +24,14 @@ NAMES = (
     *(f"stem{cut}" for cut in range(1, _STEMS + 1)),
     *(f"{source}.{trait}" for source in ("seen", "folded", "outside") for trait in TRAITS),
     "outside.lower",
+    *(f"class.{trait}" for trait in CLASS_TRAITS),
 )
 _BIAS, _FORM, _LOWER, _SHAPE, _CASE, _LENGTH, _HEAD, _TAIL, _SUFFIX = range(9)
 _PREFIX, _TRIGRAM, _STEM, _SEEN, _FOLDED, _OUTSIDE, _OUTSIDE_LOWER = map(
     NAMES.index,
     ("prefix1", "trigram#0", "stem1", "seen.all", "folded.all", "outside.all", "outside.lower"),
 )
+_CLASS = NAMES.index("class.broad")
 _COARSE, _USUAL = TRAITS.index("coarse"), TRAITS.index("main")
 _UPPER, _LETTER, _DIGIT, _HYPHEN = map(ord, "Xx0-")
 
@@ -35,6 +40,7 @@ class Dictionaries(NamedTuple):
     seen: DictionaryTable  # the training forms
     folded: DictionaryTable  # the same in lower case
     outside: DictionaryTable
+    classes: DictionaryTable
 
 
 def attributes_of(forms: Sequence[str], dictionaries: Dictionaries) -> Keys:
@@ -71,6 +77,7 @@ def _describe(
         _describe_relatives(codes, dictionaries.folded, keys)
         _copy_traits(dictionaries.seen, keys[_FORM], keys[_SEEN:_FOLDED])
         _copy_traits(dictionaries.folded, keys[_LOWER], keys[_FOLDED:_OUTSIDE])
+        _copy_traits(dictionaries.classes, keys[_LOWER], keys[_CLASS : _CLASS + len(CLASS_TRAITS)])
         outside = dictionaries.outside
         listed = keys[_FORM] if look_up(outside.rows, keys[_FORM]) >= 0 else keys[_LOWER]
         _copy_traits(outside, listed, keys[_OUTSIDE:_OUTSIDE_LOWER])

@@ -31,6 +31,7 @@ class LinearLexicon:
     seen: Dictionary
     folded: Dictionary
     outside: Dictionary
+    classes: Dictionary
     weights: Weights
 
     @cached_property
@@ -46,7 +47,7 @@ class LinearLexicon:
     def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
         """Each edge's allowed tags that survive the pruning, with their costs."""
         templates, table = self._compiled
-        dictionaries = Dictionaries(self.seen.table, self.folded.table, self.outside.table)
+        dictionaries = Dictionaries(*(getattr(self, name).table for name in _DICTIONARIES))
         attributes, words = attributes_of(graph.forms, dictionaries), graph.edge_forms()
         accumulator = Accumulator.of(templates, table, attributes, len(words))
         common = _common_forms(np.bincount(words, minlength=len(graph.forms) + 1), table.width)
@@ -90,15 +91,12 @@ class LinearLexicon:
         weight = section.array("weight", np.int16, len(part))
         units = section.value("units_in_one", int)
         section.require(0 < units <= 1 << 15, "units_in_one")
-        seen, folded, outside = (Dictionary.from_section(section.section(n)) for n in _DICTIONARIES)
-        return cls(
-            templates,
-            parts,
-            seen,
-            folded,
-            outside,
-            Weights(keys, first_weight, part, weight, 1 / units),
+        seen, folded, outside, classes = (
+            Dictionary.from_section(section.section(name)) if name in section else Dictionary.of({})
+            for name in _DICTIONARIES
         )
+        weights = Weights(keys, first_weight, part, weight, 1 / units)
+        return cls(templates, parts, seen, folded, outside, classes, weights)
 
 
 def _common_forms(counts: Longs, width: int) -> CommonForms:

@@ -30,6 +30,8 @@ _WORD = """
     outside.all, outside.coarse, case outside.lower, outside.coarse seen.main,
     outside.first, outside.fine#2, outside.fine#3, outside.fine#4,
     outside.main, outside.other#2, outside.other#3,
+    class.broad, class.coarse, class.fine, case class.capital, class.coarse suffix2,
+    class.broad seen.main,
     lower@r
 """
 _CONTEXT = """
@@ -49,6 +51,9 @@ _CONTEXT = """
     shape@-1 shape, shape shape@1,
     outside.coarse@-1 outside.coarse, outside.coarse outside.coarse@1, lower@-1 outside.coarse,
 
+    class.coarse@-2, class.coarse@-1, class.fine@-1, class.coarse@1, class.fine@1, class.coarse@2,
+    class.coarse@-1 class.coarse, class.coarse class.coarse@1, case@-1 case class.capital case@1,
+    lower@r class.fine@-1, lower@r class.fine@-2,
     lower@r lower@-1, lower@r lower@-2, lower@r lower@-2 lower@-1, lower@r suffix2@-1,
     lower@r folded.coarse@-1, lower@r seen.first@-1, lower@r seen.main@-2 seen.main@-1,
     lower@r outside.coarse@-1, lower@r case@-1,
@@ -56,9 +61,10 @@ _CONTEXT = """
 """
 
 
-def default_templates(context: bool, outside_lexicon: bool) -> list[str]:
+def default_templates(context: bool, outside_lexicon: bool, classes: bool = False) -> list[str]:
     listed = [template.strip() for template in (_WORD + "," + _CONTEXT * context).split(",")]
-    return [name for name in listed if name and (outside_lexicon or "outside." not in name)]
+    absent = ["outside."] * (not outside_lexicon) + ["class."] * (not classes)
+    return [name for name in listed if name and not any(source in name for source in absent)]
 
 
 class Templates(NamedTuple):

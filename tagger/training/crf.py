@@ -54,8 +54,7 @@ class Workspace(NamedTuple):
     moved_rules: Ints
 
     @classmethod
-    def for_training(cls, examples: Examples, learner: Learner) -> "Workspace":
-        edges = int(np.diff(examples.first_edge).max())
+    def for_training(cls, examples: Examples, edges: int, learner: Learner) -> "Workspace":
         tags, parts = examples.allowed.shape[1], learner.parts.total
         arcs = edges * learner.recipe.pruning.width
         transitions = (arcs + 1) * learner.recipe.beam.width + learner.recipe.pruning.width

@@ -6,13 +6,17 @@ Were a word looked up in a dictionary that counts it, no training word would eve
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 
 from ..core.normalisation import normalise
 from ..core.sentence import EMPTY
-from ..lexicon.dictionary import Category, Dictionary, profile_of
+from ..lexicon.dictionary import TRAITS, Category, Dictionary, profile_of
 from .gold import UNTAGGED, Gold, GoldSentence, Label
 
 FOLDS = 10
+
+_RAREST_SILVER_CATEGORY = 0.02
+"""A smaller share of a form's occurrences in silver text is taken for the teacher's mistake."""
 
 _Counts = dict[str, Counter[Category]]
 
@@ -38,15 +42,21 @@ class TrainingDictionary:
             lambda form: normalise(form).lower() if lower_case else normalise(form)
         )
         self._counts = self._count(gold.sentences)
+        for form, counts in self._count(chain.from_iterable(gold.silver)).items():
+            least, own = _RAREST_SILVER_CATEGORY * counts.total(), self._counts[form]
+            own.update({kind: n for kind, n in counts.items() if n >= least or kind in own})
         self._profiles = {form: profile_of(counts) for form, counts in self._counts.items()}
+
+    def usual_categories(self) -> dict[str, str]:
+        return {form: profile[TRAITS.index("main")] for form, profile in self._profiles.items()}
 
     def without(self, sentences: Sequence[GoldSentence]) -> Dictionary:
         profiles = dict(self._profiles)
         for form, counts in self._count(sentences).items():
-            if left := self._counts[form] - counts:
+            if left := self._counts.get(form, Counter()) - counts:
                 profiles[form] = profile_of(left)
             else:
-                del profiles[form]
+                profiles.pop(form, None)
         return Dictionary.of(profiles)
 
     def _count(self, sentences: Iterable[GoldSentence]) -> _Counts:

@@ -6,9 +6,8 @@ raw text would give it, rival readings included, or the search would never learn
 
 # Kernel source: compiled code reads what is defined here.
 
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of
 
 from ..core.batch import Batch
 from ..core.hashing import Keys
-from ..lexicon.attributes import Dictionaries, attributes_of
 from ..lexicon.templates import READING_GROUP, Templates
 from ..segmentation.contractions import Contractions, fold
 from ..segmentation.word_graph import ReadingsOf, WordGraph, build_graph
@@ -28,6 +26,7 @@ RIVAL = -1
 """The label of a word of a wrong reading. The last row of `allowed`, its own, is empty."""
 
 _LONGEST_EXAMPLE = 256
+_SILVER_SENTENCES_AT_ONCE = 300
 
 
 class Examples(NamedTuple):
@@ -45,39 +44,87 @@ class _Graph(NamedTuple):
     labels: Ints
 
 
-def build_examples(
-    folds: Sequence[Sequence[GoldSentence]],
-    treebank_folds: Sequence[Sequence[GoldSentence]],
-    dictionaries: Iterator[Dictionaries],
-    contractions: Contractions,
-    templates: Templates,
-    allowed: Flags,
-) -> tuple[Examples, Keys, Longs]:
-    """The examples, and the key and count of each of their features.
+class _Shard(NamedTuple):
+    graph: _Graph
+    attributes: Keys
 
-    `treebank_folds` holds those sentences of `folds` whose corpus marks multiword tokens.
-    """
-    readings_of = cache(contractions.readings_of)
-    branchings = [_branchings(sentences, readings_of) for sentences in treebank_folds]
-    graphs = list(zip(map(_chains, folds), branchings, strict=True))
-    edges = [graph.words.edges for graph in chain.from_iterable(graphs)]
-    features = np.empty((sum(len(e.source) for e in edges), len(templates.seed)), np.int32)
-    index, done = FeatureIndex(templates), 0
-    for of_fold, fold_dictionaries in zip(graphs, dictionaries, strict=True):
-        for words, labels in of_fold:
-            attributes = attributes_of(words.forms, fold_dictionaries)
-            index.number(attributes, words.edges.window, features[done : done + len(labels)])
-            done += len(labels)
-    examples = Examples(
-        offsets_of(np.concatenate([np.diff(e.first_edge) for e in edges])),
-        np.concatenate([e.source for e in edges]),
-        np.concatenate([e.target for e in edges]),
-        np.concatenate([graph.labels for graph in chain.from_iterable(graphs)]),
-        features,
-        int(templates.first_of_group[READING_GROUP]),
-        np.vstack((allowed, np.zeros_like(allowed[0]))),
-    )
-    return examples, *index.thin_out(features)
+
+class Fold(NamedTuple):
+    """Sentences whose words are looked up in the same dictionaries."""
+
+    gold: Sequence[GoldSentence]
+    silver: Sequence[GoldSentence]
+    with_tokens: Callable[[GoldSentence], bool]  # whether its corpus marks multiword tokens
+    attributes_of: Callable[[list[str]], Keys]
+
+
+class TrainingSet:
+    """Gold examples keep their features. Those of silver ones are too many, and are found anew."""
+
+    def __init__(
+        self,
+        folds: Iterable[Fold],
+        silver_words: int,
+        contractions: Contractions,
+        templates: Templates,
+        allowed: Flags,
+    ) -> None:
+        self._readings_of = cache(contractions.readings_of)
+        self._templates, self._index = templates, FeatureIndex(templates, silver_words)
+        self._allowed = np.vstack((allowed, np.zeros_like(allowed[0])))
+        self._silver: list[_Shard] = []
+        gold: list[_Shard] = []
+        for part in folds:
+            gold += self._shards(part.gold, part)
+            self._silver += self._shards(part.silver, part) if part.silver else []
+        sizes = offsets_of([len(shard.graph.labels) for shard in gold])
+        features = np.empty((sizes[-1], len(templates.seed)), np.int32)
+        for (graph, attributes), start, end in zip(gold, sizes, sizes[1:], strict=False):
+            self._index.number(attributes, graph.words.edges.window, features[start:end])
+        for graph, attributes in self._silver:
+            self._index.admit(attributes, graph.words.edges.window)
+        self.keys, self.occurrences = self._index.thin_out(features)
+        edges = [shard.graph.words.edges for shard in gold]
+        self.gold = self._examples(
+            np.concatenate([np.diff(e.first_edge) for e in edges]),
+            np.concatenate([e.source for e in edges]),
+            np.concatenate([e.target for e in edges]),
+            np.concatenate([shard.graph.labels for shard in gold]),
+            features,
+        )
+        lengths = (np.diff(s.graph.words.edges.first_edge) for s in (*gold, *self._silver))
+        self.longest = max(int(each.max(initial=0)) for each in lengths)
+
+    def silver_pass(self, random: np.random.Generator) -> list[Callable[[], Examples]]:
+        """Makers of groups of examples, which together hold all the silver, in a random order."""
+        groups = []
+        for shard in self._silver:
+            order = random.permutation(len(shard.graph.words.edges.first_edge) - 1)
+            parts = np.array_split(order, 1 + len(order) // _SILVER_SENTENCES_AT_ONCE)
+            groups += [partial(self._of_silver, shard, part) for part in parts if len(part)]
+        return [groups[number] for number in random.permutation(len(groups))]
+
+    def _of_silver(self, shard: _Shard, sentences: Longs) -> Examples:
+        edges = shard.graph.words.edges
+        lengths = np.diff(edges.first_edge)[sentences]
+        shifts = np.repeat(edges.first_edge[sentences] - offsets_of(lengths)[:-1], lengths)
+        chosen = np.arange(len(shifts)) + shifts
+        features = self._index.features(shard.attributes, edges.window[chosen])
+        columns = edges.source[chosen], edges.target[chosen], shard.graph.labels[chosen]
+        return self._examples(lengths, *columns, features)
+
+    def _examples(
+        self, lengths: Ints, source: Ints, target: Ints, labels: Ints, features: Ints
+    ) -> Examples:
+        tag_templates = int(self._templates.first_of_group[READING_GROUP])
+        return Examples(
+            offsets_of(lengths), source, target, labels, features, tag_templates, self._allowed
+        )
+
+    def _shards(self, sentences: Sequence[GoldSentence], fold: Fold) -> list[_Shard]:
+        with_tokens = list(filter(fold.with_tokens, sentences))
+        graphs = _chains(sentences), _branchings(with_tokens, self._readings_of)
+        return [_Shard(graph, fold.attributes_of(graph.words.forms)) for graph in graphs]
 
 
 def _chains(sentences: Sequence[GoldSentence]) -> _Graph:

@@ -1,10 +1,9 @@
 """The tagset that corpora define together, and what each word's annotation allows of it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import count
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +24,13 @@ class Label(NamedTuple):
     tag: Tag
     complete: bool
 
+    def within(self, tagset: Tagset) -> "Label":
+        """As much of this label as some tag of the tagset satisfies: all, its UPOS or nothing."""
+        for label in (self, Label(Tag(self.tag.upos), complete=False)):
+            if allowed_tags([label], tagset).any():
+                return label
+        return UNTAGGED
+
 
 class GoldSentence(NamedTuple):
     sentence: Sentence
@@ -39,6 +45,8 @@ class Gold:
     tagset: Tagset
     labels: list[Label]
     corpora: list[list[GoldSentence]]
+    silver: list[list[GoldSentence]] = field(default_factory=list)  # model-labelled corpora
+    copies: list[GoldSentence] = field(default_factory=list)  # made up, for the weights alone
 
     @property
     def sentences(self) -> list[GoldSentence]:
@@ -48,11 +56,15 @@ class Gold:
     def allowed(self) -> Flags:
         return allowed_tags(self.labels, self.tagset)
 
-    def certain_tags(self) -> Ints:
+    @property
+    def with_silver(self) -> list[GoldSentence]:
+        return [sentence for corpus in (*self.corpora, *self.silver) for sentence in corpus]
+
+    def certain_tags(self, sentences: Iterable[GoldSentence]) -> Ints:
         """For each word in turn, the only tag that its label allows, or GAP."""
         certain = np.where(self.allowed.sum(axis=1) == 1, self.allowed.argmax(axis=1), GAP)
-        labels = [label for sentence in self.sentences for label in sentence.labels]
-        return certain[labels].astype(np.int32)
+        labels = np.fromiter(chain.from_iterable(each.labels for each in sentences), np.int32)
+        return certain.astype(np.int32)[labels]
 
 
 def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:
@@ -79,9 +91,26 @@ def read_gold(corpora: Sequence[Sequence[Sentence]], kind: str) -> Gold:
             f"the tagset {kind} needs universal tags, but a corpus has tags of its own; "
             "train on it alone without --tagset, or with others under --tagset xpos"
         )
-    numbers: defaultdict[Label, int] = defaultdict(count().__next__)
-    labelled = [_label_corpus(corpus, kind, numbers) for corpus in corpora]
-    return Gold(_tagset_of(list(numbers), kind), list(numbers), labelled)
+    labeller = Labeller(kind)
+    labelled = list(map(labeller.label, corpora))
+    return Gold(_tagset_of(labeller.labels, kind), labeller.labels, labelled)
+
+
+class Labeller:
+    """Numbers the labels of corpora, after some that are numbered already."""
+
+    def __init__(self, kind: str, labels: Sequence[Label] = ()) -> None:
+        self._kind, self.labels = kind, list(labels)
+        self._numbers = {label: number for number, label in enumerate(labels)}
+
+    def number(self, label: Label) -> int:
+        if label not in self._numbers:
+            self._numbers[label] = len(self.labels)
+            self.labels.append(label)
+        return self._numbers[label]
+
+    def label(self, corpus: Sequence[Sentence]) -> list[GoldSentence]:
+        return _label_corpus(corpus, self._kind, self.number)
 
 
 def _is_plain(sentence: Sentence) -> bool:
@@ -106,7 +135,7 @@ def _kind_spelled(corpora: Sequence[Sequence[Sentence]]) -> str:
 
 
 def _label_corpus(
-    corpus: Sequence[Sentence], kind: str, numbers: defaultdict[Label, int]
+    corpus: Sequence[Sentence], kind: str, number_of: Callable[[Label], int]
 ) -> list[GoldSentence]:
     wanted = ("xpos",) if kind == "plain" else TAGSET_COLUMNS[kind]
     spelled = {
@@ -123,11 +152,11 @@ def _label_corpus(
     def number(values: tuple[str, ...]) -> int:
         tag = Tag(*(v if c in wanted else EMPTY for c, v in zip(Tag._fields, values, strict=True)))
         if getattr(tag, wanted[0]) == EMPTY:
-            return numbers[UNTAGGED]
+            return number_of(UNTAGGED)
         features = tag.feats.split("|")
         if features[-1] == OPEN:
-            return numbers[Label(tag._replace(feats="|".join(features[:-1]) or EMPTY), False)]
-        return numbers[Label(tag.stated(), given)]
+            return number_of(Label(tag._replace(feats="|".join(features[:-1]) or EMPTY), False))
+        return number_of(Label(tag.stated(), given))
 
     def values_of(sentence: Sentence) -> Iterable[tuple[str, ...]]:
         if _is_plain(sentence):

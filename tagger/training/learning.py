@@ -11,18 +11,16 @@ from tagchain.fst.trellis import RuleCosts
 from tagchain.fst.weighted_rules import WeightedRules, summed_over_suffixes
 
 from ..core.hashing import restored, shortened
-from ..lexicon.attributes import Dictionaries
-from ..lexicon.dictionary import Dictionary
 from ..lexicon.linear import LinearLexicon
 from ..lexicon.parts import parts_of
-from ..lexicon.templates import compile_templates, default_templates
+from ..lexicon.templates import compile_templates
 from ..lexicon.weight_table import UNIT, Weights
 from ..progress import Progress
 from ..segmentation.contractions import Contractions
 from .crf import Learner, Workspace, train_on
-from .dictionaries import TrainingDictionary, folds_of
-from .examples import build_examples
+from .examples import TrainingSet
 from .gold import Gold
+from .knowledge import Knowledge
 from .recipe import Recipe
 from .weights import allocate_rows
 
@@ -30,9 +28,6 @@ _SENTENCES_AT_ONCE = 500
 _WEIGHTS_AT_ONCE = 1 << 20
 _SHORTEST_PASS = 200
 """A corpus of fewer sentences is repeated, or its weights would not have time to grow."""
-_TINY_CORPUS = 40
-"""One of fewer sentences is also shown with its whole dictionary: less a fold, that would mostly
-list the tags that a word does not have."""
 
 
 class Learning:
@@ -43,36 +38,24 @@ class Learning:
         gold: Gold,
         trie: RuleTrie,
         contractions: Contractions,
-        outside: Dictionary,
+        knowledge: Knowledge,
         context: bool,
         recipe: Recipe,
     ) -> None:
         self._trie, self._recipe, self._scale = trie, recipe, recipe.final_scale(len(gold.tagset))
-        self._templates = default_templates(context, outside_lexicon=len(outside) > 0)
-        seen, folded = (TrainingDictionary(gold, lower_case=lower) for lower in (False, True))
-        self._dictionaries = seen.without([]), folded.without([]), outside
-        treebanks = [c for c in gold.corpora if any(s.sentence.multiwords for s in c)]
-        folds, treebank_folds = folds_of(gold.corpora), folds_of(treebanks)
-        left_out = list(folds)
-        if len(gold.sentences) < _TINY_CORPUS:
-            folds.append(gold.sentences)
-            treebank_folds.append([sentence for corpus in treebanks for sentence in corpus])
-            left_out.append([])
-        dictionaries = (
-            Dictionaries(seen.without(fold).table, folded.without(fold).table, outside.table)
-            for fold in left_out
-        )
+        self._knowledge, self._templates = knowledge, knowledge.templates(context)
+        silver_words = sum(len(each.labels) for corpus in gold.silver for each in corpus)
         templates = compile_templates(self._templates)
-        self._examples, keys, occurrences = build_examples(
-            folds, treebank_folds, dictionaries, contractions, templates, gold.allowed
+        self._examples = TrainingSet(
+            knowledge.folds(), silver_words, contractions, templates, gold.allowed
         )
-        self._keys = restored(shortened(keys))
+        self._keys = restored(shortened(self._examples.keys))
         parts = parts_of(gold.tagset)
         rule_count = len(trie.parent)
         self._learner = Learner(
             recipe=recipe,
             parts=parts,
-            rows=allocate_rows(occurrences, parts),
+            rows=allocate_rows(self._examples.occurrences, parts),
             acceptor=compile_acceptor(summed_over_suffixes(trie, np.zeros(rule_count, np.float32))),
             rules=RuleCosts(np.zeros(rule_count), trie.suffix),
             rule_rate=recipe.rule_rate * recipe.rule_decay ** np.maximum(trie.lengths() - 2, 0),
@@ -86,17 +69,25 @@ class Learning:
         """Yields the number of each pass when it is done."""
         random, recipe, learner = np.random.default_rng(seed), self._recipe, self._learner
         learner.random[0] = random.integers(1 << 63)
-        workspace = Workspace.for_training(self._examples, learner)
-        examples = np.arange(len(self._examples.first_edge) - 1, dtype=np.int32)
+        gold = self._examples.gold
+        workspace = Workspace.for_training(gold, self._examples.longest, learner)
+        silver = [
+            g for _ in range(recipe.silver_passes) for g in self._examples.silver_pass(random)
+        ]
+        examples = np.arange(len(gold.first_edge) - 1, dtype=np.int32)
         examples = np.tile(examples, -(-_SHORTEST_PASS // len(examples)))
         size = len(examples)
         for done in range(recipe.passes):
+            first, end = (len(silver) * at // recipe.passes for at in (done, done + 1))
+            for number in range(first, end):
+                progress("Training on silver text", number, len(silver))
+                group = silver[number]()
+                order = np.arange(len(group.first_edge) - 1, dtype=np.int32)
+                train_on(order, group, learner, workspace)
             order = random.permutation(examples)
             for start in range(0, size, _SENTENCES_AT_ONCE):
                 progress("Training", done * size + start, recipe.passes * size)
-                train_on(
-                    order[start : start + _SENTENCES_AT_ONCE], self._examples, learner, workspace
-                )
+                train_on(order[start : start + _SENTENCES_AT_ONCE], gold, learner, workspace)
             averaged = max(1, done + 1 - (recipe.passes - recipe.averaged_passes))
             _take_into_mean(self._mean_weights, learner.rows.weight, averaged)
             _take_into_mean(self._mean_costs, learner.rules.own, averaged)
@@ -105,13 +96,22 @@ class Learning:
     def result(self) -> tuple[LinearLexicon, WeightedRules]:
         rows, scale = self._learner.rows, self._scale
         slots = _places_of_large(self._mean_weights, self._recipe.smallest_weight)
-        keys = self._keys[np.searchsorted(rows.first, slots, side="right") - 1]
+        features = np.searchsorted(rows.first, slots, side="right") - 1
+        if len(slots) > self._recipe.most_weights:
+            uses = self._examples.occurrences[features] @ (
+                self._recipe.passes,
+                self._recipe.silver_passes,
+            )
+            effects = np.abs(self._mean_weights[slots]) * uses**0.4
+            kept = np.sort(np.argsort(-effects, kind="stable")[: self._recipe.most_weights])
+            slots, features = slots[kept], features[kept]
+        keys = self._keys[features]
         order = np.argsort(keys, kind="stable")
         slots = slots[order]
         kept_keys, sizes = np.unique(keys[order], return_counts=True)
         units = np.round(self._mean_weights[slots] * (scale / UNIT)).astype(np.int16)
         weights = Weights(kept_keys, offsets_of(sizes), rows.part[slots], units)
-        lexicon = LinearLexicon(self._templates, self._learner.parts, *self._dictionaries, weights)
+        lexicon = self._knowledge.lexicon(self._templates, self._learner.parts, weights)
         costs: Floats = (np.round(self._mean_costs * scale * 1024) / 1024).astype(np.float32)
         return lexicon, summed_over_suffixes(self._trie, costs)
 

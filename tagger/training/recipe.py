@@ -12,6 +12,7 @@ from tagchain.fst.trellis import Beam
 class Recipe(NamedTuple):
     passes: int = 12
     averaged_passes: int = 6  # the last ones, whose weights are averaged into the model
+    silver_passes: int = 4  # spread over the passes, each of which ends with the gold
     rate: float = 0.08
     rule_rate: float = 0.15
     rule_decay: float = 0.6  # the rate of a rule of length k is scaled by this to the k - 2
@@ -23,6 +24,7 @@ class Recipe(NamedTuple):
     beam: Beam = Beam(width=16, margin=5.0)
     negligible: float = 0.005  # a smaller gradient is not applied
     smallest_weight: float = 0.06  # a smaller weight is left out of the model
+    most_weights: int = 3_000_000  # beyond these, those that change the fewest scores go too
     scale: float = 0.72  # of the final weights, which the margin leaves too sure of themselves
     scale_slope: float = 0.03  # the more so with many tags, as pruning hides more of the rivals
 

@@ -1,17 +1,71 @@
 """What a model is trained from, with the names and hashes that it records."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.batch import BATCH_WORDS, Batch, batched
+from ..core.raw_text import RawText, gathered
 from ..core.sentence import EMPTY, Sentence
+from ..corpus.format import Source
+from ..corpus.raw import scan
+from ..corpus.reading import open_source, parse
+from ..corpus.registry import RAW_FORMATS
 from ..corpus.tagged import Corpus
 from ..errors import InputError
-from ..files import PathLike
+from ..files import PathLike, sha256
 from ..lexicon.dictionary import Dictionary
 from ..model.model import Origin
+from ..segmentation.segmenter import Segmenter
 from .outside_lexicon import read_outside_lexicon
+from .silver import Silver
+
+
+class Sources(NamedTuple):
+    """All that training reads beside its gold corpora."""
+
+    dev: Corpus | None = None
+    lexicons: Sequence[PathLike] = ()
+    texts: Sequence[PathLike] = ()
+    silver: Sequence[Silver] = ()
+
+
+class PlainText:
+    """Files of plain text, read as batches of tokens. After that, `origins` describes them."""
+
+    def __init__(self, paths: Sequence[PathLike], segmenter: Segmenter) -> None:
+        self._paths, self._segmenter = paths, segmenter
+        self.origins: list[Origin] = []
+
+    def __iter__(self) -> Iterator[Batch]:
+        self.origins = []
+        for path in self._paths:
+            pieces, source = open_source(path, Source(segmenter=self._segmenter))
+            if source.format in RAW_FORMATS and not source.markup:
+                stretches = gathered(scan(pieces, source), BATCH_WORDS)
+                batches = (Batch.of_text(RawText.joined(group)) for group in stretches)
+            else:
+                batches = (Batch.of_sentences(group) for group in batched(parse(pieces, source)))
+            size = 0
+            for batch in batches:
+                size += len(batch.tokens)
+                yield batch
+            if not size:
+                raise InputError(f"{source.name} holds no text")
+            digest = sha256(path) if Path(path).is_file() else ""
+            self.origins.append(Origin("text", Path(path).name, digest, size))
+
+
+def as_paths(paths: PathLike | Iterable[PathLike] | None) -> list[PathLike]:
+    """An option that takes a file, or several."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths or ())
+
+
+def silver_origin(silver: Silver, words: int) -> Origin:
+    role = f"silver, model-labelled by {silver.teacher or 'an unnamed model'}"
+    return Origin(role, Path(silver.name).name, silver.sha256, words)
 
 
 class OutsideLexicon(NamedTuple):

@@ -27,9 +27,11 @@ from ..segmentation.contractions import learn_contractions
 from ..segmentation.training import train_segmenter
 from .development import Development
 from .gold import UNTAGGED, Gold, read_gold
+from .knowledge import Knowledge
 from .learning import Learning
 from .recipe import Recipe
-from .sources import OutsideLexicon, origin_of
+from .silver import with_silver
+from .sources import PlainText, Sources, origin_of, outside_lexicon, silver_origin
 
 _log = logging.getLogger("tagchain")
 _RECIPE = Recipe()
@@ -39,36 +41,45 @@ def train_model(
     corpora: Sequence[Corpus],
     kind: str | None,
     settings: Settings,
-    dev: Corpus | None,
-    outside: OutsideLexicon,
+    sources: Sources,
     progress: Progress,
     recipe: Recipe = _RECIPE,
 ) -> Model:
-    """With `dev`, each pass is scored on it and the best is kept; of equals, the latest."""
-    if settings.weights != "learned" and outside.origins:
-        raise InputError("an outside lexicon needs learned weights; drop --lexicon or --weights")
+    """With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest."""
+    if settings.weights != "learned" and (sources.lexicons or sources.texts):
+        raise InputError("lexicons and plain text need learned weights; drop them or --weights")
+    dev, outside = sources.dev, outside_lexicon(next(iter(sources.lexicons), None))
     sentences = [corpus.sentences for corpus in corpora]
     gold = read_gold(sentences, kind or default_kind(corpora))
     check_forms(list({form for sentence, _ in gold.sentences for form in sentence.forms}))
     development = Development(dev, gold.tagset) if dev else None
+    if sources.silver:
+        progress("Reading silver text", 0, 1)
+        gold = with_silver(gold, sources.silver)
+
     progress("Counting rules", 0, 1)
-    lengths = np.array([len(labels) for _, labels in gold.sentences], np.int32)
-    tags = gold.certain_tags()
+    lengths = np.array([len(labels) for _, labels in gold.with_silver], np.int32)
+    tags = gold.certain_tags(gold.with_silver)
+    gold_ends = np.cumsum(lengths[: len(gold.sentences)])
     trie = count_marked_rules(tags, lengths, len(gold.tagset), settings.n)
     progress("Learning tokens and lemmas", 0, 1)
     contractions = learn_contractions(sentences)
-    origins = [origin_of(corpus, "train") for corpus in corpora]
+    segmenter = train_segmenter(sentences, settings.seed)
+    origins = [origin_of(corpus, "train") for corpus in corpora] + outside.origins
+    for silver, corpus in zip(sources.silver, gold.silver, strict=True):
+        origins.append(silver_origin(silver, sum(len(labels) for _, labels in corpus)))
+    origins += [origin_of(dev, "dev")] if dev else []
     model_with = partial(
         Model,
         settings=settings,
         search=SearchSettings.default(settings),
         tagset=gold.tagset,
         attested=np.diff(trie.first_of_length)[1:].tolist(),
-        training_tags=np.insert(tags, np.cumsum(lengths), GAP),
+        training_tags=np.insert(tags[: gold_ends[-1]], gold_ends, GAP),
         contractions=contractions,
-        segmenter=train_segmenter(sentences, settings.seed),
+        segmenter=segmenter,
         lemmatiser=train_lemmatiser(_lemma_examples(gold)),
-        origins=origins + outside.origins + ([origin_of(dev, "dev")] if dev else []),
+        origins=origins,
         version=__version__,
     )
     if settings.weights != "learned":
@@ -77,9 +88,12 @@ def train_model(
             _log.info(f"{development.accuracy(model):.2%} on {development.name}.")
         return model
 
+    text = PlainText(sources.texts, segmenter) if sources.texts else None
+    knowledge = Knowledge(gold, outside.dictionary, text, settings.seed, progress)
+    origins += text.origins if text else []
     progress("Finding features", 0, 1)
     trie = frequent_rules(trie, settings.min_count)
-    learning = Learning(gold, trie, contractions, outside.dictionary, settings.context, recipe)
+    learning = Learning(gold, trie, contractions, knowledge, settings.context, recipe)
 
     def current_model() -> Model:
         lexicon, rules = learning.result()
@@ -106,7 +120,7 @@ def _best_pass(
 
 
 def _counted_lexicon(gold: Gold, tags: Ints) -> CountedLexicon:
-    forms = (form for sentence, _ in gold.sentences for form in sentence.forms)
+    forms = (form for sentence, _ in gold.with_silver for form in sentence.forms)
     counts: Counter[tuple[str, int]] = Counter()
     for (form, tag), count in Counter(zip(forms, tags.tolist(), strict=True)).items():
         if tag != GAP:

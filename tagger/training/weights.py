@@ -33,9 +33,14 @@ class Gradient(NamedTuple):
 
 
 def allocate_rows(occurrences: Longs, parts: Parts) -> Rows:
-    """Room in proportion to a feature's occurrences, so that memory is linear in the corpus."""
+    """Room in proportion to a feature's occurrences, so that memory is linear in the corpus.
+
+    The columns of `occurrences` are those in gold and in silver, which count for less.
+    """
     per_tag = len(parts.part) / (len(parts.first) - 1)
-    room = np.ceil(per_tag * (2 + 2 * occurrences)).astype(np.int64)
+    room = np.ceil(per_tag * (2 + 2 * occurrences[:, 0] + np.sqrt(occurrences[:, 1]))).astype(
+        np.int64
+    )
     room[room > parts.total // 4] = parts.total
     first = np.concatenate(([0], np.cumsum(room)))
     rows = Rows(first, np.full(first[-1], FREE, np.uint16), *np.zeros((2, first[-1]), np.float32))

@@ -46,7 +46,9 @@ def test_every_arc_costs_the_sum_of_its_features():
         Batch.of_words(sentences, expand=True), tagger.model.contractions.readings_of
     )
     lattices = tagger.decoder.lattices(graph, pruning=Pruning(tag_count, np.inf))
-    tables = Dictionaries(lexicon.seen.table, lexicon.folded.table, lexicon.outside.table)
+    tables = Dictionaries(
+        lexicon.seen.table, lexicon.folded.table, lexicon.outside.table, lexicon.classes.table
+    )
     attributes = attributes_of(graph.forms, tables)
     for edge, window in enumerate(graph.edges.window):
         arcs = slice(lattices.first_arc[edge], lattices.first_arc[edge + 1])

@@ -36,13 +36,20 @@ def load_corpora(
     encoding: str = "utf-8",
     columns: Sequence[str] | None = None,
     sentence_ends: str | None = None,
+    richest: bool = False,
 ) -> tuple[list[Corpus], str]:
-    """The corpora and their kind of tagset: by default UPOS, or "plain" for plain tags."""
+    """The corpora and their kind of tagset: by default UPOS, or "plain" for plain tags.
+
+    With `richest`, the default is all the columns that the corpora fill.
+    """
     if tagset is not None and tagset not in TAGSET_COLUMNS:
         raise InputError(f"the tagset must be one of {', '.join(TAGSET_COLUMNS)}, not {tagset!r}")
     source = Source(format, encoding, tuple(columns) if columns else None, sentence_ends)
     corpora = [load_corpus(path, source) for path in paths]
     kind = tagset or default_kind(corpora)
+    if richest and tagset is None and kind == "upos":
+        xpos, feats = (any(c.has(column) for c in corpora) for column in ("xpos", "feats"))
+        kind = "all" if xpos else "upos+feats" if feats else kind
     for corpus in corpora:
         announce(corpus, kind)
     if tagset is None and kind == "upos":

@@ -1,0 +1,1 @@
+"""A transformer that labels plain text for the tagger to learn from. It needs torch."""

@@ -1,0 +1,196 @@
+"""From a gold corpus and plain text to silver text.
+
+teach           fine-tunes a teacher, scores it, and writes what it makes of the text
+trained_teacher does the first of these
+score_teacher   does the second
+
+Each stage saves to a work folder, under a name made from all that it depends on. A run that was
+killed goes on where it stopped, and one with other inputs never takes up what is not its own.
+"""
+
+import hashlib
+import logging
+import shutil
+import time
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+import transformers
+
+from ..core.batch import batched
+from ..core.sentence import Sentence
+from ..corpus.tagged import Corpus
+from ..corpus.writing import write
+from ..errors import InputError
+from ..files import PathLike, data_output
+from ..progress import Progress
+from ..segmentation.contractions import learn_contractions
+from ..segmentation.training import train_segmenter
+from ..training.gold import UNTAGGED, Label, Labeller, allowed_tags, read_gold
+from ..training.silver import LABELLED_BY
+from .fine_tuning import fine_tune, tokens_of
+from .sampling import sample_sentences
+from .settings import TeacherSettings
+from .teacher import Teacher, by_length
+
+_log = logging.getLogger("tagchain")
+
+_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 1000
+_PART_WORDS = 50_000
+_BATCH_PIECES = 1024
+_WORTH_QUANTISING = 200_000
+"""For fewer words than these, trying 8-bit weights costs more time than it saves."""
+_QUANTISING_LOSS = 0.0015
+
+
+class TeacherScore(NamedTuple):
+    """On held-out tokens. The words of a token that is split wrongly count as wrong."""
+
+    words: int
+    coarse: float  # the accuracy of UPOS, or of plain tags
+    whole: float
+    words_per_second: float  # of CPU time
+
+
+def teach(
+    corpora: Sequence[Corpus],
+    kind: str,
+    dev: Corpus | None,
+    texts: Sequence[PathLike],
+    output: PathLike,
+    settings: TeacherSettings,
+    work: Path,
+    progress: Progress,
+) -> TeacherScore:
+    """Write the silver text to `output` as CoNLL-U, and return the score of what labelled it.
+
+    Without `dev`, the end of the first corpus is held out. Raises InputError for a teacher that
+    cannot be loaded, and for text without a sentence.
+    """
+    training = [corpus.sentences for corpus in corpora]
+    if dev:
+        held_out = dev.sentences
+    else:
+        size = min(_MOST_HELD_OUT, max(1, int(len(training[0]) * _HELD_OUT_SHARE)))
+        training[0], held_out = training[0][:-size], training[0][-size:]
+    segmenter = train_segmenter(training, settings.seed)
+    # Read first, so that a bad file is not found out after an hour of fine-tuning.
+    parts = list(batched(sample_sentences(texts, settings.words, segmenter, progress), _PART_WORDS))
+    words = sum(len(sentence) for part in parts for sentence in part)
+
+    sources = [corpus.sha256 for corpus in corpora], dev is None, kind
+    folder = work / _digest((sources, settings._replace(words=None)))
+    teacher = trained_teacher(training, kind, settings, folder / "teacher.pt", progress)
+    progress("Scoring the teacher", 0, 1)
+    score = score_teacher(teacher, held_out)
+    if words >= _WORTH_QUANTISING and not torch.cuda.is_available():
+        quick = quantised(teacher)
+        if (quick_score := score_teacher(quick, held_out)).whole >= score.whole - _QUANTISING_LOSS:
+            teacher, score = quick, quick_score
+    _log.info(
+        f"The teacher gets {score.whole:.2%} of {score.words:,} held-out words right"
+        + (f", and {score.coarse:.2%} by UPOS alone." if score.coarse != score.whole else ".")
+    )
+
+    paths = [folder / f"{_digest(part)}.conllu" for part in parts]
+    for number, (part, path) in enumerate(zip(parts, paths, strict=True)):
+        progress("Labelling", number, len(parts))
+        if not path.exists():
+            write(_numbered(_labelled(teacher, part), number + 1), path, "conllu")
+    with data_output(output) as file:
+        name = Path(settings.teacher).name if Path(settings.teacher).is_dir() else settings.teacher
+        file.write(f"{LABELLED_BY}{name}\n".encode())
+        for path in paths:
+            with path.open("rb") as labelled:
+                shutil.copyfileobj(labelled, file)
+    return score
+
+
+def trained_teacher(
+    corpora: Sequence[Sequence[Sentence]],
+    kind: str,
+    settings: TeacherSettings,
+    checkpoint: Path,
+    progress: Progress,
+) -> Teacher:
+    """A teacher on the GPU if there is one, fine-tuned from where `checkpoint` stands."""
+    transformers.logging.set_verbosity_error()  # it would list the weights that tagging leaves out
+    transformers.logging.disable_progress_bar()
+    gold, device = read_gold(corpora, kind), "cuda" if torch.cuda.is_available() else "cpu"
+    tokens = {token for sentence in gold.sentences for token in tokens_of(sentence)}
+    torch.manual_seed(settings.seed)
+    teacher = Teacher(
+        settings.teacher, settings.layers, gold.tagset, learn_contractions(corpora), tokens
+    ).to(device)
+    allowed = torch.from_numpy(gold.allowed).to(device)
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    fine_tune(
+        teacher, gold.sentences, allowed, settings.passes, checkpoint, settings.seed, progress
+    )
+    return teacher
+
+
+def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScore:
+    """Raises InputError if no word of `held_out` has a tag."""
+    tagset, labeller = teacher.tagset, Labeller(teacher.tagset.kind)
+    gold = labeller.label(held_out)
+    started = time.process_time()
+    found = _labelled(teacher, list(map(tokens_of, gold)))
+    seconds = time.process_time() - started
+    coarse = [Label(tag._replace(xpos="_", feats="_"), False) for tag, _ in labeller.labels]
+    views = labeller.labels if tagset.kind in ("plain", "xpos") else coarse, labeller.labels
+    allowed = [allowed_tags(labels, tagset) for labels in views]
+    pairs: list[tuple[int, int]] = []
+    words = 0
+    for number, ours in found.items():
+        sentence, labels = gold[number]
+        for token, own in zip(sentence.token_ranges(), ours.token_ranges(), strict=True):
+            tagged = [
+                w for w in range(token.first, token.end) if labeller.labels[labels[w]] != UNTAGGED
+            ]
+            words += len(tagged)
+            if token.end - token.first == own.end - own.first:
+                names = ours.columns["tag"][own.first : own.end]
+                pairs += [(labels[w], tagset.numbers[names[w - token.first]]) for w in tagged]
+    if not words:
+        raise InputError("no held-out word has a tag; give a tagged corpus as --dev")
+    by_coarse, by_whole = (sum(bool(table[pair]) for pair in pairs) / words for table in allowed)
+    return TeacherScore(words, by_coarse, by_whole, words / seconds)
+
+
+def quantised(teacher: Teacher) -> Teacher:
+    """A copy with 8-bit weights, which is faster on a CPU.
+
+    The layers that narrow the state again are left alone, as their inputs have large outliers.
+    """
+    layers = teacher.encoder.named_modules(prefix="encoder")
+    chosen = {
+        name: torch.ao.quantization.per_channel_dynamic_qconfig
+        for name, layer in layers
+        if isinstance(layer, torch.nn.Linear) and layer.in_features <= layer.out_features
+    }
+    with warnings.catch_warnings(action="ignore"):  # of a later move to another package
+        quick: Teacher = torch.ao.quantization.quantize_dynamic(teacher, chosen)
+    return quick
+
+
+def _labelled(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> dict[int, Sentence]:
+    """By their places. One that is too long for the teacher is left out."""
+    found: dict[int, Sentence] = {}
+    for batch in by_length(teacher.encode(sentences), _BATCH_PIECES):
+        found.update(zip((each.number for each in batch), teacher.label(batch), strict=True))
+    return dict(sorted(found.items()))
+
+
+def _numbered(sentences: dict[int, Sentence], part: int) -> list[Sentence]:
+    for number, sentence in sentences.items():
+        text = " ".join(token.form for token in sentence.token_ranges())
+        sentence.comments = [f"# sent_id = {part}-{number + 1}", f"# text = {text}"]
+    return list(sentences.values())
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]

@@ -9,7 +9,7 @@ from .tag_columns import has_column
 
 OUTSIDE = "O"
 NAME = r"[^\W\d][\w.+-]*"
-LABEL = re.compile(rf"O|[BI]-{NAME}")
+LABEL = re.compile(r"O|[BIESLU]-\S.*")
 _IN_MISC = re.compile(r"(?<![^|])Chunk=([^|]+)")
 
 
@@ -22,14 +22,15 @@ class Chunk(NamedTuple):
 
 
 def chunks_in(labels: Sequence[str]) -> list[Chunk]:
-    """Read BIO labels as conlleval does: an I that continues nothing opens a chunk."""
+    """Read labels of any scheme as conlleval does: one that continues nothing opens a chunk."""
     chunks: list[Chunk] = []
-    name, first = "", 0
+    name, first, is_open = "", 0, False
     for position, label in enumerate([*labels, OUTSIDE]):
-        if label[0] != "I" or label[2:] != name:
+        if not is_open or label[0] not in "IEL" or label[2:] != name:
             if name:
                 chunks.append(Chunk(name, first, position))
             name, first = label[2:], position
+        is_open = label[0] in "BI"
     return chunks
 
 

@@ -1,15 +1,19 @@
-"""BIO columns, as in CoNLL-2000: a form a line, its tag, and last its chunk label."""
+"""BIO columns, as in CoNLL-2000: a form a line, its tag and any others, and last its label."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..core.chunks import LABEL, token_forms, token_labels, token_tags
 from ..core.sentence import EMPTY, Sentence
+from ..core.spans import are_span_labels
 from ..defaults import MAX_SENTENCE_WORDS
 from .dialect import settle_dialect, table_lines
 from .format import Format, Layout, Source
 from .limits import too_long
 from .vertical_columns import column_name
+
+_GIVEN = re.compile(r"upos|xpos|column\d+")
 
 
 def _settle(head: str, source: Source) -> Source:
@@ -37,10 +41,12 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
             problem = f"ends in {cells[-1][:20]!r}, which is no label; write O, B-NAME or I-NAME"
             raise source.error(number, problem)
         if not sentence.forms:
-            sentence = Sentence([], {"tag": [], "chunk": []}, line=number)
+            further = {f"column{at}": list[str]() for at in range(3, width)}
+            sentence = Sentence([], {"tag": [], **further, "chunk": []}, line=number)
         sentence.forms.append(cells[0])
-        sentence.columns["tag"].append((cells[1] if width > 2 else "") or EMPTY)
-        sentence.columns["chunk"].append(cells[-1])
+        values = cells[1:] if width > 2 else [EMPTY, cells[-1]]
+        for column, cell in zip(sentence.columns.values(), values, strict=True):
+            column.append(cell or EMPTY)
         if len(sentence) > MAX_SENTENCE_WORDS:
             raise too_long(source, sentence.line)
     if sentence.forms:
@@ -48,8 +54,15 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
 
 
 def _render(sentence: Sentence, number: str, layout: Layout) -> str:
-    rows = zip(token_forms(sentence), token_tags(sentence), token_labels(sentence), strict=True)
-    return "\n".join(map("\t".join, rows)) + "\n\n" if sentence.forms else ""
+    if not sentence.forms:
+        return ""
+    if are_span_labels(labels := sentence.columns.get("tag", [])):
+        # A span model's labels keep their scheme, after the columns that its input had.
+        given = [cells for name, cells in sentence.columns.items() if _GIVEN.fullmatch(name)]
+        table = [sentence.forms, *given, labels]
+    else:
+        table = [token_forms(sentence), token_tags(sentence), token_labels(sentence)]
+    return "\n".join(map("\t".join, zip(*table, strict=True))) + "\n\n"
 
 
 BIO = Format(_parse, _render, settle=_settle, boundary=r"\S\r?\n\r?\n")

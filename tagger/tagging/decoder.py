@@ -12,6 +12,7 @@ from tagchain.fst.lattice import Lattices, Pruning
 from tagchain.fst.openfst import OpenFstSearch
 from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
 
+from ..errors import ModelError
 from ..lexicon.restriction import Restriction
 from ..model.model import Model
 from ..segmentation.word_graph import WordGraph
@@ -47,6 +48,14 @@ class Decoder:
 
     def __reduce__(self) -> tuple[type["Decoder"], tuple[Model]]:
         return Decoder, (self.model,)
+
+    def seeing(self, context: bool) -> "Decoder":
+        """The decoder of the whole model, or that of its tagger without context."""
+        if not context and self.model.settings.context:
+            raise ModelError(
+                "this model has no tagger without context; train it again with this tagchain"
+            )
+        return self
 
     @cached_property
     def _lenient_acceptor(self) -> Acceptor:

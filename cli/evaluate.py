@@ -38,7 +38,7 @@ def evaluate(
 ) -> None:
     """Measure a model on tagged corpora.
 
-    It is scored on the tag columns that it shares with them.
+    It is scored on the tag columns that it shares with them. A span model is scored by span F1.
 
     \b
     Examples:
@@ -65,6 +65,10 @@ def evaluate(
 
 
 def _print_accuracy(report: dict[str, Any]) -> None:
+    if marks_spans := "span_f1" in report:
+        click.echo(f"Span F1: {percent(report['span_f1'])}\n")
+        _print_matches("Span", report["span_names"], ("all", report["spans"]))
+        click.echo()
     print_table(
         (f"Accuracy of {report['compared']}", "%", "Right", "Of"),
         [
@@ -78,19 +82,25 @@ def _print_accuracy(report: dict[str, Any]) -> None:
     )
     if len(report["files"]) > 1:
         click.echo()
-        rows = [(f["name"], f["compared"], percent(f["word_accuracy"])) for f in report["files"]]
-        print_table(("File", "Compared", "Words"), rows, text_columns=2)
-    click.echo()
-    print_table(
-        ("Tag", "Precision", "Recall", "F1", "In gold"),
-        [
-            (tag, *(percent(row[key]) for key in ("precision", "recall", "f1")), f"{row['gold']:,}")
-            for tag, row in list(report["tags"].items())[:_TAG_ROWS]
-        ],
-    )
-    if (hidden := len(report["tags"]) - _TAG_ROWS) > 0:
-        click.echo(f"(--json has {hidden:,} more)")
+        title, key = ("Span F1", "span_f1") if marks_spans else ("Words", "word_accuracy")
+        rows = [(file["name"], file["compared"], percent(file[key])) for file in report["files"]]
+        print_table(("File", "Compared", title), rows, text_columns=2)
+    if not marks_spans:
+        click.echo()
+        _print_matches("Tag", report["tags"])
     if confusions := report["confusions"]:
         click.echo()
         cells = [(c["gold"], c["system"], ", ".join(c["examples"]), c["count"]) for c in confusions]
         print_table(("Gold", "Tagged as", "Commonest words", "Times"), cells, text_columns=3)
+
+
+def _print_matches(title: str, by_name: dict[str, Any], *totals: tuple[str, Any]) -> None:
+    print_table(
+        (title, "Precision", "Recall", "F1", "In gold"),
+        [
+            (name, *(percent(row[k]) for k in ("precision", "recall", "f1")), f"{row['gold']:,}")
+            for name, row in (*list(by_name.items())[:_TAG_ROWS], *totals)
+        ],
+    )
+    if (hidden := len(by_name) - _TAG_ROWS) > 0:
+        click.echo(f"(--json has {hidden:,} more)")

@@ -86,13 +86,15 @@ def _score_tags(gold: "Corpus", systems: list["Corpus"], as_json: bool) -> None:
     for corpus in (gold, *systems):
         if any(map(corpus.has, ("tag", "upos", "xpos"))):
             announce(corpus, "plain")
+    scored = [(system, scoring.score(gold, system)) for system in systems]
     reports = [
         {
             "system": system.name,
-            **{name: matches.as_dict() for name, matches in scoring.score(gold, system).items()},
+            **({"span_f1": scores["spans"].f1} if "spans" in scores else {}),
+            **{name: matches.as_dict() for name, matches in scores.items()},
             "signature": signature(gold=short([gold.sha256]), measures="conll18"),
         }
-        for system in systems
+        for system, scores in scored
     ]
     if as_json:
         print_json(reports if len(reports) > 1 else reports[0])

@@ -13,7 +13,7 @@ from tagchain.evaluation.chunks.scoring import Evaluation
 from tagchain.files import atomic_output, display_name, refuse_overwriting
 
 from .reporting import print_blocks
-from .terminal import print_json
+from .terminal import percent, print_json
 
 
 def score_chunks(
@@ -46,5 +46,7 @@ def score_chunks(
     if as_json:
         print_json(summary.as_json(evaluation))
     else:
+        for name in systems:
+            click.echo(f"Span F1 of {name}: {percent(evaluation.score(name).f1)}")
         print_blocks(summary.tables(evaluation))
         click.echo(f"\nSignature: {summary.SIGNATURE}")

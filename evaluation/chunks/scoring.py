@@ -9,10 +9,10 @@ import numpy as np
 
 from tagchain.chunking.labels import CONSTITUENTS
 from tagchain.core.chunks import Chunk
+from tagchain.core.matches import Matches
 from tagchain.errors import InputError
 from tagchain.fst.arrays import Doubles, Longs
 
-from ..in_use.matches import Matches
 from ..statistics import Difference, paired_bootstrap
 from .alignment import Alignment, Text, align
 from .documents import Document, in_order_of
@@ -140,5 +140,4 @@ class Evaluation:
 
 
 def _f1(counts: Doubles) -> float | None:
-    reference, system, correct = counts
-    return float(2 * correct / (reference + system)) if reference + system else None
+    return Score(*counts.tolist()).f1 if counts.any() else None

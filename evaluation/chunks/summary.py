@@ -111,12 +111,15 @@ def as_json(evaluation: Evaluation) -> dict[str, Any]:
         each = {label: scores(system, label=label, **part) for label in evaluation.labels}
         return scores(system, **part) | {"constituents": each}
 
+    span_f1 = {name: {"span_f1": evaluation.score(name).f1} for name in evaluation.systems}
     return {
+        **(next(iter(span_f1.values())) if len(span_f1) == 1 else {}),
         "signature": SIGNATURE,
         "sentences": len(evaluation.sentences),
         "forms": len(evaluation.reference.forms),
         "systems": {
-            name: by_constituent(name)
+            name: span_f1[name]
+            | by_constituent(name)
             | {"genres": {genre: by_constituent(name, genre=genre) for genre in evaluation.genres}}
             | {
                 "alignment": _alignment_counts(system)

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import eq
 from typing import NamedTuple
 
 from tagchain.core.batch import batched
 from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.core.spans import are_span_labels, move_labels_to_tag, relabel, span_matches
 from tagchain.core.tag_columns import has_column
 from tagchain.corpus.tagged import Corpus
+from tagchain.errors import InputError
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
 
-from .views import View, common_view, joined
+from .views import SPAN_LABELS, View, common_view, given_span_labels, joined
 
 
 class Tally(NamedTuple):
@@ -26,7 +28,10 @@ class Tally(NamedTuple):
 
 
 Counts = dict[str, Tally]
-"""By measure: `word`, `sentence`, `known`, `unknown`, `without_punctuation`, and column names."""
+"""By measure: `word`, `sentence`, `known`, `unknown`, `without_punctuation`, and column names.
+
+A span model adds `span`: twice the right spans, out of those on both sides. That ratio is F1.
+"""
 
 
 @dataclass
@@ -37,6 +42,8 @@ class Evaluation:
     by_sentence: list[Counts] = field(default_factory=list)
     # How often each form, with its gold tag, got each tag.
     outcomes: Counter[tuple[str, str, str]] = field(default_factory=Counter)
+    # For a span model, each sentence's labels in gold and as tagged.
+    span_labels: list[tuple[list[str], list[str]]] = field(default_factory=list)
 
     def tally(self, measure: str) -> Tally:
         tallies = [counts[measure] for counts in self.by_sentence if measure in counts]
@@ -48,21 +55,62 @@ class Evaluation:
             list(dict.fromkeys(name for part in parts for name in part.compared)),
             [counts for part in parts for counts in part.by_sentence],
             sum((part.outcomes for part in parts), Counter()),
+            [labels for part in parts for labels in part.span_labels],
         )
 
 
 def evaluate(tagger: Tagger, gold: Corpus, progress: Progress = silent) -> Evaluation:
     """Compare on the columns that both have: gold with UPOS alone scores any model on its UPOS."""
-    view = common_view(gold.sentences, [_all_tags(tagger)], gold.name)
+    if spans := marks_spans(tagger):
+        gold, view = as_span_gold(gold, tagger), SPAN_LABELS
+    else:
+        view = common_view(gold.sentences, [_all_tags(tagger)], gold.name)
     evaluation = Evaluation([view.name])
     for batch in batched(gold.sentences):
-        tagged = [Sentence(sentence.forms) for sentence in batch]
+        tagged = [Sentence(s.forms, _further_columns(s) if spans else {}) for s in batch]
         tagger.tag_batch(tagged)
         known = iter(tagger.knows([form for sentence in batch for form in sentence.forms]))
         for pair in zip(batch, tagged, strict=True):
-            _add_sentence(evaluation, *pair, [next(known) for _ in pair[0].forms], view)
+            _add_sentence(evaluation, *pair, [next(known) for _ in pair[0].forms], view, not spans)
+            if spans:
+                _add_spans(evaluation, *(sentence.columns["tag"] for sentence in pair))
         progress(gold.name, len(evaluation.by_sentence), len(gold.sentences))
     return evaluation
+
+
+def marks_spans(tagger: Tagger) -> bool:
+    return are_span_labels(tagger.model.tagset.names)
+
+
+def as_span_gold(gold: Corpus, tagger: Tagger) -> Corpus:
+    """A copy with its labels in `tag`, in the model's scheme. Raises InputError if it has none."""
+    scheme = getattr(tagger.model, "spans", None)
+    sentences = []
+    for sentence in gold.sentences:
+        labels = given_span_labels(sentence) or [EMPTY] * len(sentence)
+        copy = replace(sentence, columns=dict(sentence.columns))
+        move_labels_to_tag(copy)
+        copy.columns["tag"] = relabel(labels, scheme.name) if scheme else labels
+        sentences.append(copy)
+    gold = replace(gold, sentences=sentences)
+    if not gold.has("tag"):
+        raise InputError(
+            f"the model marks spans, but {gold.name} has no labels such as O and B-NAME; "
+            "if one of its columns holds them, name it tag in --columns"
+        )
+    return gold
+
+
+def _further_columns(gold: Sentence) -> dict[str, list[str]]:
+    """What a span model may read beside the words: all but the answer."""
+    hidden = ("tag", "chunk", "misc", *["xpos"] * are_span_labels(gold.columns.get("xpos", ())))
+    return {name: cells for name, cells in gold.columns.items() if name not in hidden}
+
+
+def _add_spans(evaluation: Evaluation, expected: list[str], found: list[str]) -> None:
+    matches = span_matches([expected], [found])
+    evaluation.by_sentence[-1]["span"] = Tally(2 * matches.correct, matches.gold + matches.system)
+    evaluation.span_labels.append((expected, found))
 
 
 def _all_tags(tagger: Tagger) -> Sentence:
@@ -73,7 +121,12 @@ def _all_tags(tagger: Tagger) -> Sentence:
 
 
 def _add_sentence(
-    evaluation: Evaluation, gold: Sentence, system: Sentence, known: list[bool], view: View
+    evaluation: Evaluation,
+    gold: Sentence,
+    system: Sentence,
+    known: list[bool],
+    view: View,
+    lemmas: bool,
 ) -> None:
     expected, found = joined(gold, view.gold), joined(system, view.system)
     scored = [word for word, tag in enumerate(expected) if tag != EMPTY]
@@ -93,7 +146,7 @@ def _add_sentence(
         counts["sentence"] = Tally(counts["word"].right == len(scored), 1)
     if view.name in ("upos", "xpos"):
         counts[view.name] = counts["word"]
-    for name in (*(view.gold if len(view.system) > 1 else ()), "lemma"):
+    for name in (*(view.gold if len(view.system) > 1 else ()), *["lemma"] * lemmas):
         if name != "tag" and name in gold.columns and name in system.columns:
             values = gold.columns[name]
             given = scored if name == "feats" else [w for w in scored if values[w] != EMPTY]

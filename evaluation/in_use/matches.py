@@ -1,34 +1,8 @@
-"""Precision, recall and F1 from three counts."""
+"""Scores of several files, added up."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-
-class Matches(NamedTuple):
-    """A ratio with nothing to count is 0. `aligned` counts the words that both sides have."""
-
-    correct: int
-    gold: int
-    system: int
-    aligned: int | None = None
-
-    @property
-    def precision(self) -> float:
-        return self.correct / max(self.system, 1)
-
-    @property
-    def recall(self) -> float:
-        return self.correct / max(self.gold, 1)
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.correct / max(self.gold + self.system, 1)
-
-    def as_dict(self) -> dict[str, float]:
-        scores = {"precision": self.precision, "recall": self.recall, "f1": self.f1}
-        if self.aligned is not None:
-            scores["aligned_accuracy"] = self.correct / max(self.aligned, 1)
-        return scores | {name: count for name, count in self._asdict().items() if count is not None}
+from tagchain.core.matches import Matches
 
 
 def pooled(scores: Sequence[dict[str, Matches]]) -> dict[str, Matches]:

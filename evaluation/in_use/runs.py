@@ -8,7 +8,7 @@ from tagchain.corpus.tagged import Corpus, announce
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
 
-from .accuracy import Evaluation, evaluate
+from .accuracy import Evaluation, as_span_gold, evaluate, marks_spans
 from .matches import pooled
 from .raw_text import score_raw
 from .signature import short, signature
@@ -25,6 +25,7 @@ def report_on_words(
     files = [
         {
             "name": corpus.name,
+            **({"span_f1": part.tally("span").accuracy or 0.0} if part.span_labels else {}),
             "compared": part.compared[0],
             "word_accuracy": part.tally("word").accuracy,
             "sentence_accuracy": part.tally("sentence").accuracy,
@@ -51,6 +52,9 @@ def report_on_raw_text(
 def _announce(tagger: Tagger, corpora: Sequence[Corpus]) -> None:
     predicted = set(tagger.model.tagset.columns)
     for corpus in corpora:
+        if marks_spans(tagger):
+            announce(as_span_gold(corpus, tagger), "plain")
+            continue
         shared = predicted & set(filled_columns(corpus.sentences))
         kinds = [kind for kind, columns in TAGSET_COLUMNS.items() if shared.issuperset(columns)]
         announce(corpus, kinds[-1] if kinds else "plain")

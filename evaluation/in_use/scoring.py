@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 from os.path import commonprefix
 
+from tagchain.core.chunks import chunks_in
+from tagchain.core.matches import Matches
 from tagchain.core.sentence import EMPTY, Sentence
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 
-from .alignment import Analysis, Span, align
-from .matches import Matches
-from .views import Columns, common_view, filled_columns, joined
+from .alignment import Analysis, align
+from .views import Columns, common_view, filled_columns, given_span_labels, joined
 
 _UNIVERSAL_FEATURES = frozenset(
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "  # noqa: SIM905
@@ -21,15 +22,19 @@ _UNIVERSAL_FEATURES = frozenset(
 
 
 def score(gold: Corpus, system: Corpus) -> dict[str, Matches]:
-    """Tokens, sentences and words, then CoNLL-U's tag columns or plain `tags`, and lemmas."""
+    """Any spans; tokens, sentences and words; CoNLL-U's tag columns or plain `tags`; lemmas."""
     ours, theirs = _analyses(gold, system)
     pairs = list(align(ours.words, theirs.words))
     sizes = len(ours.words), len(theirs.words)
     scores = {
-        "tokens": _same_spans(ours.tokens, theirs.tokens),
-        "sentences": _same_spans(ours.sentences, theirs.sentences),
+        "tokens": Matches.between(ours.tokens, theirs.tokens),
+        "sentences": Matches.between(ours.sentences, theirs.sentences),
         "words": Matches(len(pairs), *sizes),
     }
+    if (marked := _marked_spans(gold, ours)) and (
+        predicted := _marked_spans(system, theirs)
+    ) is not None:
+        scores = {"spans": Matches.between(marked, predicted)} | scores
 
     def add(name: str, expected: Sequence[object], found: Sequence[object]) -> None:
         correct = sum(expected[left] in (None, found[right]) for left, right in pairs)
@@ -65,8 +70,15 @@ def _universal(feats: str) -> str:
     return "|".join(sorted(f for f in feats.split("|") if f.split("=")[0] in _UNIVERSAL_FEATURES))
 
 
-def _same_spans(gold: list[Span], system: list[Span]) -> Matches:
-    return Matches(len(set(gold) & set(system)), len(gold), len(system))
+def _marked_spans(corpus: Corpus, analysis: Analysis) -> list[tuple[str, int, int]] | None:
+    """Each span's name and characters, or None if a sentence has no span labels."""
+    spans, done = [], 0
+    for sentence in corpus.sentences:
+        if not (labels := given_span_labels(sentence)):
+            return None
+        words, done = analysis.words[done : done + len(sentence)], done + len(sentence)
+        spans += [(name, words[a].start, words[b - 1].end) for name, a, b in chunks_in(labels)]
+    return spans
 
 
 def _analyses(gold: Corpus, system: Corpus) -> tuple[Analysis, Analysis]:

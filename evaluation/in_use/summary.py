@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from tagchain.core.matches import Matches
+from tagchain.core.spans import span_matches
+
 from .accuracy import Evaluation
-from .matches import Matches
 
 MEASURES = ("word", "sentence", "known", "unknown", "without_punctuation")
 COLUMNS = ("upos", "xpos", "feats", "lemma")
@@ -15,6 +17,7 @@ def summarise(evaluation: Evaluation, confusions: int = 10) -> dict[str, Any]:
     tallies = {name: evaluation.tally(name) for name in (*MEASURES, *COLUMNS)}
     tallies = {name: t for name, t in tallies.items() if name in MEASURES or t.total}
     return {
+        **(_span_scores(evaluation) if evaluation.span_labels else {}),
         "compared": ", ".join(evaluation.compared),
         "sentences": tallies["sentence"].total,
         "words": tallies["word"].total,
@@ -22,6 +25,20 @@ def summarise(evaluation: Evaluation, confusions: int = 10) -> dict[str, Any]:
         "counts": {name: tally._asdict() for name, tally in tallies.items()},
         "tags": {tag: matches.as_dict() for tag, matches in by_tag(evaluation).items()},
         "confusions": commonest_confusions(evaluation, confusions),
+    }
+
+
+def _span_scores(evaluation: Evaluation) -> dict[str, Any]:
+    """The commonest name in gold comes first."""
+    gold, system = zip(*evaluation.span_labels, strict=True)
+    names = {tag[2:] for _, *tags in evaluation.outcomes for tag in tags} - {""}
+    by_name = {name: span_matches(gold, system, name) for name in sorted(names)}
+    ranked = sorted(by_name, key=lambda name: -by_name[name].gold)
+    whole = span_matches(gold, system)
+    return {
+        "span_f1": whole.f1,
+        "spans": whole.as_dict(),
+        "span_names": {name: by_name[name].as_dict() for name in ranked},
     }
 
 

@@ -62,7 +62,7 @@ def token_tags(sentence: Sentence) -> list[str]:
 
 def token_labels(sentence: Sentence) -> list[str]:
     """One label for each written form: that of its first word, from `chunk` or else MISC."""
-    labels = _word_labels(sentence)
+    labels = word_labels(sentence)
     return _by_token(labels, sentence, lambda token: labels[token.first])
 
 
@@ -84,7 +84,8 @@ def has_chunks(sentence: Sentence) -> bool:
     )
 
 
-def _word_labels(sentence: Sentence) -> list[str]:
+def word_labels(sentence: Sentence) -> list[str]:
+    """One label for each word, from `chunk` or else MISC."""
     if "chunk" in sentence.columns:
         return sentence.columns["chunk"]
     items = map(_IN_MISC.search, sentence.columns.get("misc") or [EMPTY] * len(sentence))

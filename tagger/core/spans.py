@@ -6,6 +6,7 @@ Scheme               what a span model saves: it turns the model's BIOES tags ba
 impossible_pairs     the successions of BIOES tags that spell no spans
 move_labels_to_tag   puts a sentence's labels in the column `tag`, whatever its format was
 spans_of             a sentence's spans, with their text and offsets
+span_matches         precision, recall and F1 of spans, as conlleval and seqeval count them
 """
 
 from collections import Counter
@@ -20,6 +21,7 @@ from tagchain.fst.arrays import Flags, Ints
 from ..storage.section import Fields, Section, component
 from .chunks import LABEL, OUTSIDE, chunks_in, token_forms, token_labels
 from .columns import Column
+from .matches import Matches
 from .sentence import EMPTY, Sentence
 from .tag_columns import has_column
 
@@ -181,3 +183,19 @@ def spans_of(sentence: Sentence) -> list[Span]:
         )
         for name, first, end in chunks
     ]
+
+
+def span_matches(
+    gold: Iterable[Sequence[str]], system: Iterable[Sequence[str]], name: str | None = None
+) -> Matches:
+    """Compare the labels of the same sentences, in any schemes: all spans, or those of one name.
+
+    A word that gold leaves EMPTY is taken to be outside any span on both sides.
+    """
+    expected: list[str] = []
+    found: list[str] = []
+    for ours, theirs in zip(gold, system, strict=True):
+        expected += [*ours, OUTSIDE]
+        found += [*(EMPTY if a == EMPTY else b for a, b in zip(ours, theirs, strict=True)), OUTSIDE]
+    sides = (chunks_in(labels) for labels in (expected, found))
+    return Matches.between(*([c for c in side if name in (None, c.label)] for side in sides))

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from tagchain.core.matches import Matches
 from tagchain.core.sentence import EMPTY, Sentence
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 from tagchain.tagger import Tagger
 
-from .matches import Matches
 from .scoring import score
 
 _COLUMNS = {"upos": "upos", "xpos": "xpos", "ufeats": "feats", "lemmas": "lemma"}

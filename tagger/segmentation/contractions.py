@@ -45,6 +45,11 @@ class Contractions:
         split = Reading(f"\t{ending}\t", words)
         return [split] if self.endings[ending] else [Reading(f"\t{ending}", (token,)), split]
 
+    def reading_names(self) -> list[str]:
+        """Every name that a reading of `readings_of` can have."""
+        names = ["\t".join((token, *s)) for token, splits in self.by_token.items() for s in splits]
+        return names + [f"\t{ending}{cut}" for ending in self.endings for cut in ("", "\t")]
+
     @cached_property
     def _longest_first(self) -> tuple[str, ...]:
         return tuple(sorted(self.endings, key=len, reverse=True))

@@ -24,6 +24,7 @@ from ..core.pynini_support import require_pynini
 from ..core.sentence import Sentence
 from ..errors import InputError
 from ..model.model import Model
+from ..segmentation.segmenter import Segmenter
 from .decoder import Decoder, Decoding
 from .steering import steer
 
@@ -48,6 +49,7 @@ class Pipeline:
     keep_tags: bool = False
     dictionary: "UserDictionary | None" = None
     constraint: "Constraint | None" = None
+    context: bool = True  # False for the model's finite-state tagger, whose lexicon sees one word
 
     def __post_init__(self) -> None:
         if self.engine not in defaults.ENGINES:
@@ -56,10 +58,16 @@ class Pipeline:
             require_pynini()
         if self.alternatives is not None and not 0 <= self.alternatives <= 1:
             raise InputError(f"alternatives takes a probability, not {self.alternatives}")
+        object.__setattr__(self, "decoder", self.decoder.seeing(self.context))
 
     @property
     def model(self) -> Model:
         return self.decoder.model
+
+    @property
+    def segmenter(self) -> Segmenter:
+        """The splitter for raw text."""
+        return self.model.segmenter
 
     def run(self, batch: Batch) -> Batch:
         """The batch with its words, and with every column that the model and the options give."""

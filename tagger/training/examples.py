@@ -37,6 +37,7 @@ class Examples(NamedTuple):
     features: Ints  # for each edge and template
     tag_templates: int  # how many of the templates weigh tags; the others weigh readings
     allowed: Flags
+    word_class: Ints  # for each edge; rules may tell the classes apart
 
 
 class _Graph(NamedTuple):
@@ -47,6 +48,7 @@ class _Graph(NamedTuple):
 class _Shard(NamedTuple):
     graph: _Graph
     attributes: Keys
+    word_class: Ints
 
 
 class Fold(NamedTuple):
@@ -68,7 +70,9 @@ class TrainingSet:
         contractions: Contractions,
         templates: Templates,
         allowed: Flags,
+        classes_of: Callable[[list[str]], Ints] | None = None,
     ) -> None:
+        self._classes_of = classes_of or (lambda forms: np.zeros(len(forms), np.int32))
         self._readings_of = cache(contractions.readings_of)
         self._templates, self._index = templates, FeatureIndex(templates, silver_words)
         self._allowed = np.vstack((allowed, np.zeros_like(allowed[0])))
@@ -79,9 +83,9 @@ class TrainingSet:
             self._silver += self._shards(part.silver, part) if part.silver else []
         sizes = offsets_of([len(shard.graph.labels) for shard in gold])
         features = np.empty((sizes[-1], len(templates.seed)), np.int32)
-        for (graph, attributes), start, end in zip(gold, sizes, sizes[1:], strict=False):
+        for (graph, attributes, _), start, end in zip(gold, sizes, sizes[1:], strict=False):
             self._index.number(attributes, graph.words.edges.window, features[start:end])
-        for graph, attributes in self._silver:
+        for graph, attributes, _ in self._silver:
             self._index.admit(attributes, graph.words.edges.window)
         self.keys, self.occurrences = self._index.thin_out(features)
         edges = [shard.graph.words.edges for shard in gold]
@@ -91,6 +95,7 @@ class TrainingSet:
             np.concatenate([e.target for e in edges]),
             np.concatenate([shard.graph.labels for shard in gold]),
             features,
+            np.concatenate([shard.word_class for shard in gold]),
         )
         lengths = (np.diff(s.graph.words.edges.first_edge) for s in (*gold, *self._silver))
         self.longest = max(int(each.max(initial=0)) for each in lengths)
@@ -111,20 +116,26 @@ class TrainingSet:
         chosen = np.arange(len(shifts)) + shifts
         features = self._index.features(shard.attributes, edges.window[chosen])
         columns = edges.source[chosen], edges.target[chosen], shard.graph.labels[chosen]
-        return self._examples(lengths, *columns, features)
+        return self._examples(lengths, *columns, features, shard.word_class[chosen])
 
     def _examples(
-        self, lengths: Ints, source: Ints, target: Ints, labels: Ints, features: Ints
+        self, lengths: Ints, source: Ints, target: Ints, labels: Ints, features: Ints, classes: Ints
     ) -> Examples:
         tag_templates = int(self._templates.first_of_group[READING_GROUP])
-        return Examples(
-            offsets_of(lengths), source, target, labels, features, tag_templates, self._allowed
-        )
+        edges = offsets_of(lengths), source, target, labels
+        return Examples(*edges, features, tag_templates, self._allowed, classes)
 
     def _shards(self, sentences: Sequence[GoldSentence], fold: Fold) -> list[_Shard]:
         with_tokens = list(filter(fold.with_tokens, sentences))
         graphs = _chains(sentences), _branchings(with_tokens, self._readings_of)
-        return [_Shard(graph, fold.attributes_of(graph.words.forms)) for graph in graphs]
+        return [
+            _Shard(
+                graph,
+                fold.attributes_of(graph.words.forms),
+                self._classes_of(graph.words.forms)[graph.words.edge_forms()],
+            )
+            for graph in graphs
+        ]
 
 
 def _chains(sentences: Sequence[GoldSentence]) -> _Graph:

@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 TEXT ?= Il va au port.
+# The text reaches the command through the environment, so neither make nor the shell expands it.
+override TEXT := $(value TEXT)
+export TEXT
 # A strict editable install is a tree of links, which editors and mypy can follow. It is made
 # again whenever a folder of the source gains or loses a file.
 INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict -e
@@ -10,7 +13,7 @@ FOLDERS = $(shell find cli evaluation fst tagger -type d -not -name __pycache__)
 .PHONY: run test lint types
 
 run: $(VENV)/.installed
-	@echo "$(TEXT)" | $(BIN)/tagchain tag -m fr
+	@printf '%s\n' "$$TEXT" | $(BIN)/tagchain tag -m fr
 
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -q -n 2

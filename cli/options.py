@@ -1,6 +1,10 @@
 """The options that several commands share, so that each has one name and one meaning."""
 
-from collections.abc import Callable
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
@@ -40,6 +44,13 @@ engine = click.option(
     help="Search with compiled code, or with OpenFst's composition and shortest path.",
 )
 exact = click.option("--exact", is_flag=True, help="Search without a beam.")
+context = click.option(
+    "--context/--no-context",
+    default=True,
+    show_default=True,
+    help="Whether the lexicon sees a word's neighbours. Without them the tagger is the "
+    "finite-state one that `export` writes.",
+)
 input_format = click.option(
     "--input-format",
     "format",
@@ -80,3 +91,16 @@ def reading(command: Command) -> Command:
     They are keywords of `read`, `load_corpora` and `Source`, so a command can pass them on whole.
     """
     return input_format(encoding(columns(sentence_ends(command))))
+
+
+@contextmanager
+def ending_on_sigterm() -> Iterator[None]:
+    """Make SIGTERM unwind the stack, as Ctrl-C does, so that no partial output is left."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

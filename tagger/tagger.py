@@ -1,15 +1,19 @@
 """The tagger as users call it: options in, and one call to the pipeline."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from operator import eq
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tagchain.fst.openfst import Fst
 
 from . import defaults
 from .core.batch import BATCH_WORDS, LARGE_BATCH_WORDS, Batch, batched
+from .core.checks import check_forms, check_pairs, check_sentence_type, check_text
 from .core.raw_text import RawText, gathered
 from .core.sentence import EMPTY, Sentence
+from .core.tag_columns import tag_name
 from .errors import InputError
 from .files import PathLike
 from .model.settings import Settings
@@ -25,6 +29,7 @@ if TYPE_CHECKING:
     from .tagging.n_best import Ranked
 
 TaggedSentence = Sequence[tuple[str, str | None]]
+Item = TypeVar("Item")
 
 
 class Tagger(Pipeline):
@@ -91,20 +96,26 @@ class Tagger(Pipeline):
             options["constraint"] = read_constraint(acceptor, tagset, encoding)
         return replace(self, **options)
 
-    def tag(self, words: Sequence[str]) -> list[tuple[str, str]]:
-        return self.tag_sents([words])[0]
+    def tag(self, words: Sequence[str], *, column: str = "tag") -> list[tuple[str, str]]:
+        """Pair each word with its whole tag, or with its "upos", "xpos" or "feats" alone."""
+        return self.tag_sents([words], column=column)[0]
 
-    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
-        """Pair each word with its tag. One call for many sentences is much the fastest way."""
+    def tag_sents(
+        self, sentences: Iterable[Sequence[str]], *, column: str = "tag"
+    ) -> list[list[tuple[str, str]]]:
+        """As `tag`. One call for many sentences is much the fastest way."""
+        if column not in (columns := self.model.tagset.columns):
+            raise InputError(f"this model has no column {column!r}; it has {', '.join(columns)}")
         size = BATCH_WORDS if self.constraint else LARGE_BATCH_WORDS
-        batches = map(Batch.of_words, batched(sentences, size))
-        return [pairs for b in batches for pairs in self.with_tags(b, self.search(b)).pairs()]
+        batches = map(Batch.of_words, batched(_checked(sentences), size))
+        return [pairs for b in batches for pairs in self.with_tags(b, self.search(b)).pairs(column)]
 
     def annotate(self, text: str, *, lines: bool = False) -> list[Sentence]:
         """Split raw text into sentences, tokens and words, and tag it.
 
         With `lines`, each line is one sentence.
         """
+        check_text(text)
         stretches = self.model.segmenter.scan([text], lines=lines)
         batches = (
             Batch.of_text(RawText.joined(group)) for group in gathered(stretches, BATCH_WORDS)
@@ -124,6 +135,7 @@ class Tagger(Pipeline):
 
     def complete(self, words: TaggedSentence) -> list[tuple[str, str]]:
         """Keep the tags that are given, whole or partial, and find those that are None."""
+        check_pairs(words)
         sentence = Sentence([w for w, _ in words], {"tag": [tag or EMPTY for _, tag in words]})
         self.using(keep_tags=True).tag_batch([sentence])
         return list(zip(sentence.forms, sentence.columns["tag"], strict=True))
@@ -135,7 +147,7 @@ class Tagger(Pipeline):
         self, sentences: Iterable[Sequence[str]], *, expand: bool = False
     ) -> list["Assessment"]:
         """The tags, how sure each word and sentence is, and the probabilities of other tags."""
-        decodings = (self.decode(group, expand=expand) for group in batched(sentences))
+        decodings = (self.decode(group, expand=expand) for group in batched(_checked(sentences)))
         return [found for each in decodings for found in self.posterior(each).assessments(each)]
 
     def n_best(self, words: Sequence[str], n: int, *, expand: bool = False) -> list["Ranked"]:
@@ -181,20 +193,45 @@ class Tagger(Pipeline):
         return sentence_fst(self.decoder, self.decode([words], expand=expand))
 
     def accuracy(self, gold: Iterable[TaggedSentence]) -> float:
-        """The share of words whose tag is that of `gold`, as NLTK's taggers measure it."""
-        sentences = list(gold)
-        tagged = self.tag_sents([[word for word, _ in sentence] for sentence in sentences])
-        right = [
-            ours[1] == theirs[1]
-            for pair in zip(tagged, sentences, strict=True)
-            for ours, theirs in zip(*pair, strict=True)
-        ]
-        if not right:
-            raise InputError("there is no word to score")
-        return sum(right) / len(right)
+        """The share of words whose tag is that of `gold`, as NLTK's taggers measure it.
 
-    def knows(self, forms: list[str]) -> list[bool]:
+        Where `gold` has only UPOS, only XPOS, or UPOS and FEATS, that part of the tag is compared.
+        Raises InputError if there is no word, or if the model has none of the tags.
+        """
+        sentences = list(_checked(gold))
+        for sentence in sentences:
+            check_pairs(sentence)
+        expected = [tag for sentence in sentences for _, tag in sentence]
+        if not expected:
+            raise InputError("there is no word to score")
+        part = self._part_in_use(expected)
+        tagged = self.tag_sents([[word for word, _ in sentence] for sentence in sentences])
+        found = (part[tag] for sentence in tagged for _, tag in sentence)
+        return sum(map(eq, found, expected)) / len(expected)
+
+    def _part_in_use(self, tags: list[str | None]) -> dict[str, str]:
+        """From each whole tag to that part of it which the most of `tags` are spelt as."""
+        tagset, counts = self.model.tagset, Counter(tags)
+        parts = [
+            tagset.names,
+            [tag.upos for tag in tagset.tags],
+            [tag.xpos for tag in tagset.tags],
+            [tag_name((tag.upos, tag.feats)) for tag in tagset.tags],
+        ]
+        covered = [sum(counts[name] for name in set(part) - {EMPTY}) for part in parts]
+        if not any(covered):
+            raise InputError(
+                f"the model has none of these tags, such as {tags[0]!r}; "
+                f"its own are such as {tagset.names[0]!r}"
+            )
+        return dict(zip(tagset.names, parts[covered.index(max(covered))], strict=True))
+
+    def knows(self, forms: Sequence[str]) -> list[bool]:
         """Whether each form was met in training, typography aside."""
+        if isinstance(forms, str):
+            raise InputError(f"`knows` takes a list of forms, as in knows([{forms[:40]!r}])")
+        check_sentence_type(type(forms))
+        check_forms(forms := list(forms))
         return self.model.lexicon.knows(forms)
 
     def rules_used(self, tag_sequences: Sequence[Sequence[str]]) -> RuleUse:
@@ -204,3 +241,13 @@ class Tagger(Pipeline):
         """For a `strict` model, the length of rules that each sentence fell back to; else 1."""
         decodings = map(self.decode, batched(sentences))
         return [length for decoding in decodings for length in decoding.chained_length.tolist()]
+
+
+def _checked(sentences: Iterable[Item]) -> Iterator[Item]:
+    """The sentences, checked before their lengths are asked for."""
+    if not isinstance(sentences, Iterable):
+        raise InputError(f"a list of sentences is needed, not {type(sentences).__name__}")
+    for sentence in sentences:
+        if type(sentence) is not list:
+            check_sentence_type(type(sentence))
+        yield sentence

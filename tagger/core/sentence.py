@@ -1,7 +1,10 @@
 """A sentence, stored by column so that whole files move without an object for each word."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from .spans import Span
 
 EMPTY = "_"
 FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
@@ -70,6 +73,11 @@ class Sentence:
     empty_nodes: list[tuple[int, str]] = field(default_factory=list)
     # XML tags and structure lines, each with the token that it precedes.
     markup: list[tuple[int, str]] = field(default_factory=list)
+    # How a vertical file wrote the cells that hold a character special to XML.
+    spellings: dict[str, str] | None = None
+    starts_paragraph: bool = False
+    metadata: dict[str, Any] | None = None  # the other columns of the row that it starts
+    record: dict[str, Any] | None = None  # the JSON object that it was read from
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -114,3 +122,10 @@ class Sentence:
     @property
     def words(self) -> list[Word]:
         return [word for token in self.tokens for word in token.words]
+
+    @property
+    def spans(self) -> list["Span"]:
+        """The names or chunks that a span model or the chunker has marked."""
+        from .spans import spans_of
+
+        return spans_of(self)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -12,6 +14,15 @@ from ..files import PathLike
 from ..tagger import Tagger
 
 Sentences = Iterable[Sequence[str]]
+
+
+class Taggings(list[list[str]]):
+    """The tags of each sentence. To numpy it has one item a sentence, whatever their lengths."""
+
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[np.object_]:
+        return np.fromiter(self, object, len(self))
 
 
 # Not a classifier: scikit-learn would stratify its folds, and expect one label a sample.
@@ -42,9 +53,9 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         self.tagger_ = Tagger.train(_paired(X, y), **self.get_params())
         return self
 
-    def predict(self, X: Sentences) -> list[list[str]]:
+    def predict(self, X: Sentences) -> Taggings:
         check_is_fitted(self)
-        return [[tag for _, tag in sentence] for sentence in self.tagger_.tag_sents(X)]
+        return Taggings([tag for _, tag in sentence] for sentence in self.tagger_.tag_sents(X))
 
     def score(self, X: Sentences, y: Sentences) -> float:
         """The share of words that get their tag."""

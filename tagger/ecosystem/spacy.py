@@ -25,7 +25,10 @@ _MODEL_FILE = "model"
 
 
 class TagchainComponent(Pipe):  # type: ignore[misc]
-    """Sets `pos_`, `tag_`, `morph` and `lemma_`, as far as the model predicts them."""
+    """Sets `pos_`, `tag_`, `morph` and `lemma_`, as far as the model predicts them.
+
+    A span model sets `doc.ents` instead. Sentence starts are set if nothing else has set them.
+    """
 
     def __init__(self, model: str, name: str = "tagchain") -> None:
         self.model = model
@@ -76,6 +79,13 @@ def make_component(nlp: Language, name: str, model: str | None) -> TagchainCompo
 Language.factory(
     "tagchain",
     default_config={"model": None},
-    assigns=["token.pos", "token.tag", "token.morph", "token.lemma"],
+    assigns=[
+        "token.pos",
+        "token.tag",
+        "token.morph",
+        "token.lemma",
+        "token.is_sent_start",
+        "doc.ents",
+    ],
     func=make_component,
 )

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
+import numpy as np
+from spacy.attrs import SENT_START
 from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
+from ..core.chunks import chunks_in, token_labels
 from ..core.sentence import EMPTY, Sentence
 
 if TYPE_CHECKING:
@@ -15,11 +18,17 @@ if TYPE_CHECKING:
 
 
 def tag_docs(docs: Sequence[Doc], tagger: "Tagger") -> None:
-    """Annotate in one batch. Tokens and sentence boundaries stay as they are."""
-    marked = zip(docs, _sentence_starts(docs, tagger), strict=True)
-    groups = [tokens for doc, starts in marked for tokens in _cut(doc, starts)]
+    """Annotate in one batch. Tokens, and sentences that are already set, stay as they are."""
+    by_doc = list(map(_cut, docs, _sentence_starts(docs, tagger)))
+    groups = [tokens for of_doc in by_doc for tokens in of_doc]
     sentences = [Sentence([token.text for token in tokens]) for tokens in groups]
     tagger.tag_batch(sentences, expand=True)
+    for doc, of_doc in zip(docs, by_doc, strict=True):
+        if not doc.has_annotation("SENT_START"):
+            _set_sentence_starts(doc, of_doc)
+    if any("chunk" in sentence.columns for sentence in sentences):
+        _set_entities(docs, groups, sentences)
+        return
     for tokens, sentence in zip(groups, sentences, strict=True):
         for token, (first, end, _) in zip(tokens, sentence.token_ranges(), strict=True):
             _annotate(token, sentence.columns, slice(first, end))
@@ -51,6 +60,25 @@ def _cut(doc: Doc, starts: list[int]) -> list[list[Token]]:
     offsets = [token.idx for token in tokens]
     cuts = sorted({0, *(bisect_left(offsets, start) for start in starts), len(tokens)})
     return [tokens[first:end] for first, end in pairwise(cuts)]
+
+
+def _set_sentence_starts(doc: Doc, sentences: list[list[Token]]) -> None:
+    # In one call: setting `is_sent_start` looks at every token of the Doc each time.
+    flags = np.full(len(doc), -1, np.int64)
+    flags[[0, *(tokens[0].i for tokens in sentences[1:])]] = 1
+    doc.from_array([SENT_START], flags.astype(np.uint64))
+
+
+def _set_entities(
+    docs: Sequence[Doc], groups: list[list[Token]], sentences: list[Sentence]
+) -> None:
+    entities: dict[int, list[Span]] = {id(doc): [] for doc in docs}
+    for tokens, sentence in zip(groups, sentences, strict=True):
+        doc = tokens[0].doc
+        for label, first, end in chunks_in(token_labels(sentence)):
+            entities[id(doc)].append(Span(doc, tokens[first].i, tokens[end - 1].i + 1, label))
+    for doc in docs:
+        doc.set_ents(entities[id(doc)])
 
 
 def _annotate(token: Token, columns: dict[str, list[str]], words: slice) -> None:

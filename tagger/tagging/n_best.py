@@ -13,11 +13,14 @@ from tagchain.fst.ranking import ranked_paths
 from tagchain.fst.search import Paths
 
 from ..core.sentence import Sentence
+from ..errors import InputError
 from .confidence import composers
 from .decoder import Decoder, Decoding
 
 _PATHS_PER_SEQUENCE = 50
 """Rival readings may spell the same tags. The search gives up after this many repeats of each."""
+MAX_RANKED_WORDS = 2_000_000
+"""The most words in all the paths of one sentence, which are held at once."""
 
 
 class Ranked(NamedTuple):
@@ -29,9 +32,16 @@ def ranked_decodings(
     decoder: Decoder, decoding: Decoding, n: int, exact: bool
 ) -> Iterator[tuple[Decoding, Flags]]:
     """For each rank, the batch's paths, and which sentences have one. Others repeat theirs."""
-    by_length = composers(decoder, decoding, exact)
+    longest = int(np.diff(decoding.path_bounds(decoding.path_edges())).max(initial=0))
+    if n * longest > MAX_RANKED_WORDS:
+        raise InputError(
+            f"{n:,} paths of a sentence of {longest:,} words pass the limit of "
+            f"{MAX_RANKED_WORDS:,} words; ask for at most {MAX_RANKED_WORDS // longest:,}, "
+            "or split the sentence"
+        )
+    by_length, labels = composers(decoder, decoding, exact), decoding.lattices.label
     lengths = enumerate(decoding.chained_length.tolist())
-    lists = [_distinct_paths(by_length[length], sentence, n) for sentence, length in lengths]
+    lists = [_distinct_paths(by_length[length], labels, at, n) for at, length in lengths]
     sizes, edge_of_arc = np.array(list(map(len, lists))), decoding.lattices.arc_edges()
     for rank in range(sizes.max()):
         chosen, costs = zip(*(found[min(rank, len(found) - 1)] for found in lists), strict=True)
@@ -50,16 +60,19 @@ def ranked_copy(sentence: Sentence, rank: int, cost: float) -> Sentence:
     )
     if rank > 1:
         copy.markup, copy.document, copy.starts_document = [], "", False
+        copy.starts_paragraph, copy.metadata = False, None
         if sentence.comments:
             comments = (c for c in sentence.comments if not c.startswith(("# newdoc", "# newpar")))
             copy.comments = [f"{c}-{rank}" if c.startswith("# sent_id") else c for c in comments]
     return copy
 
 
-def _distinct_paths(composer: Composer, sentence: int, n: int) -> list[tuple[Ints, float]]:
+def _distinct_paths(
+    composer: Composer, labels: Ints, sentence: int, n: int
+) -> list[tuple[Ints, float]]:
     found: dict[bytes, tuple[Ints, float]] = {}
     for arcs, cost in islice(ranked_paths(*composer.trellis(sentence)), n * _PATHS_PER_SEQUENCE):
-        found.setdefault(composer.lattices.label[arcs].tobytes(), (arcs, cost))
+        found.setdefault(labels[arcs].tobytes(), (arcs, cost))
         if len(found) == n:
             break
     return list(found.values())

@@ -61,3 +61,13 @@ def test_a_backoff_sees_that_a_list_has_changed(toy_tagger):
     assert tagger.tag(words)[1] == ("duck", "NOUN")
     words[:] = ["we", "duck", "."]
     assert tagger.tag(words)[1] == ("duck", "VERB")
+
+
+@pytest.mark.parametrize(
+    ("column", "tags"), [("upos", ["DET", "NOUN", "VERB"]), ("xpos", ["DT", "NNS", "VBD"])]
+)
+def test_a_bundled_model_gives_and_scores_plain_tags(column, tags):
+    english, words = Tagger.load("en"), ["The", "boats", "arrived"]
+    gold = [list(zip(words, tags, strict=True))]
+    assert NltkTagger(english, column).tag_sents([words]) == gold
+    assert english.accuracy(gold) == NltkTagger(english).accuracy(gold) == 1

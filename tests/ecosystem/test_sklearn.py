@@ -5,7 +5,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
@@ -79,3 +79,10 @@ def test_it_ends_a_pipeline(corpus):
 def test_words_and_tags_that_do_not_pair_are_refused(words, tags, message):
     with pytest.raises(TagchainError, match=message):
         TaggerEstimator().fit(words, tags)
+
+
+def test_cross_val_predict_takes_sentences_of_unequal_length(corpus):
+    words, tags = corpus
+    predicted = cross_val_predict(TaggerEstimator(n=1), words, tags, cv=2)
+    assert list(map(len, predicted)) == list(map(len, tags))
+    assert accuracy_score(np.concatenate(tags), np.concatenate(predicted)) > 0.9

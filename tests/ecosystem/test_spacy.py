@@ -82,7 +82,8 @@ def test_sentences_come_from_the_doc_or_else_from_the_model(english, monkeypatch
         ["Gulls circled .", "We left .", "Gulls circled . We", "left ."],
         ["Rain fell ."],
     ]
-    assert not docs[0].has_annotation("SENT_START")
+    assert [sentence.text for sentence in docs[0].sents] == ["Gulls circled.", "We left."]
+    assert [len(sentence) for sentence in docs[1].sents] == [4, 2]
 
 
 @pytest.mark.parametrize("options", [{"batch_size": 1}, {"batch_size": 3}, {"n_process": 2}])

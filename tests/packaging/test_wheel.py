@@ -31,6 +31,7 @@ def test_pynini_is_required_only_where_pip_has_it(wheel):
     (pynini,) = (each for each in map(Requirement, listed) if each.name == "pynini")
     linux = {"sys_platform": "linux", "platform_machine": "x86_64", "python_version": "3.12"}
     assert pynini.marker.evaluate(linux)
+    assert pynini.marker.evaluate(linux | {"python_version": "3.14"})
     assert not pynini.marker.evaluate(linux | {"platform_machine": "aarch64"})
     assert not pynini.marker.evaluate(linux | {"sys_platform": "darwin"})
 

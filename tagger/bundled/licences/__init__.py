@@ -1,0 +1,1 @@
+"""The licence of each source of the bundled models."""

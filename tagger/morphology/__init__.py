@@ -1,0 +1,1 @@
+"""Morphological dictionaries: read from tables, and compiled into a minimal acyclic transducer."""

@@ -1,7 +1,8 @@
-"""Arithmetic on sixteen 16-bit scores at once, for compiled code only.
+"""Arithmetic on thirty-two 16-bit scores at once, for compiled code only.
 
-Rows of scores are too short for the compiler to vectorise loops over them well. Offsets count
-elements from the start of a contiguous array, whatever its shape, and are not checked.
+Rows of scores are too short for the compiler to vectorise loops over them well. Here a run of
+lanes is a value that stays in registers. Offsets count elements from the start of a contiguous
+array, whatever its shape, and are not checked.
 """
 
 from collections.abc import Callable
@@ -11,11 +12,21 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.cpython.unsafe import numbers
-from numba.extending import intrinsic
+from numba.extending import intrinsic, models, register_model
 
-LANES = 16
+LANES = 32
+Lanes = Any
 _SCORE = ir.IntType(16)
 _VECTOR = ir.VectorType(_SCORE, LANES)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_LANES = _LanesType()
 
 
 def padded(size: int) -> int:
@@ -27,70 +38,63 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> 
     return builder.bitcast(builder.gep(data, [offset]), _VECTOR.as_pointer())
 
 
-def _spread(builder: Any, value: Any) -> Any:
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _typed_load(typing_context: Any, array: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, array, *arguments), align=2)
+
+    return _LANES(array, types.intp), generate
+
+
+def _typed_store(typing_context: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, array, *arguments[:2]), align=2)
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp, _LANES), generate
+
+
+def _unary(signature: Any, emit: Callable[[Any, Any], Any]) -> Any:
+    def typed(typing_context: Any, operand: Any) -> Any:
+        return signature, lambda context, builder, _, operands: emit(builder, *operands)
+
+    return intrinsic(typed)
+
+
+def _binary(result: Any, emit: Callable[[Any, Any, Any], Any]) -> Any:
+    def typed(typing_context: Any, left: Any, right: Any) -> Any:
+        return result(_LANES, _LANES), lambda context, builder, _, both: emit(builder, *both)
+
+    return intrinsic(typed)
+
+
+def _repeat(builder: Any, value: Any) -> Any:
     first = builder.insert_element(_VECTOR(None), value, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-def _lanes_before(builder: Any, start: Any, end: Any) -> Any:
-    room = _spread(builder, builder.trunc(builder.sub(end, start), _SCORE))
-    return builder.icmp_signed("<", _VECTOR(list(range(LANES))), room)
-
-
-def _bits(builder: Any, flags: Any) -> Any:
+def _compare(builder: Any, left: Any, right: Any) -> Any:
+    flags = builder.icmp_signed(">=", left, right)
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
 
-def _typed_add(typing_context: Any, into: Any, at: Any, row: Any, start: Any, factor: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        target = _address(context, builder, into, *arguments[0:2])
-        source = _address(context, builder, row, *arguments[2:4])
-        product = builder.mul(builder.load(source, align=2), _spread(builder, arguments[4]))
-        builder.store(builder.add(builder.load(target, align=2), product), target, align=2)
-        return context.get_dummy_value()
-
-    return types.none(into, types.intp, row, types.intp, types.int16), generate
-
-
-def _typed_max(typing_context: Any, row: Any, start: Any, end: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        scores = builder.load(_address(context, builder, row, *arguments[0:2]), align=2)
-        lowest = _VECTOR([-(1 << 15)] * LANES)
-        scores = builder.select(_lanes_before(builder, *arguments[1:3]), scores, lowest)
-        kind, name = ir.FunctionType(_SCORE, [_VECTOR]), f"llvm.vector.reduce.smax.v{LANES}i16"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [scores])
-
-    return types.int16(row, types.intp, types.intp), generate
-
-
-def _typed_at_least(typing_context: Any, row: Any, start: Any, end: Any, floor: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        scores = builder.load(_address(context, builder, row, *arguments[0:2]), align=2)
-        high = builder.icmp_signed(">=", scores, _spread(builder, arguments[3]))
-        return _bits(builder, builder.and_(high, _lanes_before(builder, *arguments[1:3])))
-
-    return types.int64(row, types.intp, types.intp, types.int16), generate
-
-
-def _typed_not_zero(typing_context: Any, row: Any, start: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        scores = builder.load(_address(context, builder, row, *arguments), align=2)
-        return _bits(builder, builder.icmp_signed("!=", scores, _VECTOR(None)))
-
-    return types.int64(row, types.intp), generate
-
-
+load: Callable[[Any, int], Lanes] = intrinsic(_typed_load)
+store: Callable[[Any, int, Lanes], None] = intrinsic(_typed_store)
+repeated: Callable[[int], Lanes] = _unary(_LANES(types.int16), _repeat)
+plus: Callable[[Lanes, Lanes], Lanes] = _binary(_LANES, ir.IRBuilder.add)
+times: Callable[[Lanes, Lanes], Lanes] = _binary(_LANES, ir.IRBuilder.mul)
+larger: Callable[[Lanes, Lanes], Lanes] = _binary(
+    _LANES, lambda builder, *both: _call(builder, f"llvm.smax.v{LANES}i16", _VECTOR, *both)
+)
+largest: Callable[[Lanes], int] = _unary(
+    types.int16(_LANES),
+    lambda builder, lanes: _call(builder, f"llvm.vector.reduce.smax.v{LANES}i16", _SCORE, lanes),
+)
+at_least: Callable[[Lanes, Lanes], int] = _binary(types.int64, _compare)
+"""A bit for each lane in which the first is at least the second."""
 trailing_zeros: Callable[[int], int] = numbers.trailing_zeros
-"""trailing_zeros(bits): the place of the lowest bit that is set"""
-
-add_lanes: Callable[[Any, int, Any, int, int], None] = intrinsic(_typed_add)
-"""add_lanes(into, at, row, start, factor): into[at:][:16] += factor * row[start:][:16]"""
-
-max_of_lanes: Callable[[Any, int, int], int] = intrinsic(_typed_max)
-"""max_of_lanes(row, start, end): max(row[start:end][:16])"""
-
-lanes_at_least: Callable[[Any, int, int, int], int] = intrinsic(_typed_at_least)
-"""lanes_at_least(row, start, end, floor): a bit for each of row[start:end][:16] >= floor"""
-
-lanes_not_zero: Callable[[Any, int], int] = intrinsic(_typed_not_zero)
-"""lanes_not_zero(row, start): a bit for each of row[start:][:16] != 0"""
+"""The place of the lowest bit that is set."""

@@ -8,7 +8,7 @@ import numpy as np
 from tagchain.fst.arrays import Longs
 from tagchain.fst.lattice import Lattices, Pruning
 
-from ..core.hashing import ABSENT, restored, shortened
+from ..core.hashing import restored, shortened
 from ..core.normalisation import normalise
 from ..segmentation.word_graph import NO_FORM, READING, WordGraph
 from ..storage.section import Fields, Section, component
@@ -103,6 +103,6 @@ def _common_forms(counts: Longs, width: int) -> CommonForms:
     counts[NO_FORM] = counts.max() + 2
     repeated = np.flatnonzero(counts > 1).astype(np.int32)
     forms = repeated[np.argsort(-counts[repeated])[: _COMMON_FORM_BYTES // (2 * READING * width)]]
-    slot = np.full(len(counts), ABSENT, np.int32)
+    slot = np.full(len(counts), len(forms), np.int32)
     slot[forms] = np.arange(len(forms))
-    return CommonForms(forms, slot, np.zeros((len(forms), READING, width), np.int16))
+    return CommonForms(forms, slot, np.zeros((len(forms) + 1, READING, width), np.int16))

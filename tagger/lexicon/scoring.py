@@ -11,13 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints
+from tagchain.fst.arrays import Flags, Ints
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.lanes import (
     LANES,
-    add_lanes,
-    lanes_at_least,
-    max_of_lanes,
+    at_least,
+    larger,
+    largest,
+    load,
+    plus,
+    repeated,
+    store,
     trailing_zeros,
 )
 from tagchain.fst.compiled.prefetch import prefetch
@@ -28,15 +32,18 @@ from ..segmentation.word_graph import NO_FORM, PLACES, READING
 from .restriction import ANY_TAG, Restriction
 from .templates import JOINT_GROUP, READING_GROUP, Templates, feature_keys
 from .weight_table import (
+    LOWEST,
     Scores,
     WeightTable,
     add_long_row,
     add_short_row,
+    clear,
     move_tally,
     spread_shared_parts,
 )
 
-LARGEST_BLOCK = 512
+LARGEST_BLOCK = 256
+_UNSETTLED, _SURE = -1, -2
 
 
 class Accumulator(NamedTuple):
@@ -51,6 +58,9 @@ class Accumulator(NamedTuple):
     owners: Ints  # the tally of each of them
     keys: Keys  # and a spare row
     found: Ints  # for long rows and for short ones: the row, and its tally
+    has_rare_form: Flags  # for each edge: whether its window has
+    outcomes: Ints  # for each edge: its only tag, _SURE with several, or _UNSETTLED
+    scores: Scores  # of the edge at hand
 
     @classmethod
     def of(
@@ -60,7 +70,9 @@ class Accumulator(NamedTuple):
         windows, owners = np.empty((size, len(PLACES)), np.int32), np.empty(size, np.int32)
         keys, found = np.empty((2, size), Key), np.empty((4, size + 1), np.int32)
         tallies, bonuses = weights.tallies(size), np.empty(size, np.int16)
-        return cls(templates, weights, attributes, tallies, bonuses, windows, owners, keys, found)
+        by_edge = np.zeros(size, np.bool_), np.empty(size, np.int32)
+        block = tallies, bonuses, windows, owners, keys, found, *by_edge
+        return cls(templates, weights, attributes, *block, np.empty(weights.width, np.int16))
 
 
 @inner_kernel
@@ -89,15 +101,12 @@ def add_group(accumulator: Accumulator, group: int, size: int) -> None:
             add_short_row(weights, found[2, index], accumulator.tallies, found[3, index])
 
 
-_LOWEST = np.iinfo(np.int16).min
-
-
 class CommonForms(NamedTuple):
     """What a batch's commonest forms bring to each place of a window is summed only once."""
 
     forms: Ints
-    slot: Ints  # for each form of the batch: its index in `forms`, or ABSENT
-    scores: Scores  # for each slot, place and tag
+    slot: Ints  # for each form of the batch: its index in `forms`, or else the last slot
+    scores: Scores  # for each slot, place and tag; those of the last slot are 0
 
 
 @inner_kernel
@@ -113,8 +122,7 @@ def score_edges(
 
     A word whose single-word features leave no doubt is spared the others.
     """
-    weights, width = accumulator.weights, common.scores.shape[2]
-    bonuses = accumulator.bonuses
+    weights, outcomes, bonuses = accumulator.weights, accumulator.outcomes, accumulator.bonuses
     for first in range(0, len(windows), len(bonuses)):
         block = windows[first : first + len(bonuses)]
         _score_readings(accumulator, block)
@@ -122,31 +130,22 @@ def score_edges(
             _add_rare_forms(accumulator, common, block, place)
         size = 0
         for index in range(len(block)):
-            tally = accumulator.tallies[index]
-            _add_common_forms(tally, common, block[index])
-            spread_shared_parts(weights, tally)
-            restricted = restriction.of_edge[first + index] != ANY_TAG
-            if (
-                restricted
-                or _contenders(tally[:width], weights.tag_count, pruning.sure_margin / weights.unit)
-                > 1
-            ):
+            is_free = restriction.of_edge[first + index] == ANY_TAG
+            outcomes[index] = _score_words(accumulator, common, block, index, pruning, is_free)
+            if outcomes[index] == _UNSETTLED:
                 size = _enlist(accumulator, size, block, index)
         add_group(accumulator, JOINT_GROUP, size)
         for index in range(len(block)):
-            tally = accumulator.tallies[index]
-            spread_shared_parts(weights, tally)
-            _add_arcs(
-                lattices,
-                first + index,
-                tally[:width],
-                restriction,
-                pruning,
-                bonuses[index],
-                weights.unit,
-            )
-            for lane in range(0, width, LANES):
-                add_lanes(tally, lane, tally, lane, -1)
+            edge, tally, bonus = first + index, accumulator.tallies[index], bonuses[index]
+            lattices.first_arc[edge + 1] = lattices.first_arc[edge]
+            if outcomes[index] >= 0:
+                offer_arc(lattices, edge, outcomes[index], -bonus * weights.unit, 1)
+                continue
+            if outcomes[index] == _UNSETTLED:
+                spread_shared_parts(weights, tally)
+            scores = tally[: len(weights.padding)]
+            _add_arcs(lattices, edge, scores, restriction, pruning, bonus, weights.unit)
+            clear(tally, 0)
 
 
 @inner_kernel
@@ -185,20 +184,50 @@ def _add_rare_forms(accumulator: Accumulator, common: CommonForms, block: Ints, 
     for index in range(len(block)):
         slot = common.slot[block[index, place]]
         prefetch(common.scores, (slot * READING + place) * width)
-        if slot == ABSENT:
+        if slot == len(common.forms):
+            accumulator.has_rare_form[index] = True
             size = _enlist(accumulator, size, block, index)
     add_group(accumulator, place, size)
 
 
 @subroutine
-def _add_common_forms(tally: Scores, common: CommonForms, window: Ints) -> None:
-    width = common.scores.shape[2]
-    for place in range(READING):
-        slot = common.slot[window[place]]
-        if slot != ABSENT:
-            start = (slot * READING + place) * width
-            for lane in range(0, width, LANES):
-                add_lanes(tally, lane, common.scores, start + lane, 1)
+def _score_words(
+    accumulator: Accumulator,
+    common: CommonForms,
+    block: Ints,
+    index: int,
+    pruning: Pruning,
+    is_free: bool,
+) -> int:
+    """Sum what each word of an edge's window says by itself, and return the edge's outcome.
+
+    Its tally is left with the sums, or else clear if only one tag is left.
+    """
+    weights, tally, scores = accumulator.weights, accumulator.tallies[index], accumulator.scores
+    has_rare_form, accumulator.has_rare_form[index] = accumulator.has_rare_form[index], False
+    if has_rare_form:
+        spread_shared_parts(weights, tally)
+    top, width = repeated(LOWEST), len(scores)
+    for lane in range(0, width, LANES):
+        total = load(weights.padding, lane)
+        if has_rare_form:
+            total = plus(total, load(tally, lane))
+        for place in range(READING):
+            row = common.slot[block[index, place]] * READING + place
+            total = plus(total, load(common.scores, row * width + lane))
+        store(scores, lane, total)
+        top = larger(top, total)
+    if has_rare_form:
+        clear(tally, 0)
+    best, outcome = largest(top), _UNSETTLED
+    if is_free and _only_tag(scores, _floor(best, pruning.sure_margin / weights.unit)) >= 0:
+        only = _only_tag(scores, _floor(best, pruning.margin / weights.unit))
+        if only >= 0:
+            return only
+        outcome = _SURE
+    for lane in range(0, width, LANES):
+        store(tally, lane, load(scores, lane))
+    return outcome
 
 
 @subroutine
@@ -210,26 +239,19 @@ def _enlist(accumulator: Accumulator, size: int, block: Ints, index: int) -> int
 
 
 @subroutine
-def _best(scores: Scores, tag_count: int) -> int:
-    best = _LOWEST
-    for lane in range(0, tag_count, LANES):
-        best = max(best, max_of_lanes(scores, lane, tag_count))
-    return best
-
-
-@subroutine
 def _floor(best: int, margin: float) -> int:
-    return int(max(_LOWEST, best - margin))
+    return int(max(LOWEST, best - margin))
 
 
 @subroutine
-def _contenders(scores: Scores, tag_count: int, margin: float) -> int:
-    """How many tags are within the margin, counting no further than two in a lane."""
-    floor, count = _floor(_best(scores, tag_count), margin), 0
-    for lane in range(0, tag_count, LANES):
-        near = lanes_at_least(scores, lane, tag_count, floor)
+def _only_tag(scores: Scores, floor: int) -> int:
+    """The tag that reaches the floor, or ABSENT if several do."""
+    count = tag = 0
+    for lane in range(0, len(scores), LANES):
+        near = at_least(load(scores, lane), repeated(floor))
         count += (near != 0) + (near & (near - 1) != 0)
-    return count
+        tag = lane + trailing_zeros(near) if near else tag
+    return tag if count == 1 else ABSENT
 
 
 @subroutine
@@ -243,16 +265,18 @@ def _add_arcs(
     unit: float,
 ) -> None:
     allowed = restriction.allowed[restriction.of_edge[edge]]
-    best = best_allowed = _best(scores, len(allowed))
+    top = repeated(LOWEST)
+    for lane in range(0, len(scores), LANES):
+        top = larger(top, load(scores, lane))
+    best = best_allowed = largest(top)
     if restriction.of_edge[edge] != ANY_TAG:
-        best_allowed = _LOWEST
+        best_allowed = LOWEST
         for tag in range(len(allowed)):
             best_allowed = max(best_allowed, scores[tag]) if allowed[tag] else best_allowed
-    floor = _floor(best_allowed, pruning.margin / unit)
-    lattices.first_arc[edge + 1] = lattices.first_arc[edge]
+    floor = repeated(_floor(best_allowed, pruning.margin / unit))
     for lane in range(0, len(allowed), LANES):
-        near = lanes_at_least(scores, lane, len(allowed), floor)
+        near = at_least(load(scores, lane), floor)
         while near:
             tag, near = lane + trailing_zeros(near), near & (near - 1)
-            if allowed[tag]:
+            if tag < len(allowed) and allowed[tag]:
                 offer_arc(lattices, edge, tag, (best - bonus - scores[tag]) * unit, pruning.width)

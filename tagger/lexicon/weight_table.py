@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Flags, Ints, offsets_of
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
-from tagchain.fst.compiled.lanes import LANES, add_lanes, lanes_not_zero, padded, trailing_zeros
+from tagchain.fst.compiled.lanes import LANES, load, padded, plus, repeated, store, times
 
 from ..core.hashing import Keys, key_table
 from .parts import Parts
@@ -20,6 +20,7 @@ UNIT = 1 / 128
 what is cached, and hence the size of a batch, cannot change a result."""
 
 Scores = NDArray[np.int16]
+LOWEST = np.iinfo(np.int16).min
 
 
 class Weights(NamedTuple):
@@ -32,6 +33,15 @@ class Weights(NamedTuple):
     unit: float = UNIT  # what a weight of 1 stands for
 
 
+class Sharing(NamedTuple):
+    """For each run of lanes, the shared parts that some of its tags have."""
+
+    first: Ints
+    place: Ints  # of the part in a tally
+    members: Scores  # 1 in the lanes of the tags that have it
+    part_count: int
+
+
 class WeightTable(NamedTuple):
     """A feature's key leads to its row of `cells`, which starts at an even index.
 
@@ -41,48 +51,50 @@ class WeightTable(NamedTuple):
 
     rows: Keys
     cells: Scores
-    members: Scores  # for each shared part, 1 at each tag that has it
-    reach: Ints  # for each shared part, the bounds of the lanes that hold its tags
+    sharing: Sharing
+    padding: Scores  # 0 at each tag, and the lowest score in the lanes past the last
     tag_count: int
     unit: float
 
     @property
     def width(self) -> int:
-        return int(self.members.shape[1])
+        return len(self.padding)
 
     def tallies(self, count: int) -> Scores:
-        return np.zeros((count, self.width + padded(len(self.members))), np.int16)
+        return np.zeros((count, self.width + padded(self.sharing.part_count)), np.int16)
 
 
 def lay_out(weights: Weights, parts: Parts) -> WeightTable:
     tag_count = len(parts.first) - 1
-    members = np.zeros((parts.total - tag_count, padded(tag_count)), np.int16)
-    tags, shared = np.repeat(np.arange(tag_count), np.diff(parts.first)), parts.part >= tag_count
-    members[parts.part[shared] - tag_count, tags[shared]] = 1
-    width = members.shape[1]
-    bounds = members.argmax(axis=1) // LANES * LANES, width - members[:, ::-1].argmax(axis=1)
+    width = padded(tag_count)
     counts = np.diff(weights.first)
     spelled_out = counts > 2 + width // 16
     starts = offsets_of(np.where(spelled_out, width, 2 + 8 * ((counts + 3) // 4)))
-    cells = np.zeros(starts[-1], np.int16)
-    reach = np.column_stack(bounds).astype(np.int32)
-    table = WeightTable(
-        key_table(weights.keys, starts[:-1] + spelled_out),
-        cells,
-        members,
-        reach,
-        tag_count,
-        weights.unit,
-    )
+    rows, cells = key_table(weights.keys, starts[:-1] + spelled_out), np.zeros(starts[-1], np.int16)
+    padding = np.where(np.arange(width) < tag_count, 0, LOWEST).astype(np.int16)
+    table = WeightTable(rows, cells, _sharing_of(parts), padding, tag_count, weights.unit)
     _fill_cells(table, weights, starts, spelled_out, table.tallies(1)[0])
     return table
+
+
+def _sharing_of(parts: Parts) -> Sharing:
+    tag_count = len(parts.first) - 1
+    width, part_count = padded(tag_count), parts.total - tag_count
+    members = np.zeros((width, part_count), np.int16)
+    tags, shared = np.repeat(np.arange(tag_count), np.diff(parts.first)), parts.part >= tag_count
+    members[tags[shared], parts.part[shared] - tag_count] = 1
+    by_run = members.reshape(width // LANES, LANES, part_count).transpose(0, 2, 1)
+    used = by_run.any(axis=2)
+    places = (width + np.nonzero(used)[1]).astype(np.int32)
+    first = offsets_of(np.count_nonzero(used, axis=1))
+    return Sharing(first, places, np.ascontiguousarray(by_run[used]), part_count)
 
 
 @inner_kernel
 def _fill_cells(
     table: WeightTable, weights: Weights, starts: Ints, spelled_out: Flags, tally: Scores
 ) -> None:
-    width = table.members.shape[1]
+    width = len(table.padding)
     for feature in range(len(weights.keys)):
         row, first = starts[feature], weights.first[feature]
         count = weights.first[feature + 1] - first
@@ -100,8 +112,10 @@ def _fill_cells(
 
 @subroutine
 def add_long_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> None:
-    for lane in range(0, table.members.shape[1], LANES):
-        add_lanes(tallies, tally * tallies.shape[1] + lane, table.cells, row - 1 + lane, 1)
+    start = tally * tallies.shape[1]
+    for lane in range(0, len(table.padding), LANES):
+        total = plus(load(tallies, start + lane), load(table.cells, row - 1 + lane))
+        store(tallies, start + lane, total)
 
 
 @subroutine
@@ -115,21 +129,26 @@ def add_short_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> 
 
 @subroutine
 def spread_shared_parts(table: WeightTable, tally: Scores) -> None:
-    """Move the score of each shared part to its tags."""
-    width = table.members.shape[1]
-    for first in range(width, len(tally), LANES):
-        scored = lanes_not_zero(tally, first)
-        while scored:
-            place, scored = first + trailing_zeros(scored), scored & (scored - 1)
-            shared, score, tally[np.uint64(place)] = place - width, tally[np.uint64(place)], 0
-            for lane in range(table.reach[shared, 0], table.reach[shared, 1], LANES):
-                add_lanes(tally, lane, table.members, shared * width + lane, score)
+    """Add the score of each shared part to those of its tags."""
+    sharing = table.sharing
+    for run in range(len(sharing.first) - 1):
+        total = load(tally, run * LANES)
+        for index in range(sharing.first[run], sharing.first[run + 1]):
+            score = repeated(tally[np.uint32(sharing.place[np.uint32(index)])])
+            total = plus(total, times(score, load(sharing.members, index * LANES)))
+        store(tally, run * LANES, total)
+
+
+@subroutine
+def clear(tally: Scores, start: int) -> None:
+    for lane in range(start, len(tally), LANES):
+        store(tally, lane, repeated(0))
 
 
 @subroutine
 def move_tally(table: WeightTable, tally: Scores, into: Scores, start: int) -> None:
-    """Add the tags' whole scores to `into`, and clear the tally."""
+    """Write the tags' whole scores in `into`, and clear the tally."""
     spread_shared_parts(table, tally)
-    for lane in range(0, table.members.shape[1], LANES):
-        add_lanes(into, start + lane, tally, lane, 1)
-        add_lanes(tally, lane, tally, lane, -1)
+    for lane in range(0, len(table.padding), LANES):
+        store(into, start + lane, load(tally, lane))
+    clear(tally, 0)

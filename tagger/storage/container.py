@@ -12,7 +12,7 @@ import math
 import struct
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -50,8 +50,13 @@ def pack_fields(fields: Fields) -> bytes:
 def read_fields(path: PathLike) -> Fields:
     """The fields in the present format. The message of a ModelError is to follow the name."""
     with Path(path).open("rb") as file:
-        version, packed_size, size, digest = _read_head(file.read(_HEAD.size))
-        packed = file.read(packed_size + 1)
+        return unpack_fields(file)
+
+
+def unpack_fields(file: BinaryIO) -> Fields:
+    """The reverse of `pack_fields`."""
+    version, packed_size, size, digest = _read_head(file.read(_HEAD.size))
+    packed = file.read(packed_size + 1)
     if len(packed) < packed_size:
         raise ModelError(
             f"is truncated ({packed_size - len(packed):,} bytes are missing); copy it again"

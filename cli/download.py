@@ -6,6 +6,18 @@ from tagchain import defaults
 
 from .terminal import print_table, progress_bar
 
+repository = click.option(
+    "--repository", metavar="UD_NAME", help="The repository of a treebank that is not listed."
+)
+address = click.option(
+    "--address",
+    default=defaults.TREEBANK_ADDRESS,
+    envvar="TAGCHAIN_TREEBANK_ADDRESS",
+    show_envvar=True,
+    metavar="URL",
+    help="A mirror that serves REPOSITORY/rRELEASE/FILE.",
+)
+
 
 @click.command()
 @click.argument("treebank", required=False)
@@ -16,21 +28,14 @@ from .terminal import print_table, progress_bar
     type=click.Path(file_okay=False),
     help="The folder for the files.  [default: your cache]",
 )
-@click.option("--repository", metavar="UD_NAME", help="The repository of a treebank not listed.")
-@click.option(
-    "--address",
-    default=defaults.TREEBANK_ADDRESS,
-    envvar="TAGCHAIN_TREEBANK_ADDRESS",
-    show_envvar=True,
-    metavar="URL",
-    help="A mirror that serves REPOSITORY/rRELEASE/FILE.",
-)
+@repository
+@address
 def download(
     treebank: str | None, listing: bool, output: str | None, repository: str | None, address: str
 ) -> None:
     """Fetch a Universal Dependencies treebank.
 
-    The paths of its files are printed.
+    TREEBANK may also be a language's code. The paths of its files are printed.
 
     \b
     Examples:

@@ -15,7 +15,8 @@ from .terminal import print_json, print_table
 if TYPE_CHECKING:
     from tagchain import Sentence, Tagger
     from tagchain.corpus.format import Source
-    from tagchain.tagging.explanation import ExplainedWord, Explanation, FiredRule
+    from tagchain.model.rule_book import Rule
+    from tagchain.tagging.explanation import ExplainedWord, Explanation
 
 _HEADER = ("Word", "Tag", "  Cost", "Probability", "Margin", "   Seen", "Longest rule")
 
@@ -25,6 +26,7 @@ _HEADER = ("Word", "Tag", "  Cost", "Probability", "Margin", "   Seen", "Longest
 @click.argument("text", nargs=-1)
 @options.reading
 @steering
+@options.context
 @options.as_json
 @click.option("--dot", is_flag=True, help="Print the lattice for Graphviz to draw.")
 def explain(
@@ -33,6 +35,7 @@ def explain(
     keep_tags: bool,
     dictionary: str | None,
     constraint: str | None,
+    context: bool,
     as_json: bool,
     dot: bool,
     **reading: Any,
@@ -40,7 +43,8 @@ def explain(
     """Show why each word gets its tag. TEXT is a sentence or a file; by default, standard input.
 
     For each word: its candidates and their costs in the lexicon, the longest rule that fired and
-    how often training saw it, and the margin to the runner-up.
+    how often training saw it, and the margin to the runner-up. Then, for each word where a rule
+    weighed more than the lexicon, the rule that decided.
 
     \b
     Examples:
@@ -59,6 +63,7 @@ def explain(
         raise click.UsageError("choose --json or --dot, not both")
     tagger = Tagger.load(model).using(
         exact=True,
+        context=context,
         keep_tags=keep_tags,
         dictionary=dictionary,
         constraint=constraint,
@@ -86,7 +91,7 @@ def _read(
 ) -> tuple[Iterator["Sentence"], "Source"]:
     from tagchain.corpus.reading import open_source, parse
 
-    source = replace(source, segmenter=tagger.model.segmenter)
+    source = replace(source, segmenter=tagger.segmenter)
     typed = " ".join(text) if text else "-"
     if typed == "-" or os.path.isfile(typed):  # noqa: PTH113 (Path fails on a long sentence)
         pieces, source = open_source(typed, source)
@@ -101,6 +106,13 @@ def _print(explanation: "Explanation") -> None:
     rows = [row for word in explanation.words for row in _rows(word)]
     rows.append(("", "</s>", "", "", "", *_rule_cells(explanation.last_rule)))
     print_table(_HEADER, rows, text_columns=len(_HEADER))
+    for word in explanation.words:
+        if rule := word.decided_by:
+            role = "favours it" if rule.cost < 0 else "counts against the runner-up"
+            click.echo(
+                f"{word.form}: the rule {_written(rule)} {role} by {abs(rule.cost):.2f} "
+                f"({rule.projection}, seen {rule.occurrences:,})."
+            )
     click.echo(f"Cost {explanation.cost:z.2f}, probability {explanation.confidence:#.3g}.")
 
 
@@ -109,7 +121,7 @@ def _rows(word: "ExplainedWord") -> Iterator[tuple[str, ...]]:
     title = (word.form if word.tag else f"({word.form})") + " (guessed)" * word.guessed
     for candidate in sorted(word.candidates, key=lambda candidate: candidate.tag != word.tag):
         lead, rule = -candidate.margin, ("", "")
-        if candidate.tag == word.tag and word.rule and word.margin is not None:
+        if candidate.tag == word.tag and word.margin is not None:
             lead, rule = word.margin, _rule_cells(word.rule)
         margin = f"{lead:+6.2f}" if isfinite(lead) else ""
         yield (
@@ -123,10 +135,17 @@ def _rows(word: "ExplainedWord") -> Iterator[tuple[str, ...]]:
         title = ""
 
 
-def _rule_cells(rule: "FiredRule") -> tuple[str, str]:
+def _rule_cells(rule: "Rule | None") -> tuple[str, str]:
     """A rule's tags are those chosen on the rows above, so their first parts are enough."""
+    if not rule:
+        return "", ""
     parts = (tag.partition("|") for tag in rule.tags)
-    return f"{rule.occurrences:7,}", " ".join(first + "…" * bool(rest) for first, _, rest in parts)
+    short = [first + "…" * bool(rest) for first, _, rest in parts]
+    return f"{rule.occurrences:7,}", _written(rule._replace(tags=short))
+
+
+def _written(rule: "Rule") -> str:
+    return (" ~ " if rule.projection == "skeleton" else " ").join(rule.tags)
 
 
 def _plain(value: object) -> object:

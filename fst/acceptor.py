@@ -10,7 +10,7 @@ from .compiled.jit import inner_kernel, kernel, subroutine
 from .weighted_rules import WeightedRules
 
 TABLE_CELLS = 1 << 19
-_STEP = np.dtype([("cost", np.float32), ("arc", np.int32)])  # side by side, for one cache miss
+STEP = np.dtype([("cost", np.float32), ("arc", np.int32)])  # side by side, for one cache miss
 
 
 class Acceptor(NamedTuple):
@@ -28,7 +28,7 @@ class Acceptor(NamedTuple):
     label: Ints
     target: Ints
     cost: Floats
-    table: NDArray[Any]  # of _STEP, for each state and label
+    table: NDArray[Any]  # of STEP, for each state and label
 
     @property
     def state_count(self) -> int:
@@ -102,7 +102,7 @@ def compile_acceptor(rules: WeightedRules, table_cells: int = TABLE_CELLS) -> Ac
         label=trie.label,
         target=target,
         cost=rules.cost,
-        table=np.zeros(shape, _STEP),
+        table=np.zeros(shape, STEP),
     )
     _fill_table(acceptor)
     states = np.arange(len(histories), dtype=np.int32)

@@ -21,8 +21,9 @@ class Shift(NamedTuple):
 
     @classmethod
     def of(cls, acceptor: Acceptor) -> "Shift":
-        tag_costs = acceptor.cost[acceptor.label < acceptor.tag_count]
-        return cls(ceil(-tag_costs.min(initial=0)), ceil(-acceptor.final_cost.min(initial=0)))
+        own = acceptor.cost[acceptor.label < acceptor.tag_count].min(initial=0)
+        least = min(own, acceptor.table["cost"][:, :-2].min())
+        return cls(ceil(-least), ceil(-acceptor.final_cost.min(initial=0)))
 
     def taken_off(self, words_to_tags: Automaton) -> Automaton:
         return words_to_tags.raised(-self.arc_cost, -self.final_cost)

@@ -16,3 +16,10 @@ def offsets_of(lengths: object) -> Ints:
     if offsets[-1] > np.iinfo(np.int32).max:
         raise MemoryError("too many items to index with 32 bits")
     return offsets.astype(np.int32)
+
+
+def ranges_of(offsets: Ints, runs: Ints | Longs) -> tuple[Longs, Longs]:
+    """For each item of the chosen runs in turn: its place among `runs`, and its own index."""
+    sizes = offsets[runs + 1] - offsets[runs]
+    owners = np.repeat(np.arange(len(runs)), sizes)
+    return owners, np.arange(len(owners)) + (offsets[runs] - offsets_of(sizes)[:-1])[owners]

@@ -1,5 +1,6 @@
 """The paths of a trellis in order of cost, and the best path through each arc. Tropical."""
 
+from collections import deque
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count
@@ -10,6 +11,7 @@ import numpy as np
 from .arrays import Doubles, Ints, Longs, offsets_of
 from .compiled.jit import kernel
 from .trellis import END, Trellis
+from .weighted_rules import FORBIDDEN_COST
 
 _NONE = -1
 
@@ -35,11 +37,12 @@ def ranked_paths(trellis: Trellis, size: int) -> Iterator[tuple[Ints, float]]:
     """The lattice arcs and the cost of every path, the cheapest first. There must be a path.
 
     Each path is an earlier one up to a detour, and then the best way on; so each takes time in
-    proportion to its length. Of equal paths, the first found comes first.
+    proportion to its length. Of equal paths, the first found comes first. None crosses more
+    forbidden pairs than the best.
     """
     ways, cost = _ways(trellis, size)
     waiting: list[tuple[float, int, _Found, int]] = []
-    serial = count()
+    serial, forbidden = count(), cost + FORBIDDEN_COST / 2
     start, pair = np.empty(0, np.int64), 0
     while True:
         rest, detours, places = _best_way_on(ways, pair)
@@ -51,6 +54,8 @@ def ranked_paths(trellis: Trellis, size: int) -> Iterator[tuple[Ints, float]]:
         if not waiting:
             return
         cost, _, path, rank = heappop(waiting)
+        if cost > forbidden:
+            return
         if rank + 1 < len(path.detours):
             following = path.cost + ways.loss[path.detours[rank + 1]]
             heappush(waiting, (following, next(serial), path, rank + 1))
@@ -65,6 +70,26 @@ def arc_margins(trellis: Trellis, size: int, arc_count: int) -> Doubles:
     margins = np.full(arc_count, np.inf)
     np.minimum.at(margins, trellis.arc[:size][reading], through[reading])
     return margins
+
+
+def rival_stretches(trellis: Trellis, size: int, arcs: Longs) -> Iterator[tuple[Longs, Longs]]:
+    """Where the best path through each of these arcs differs from the best of all.
+
+    Yields the transitions of each path on that stretch, those of the best first.
+    """
+    ways = _ways(trellis, size)[0]
+    through, best = _losses_through(trellis.origin[:size], ways), _best_way_on(ways, 0)[0]
+    place_of = {0: 0} | {pair: at for at, pair in enumerate(ways.destination[best].tolist(), 1)}
+    order = np.argsort(-through, kind="stable").tolist()
+    entry = dict(zip(ways.destination[order].tolist(), order, strict=True))
+    of_arc = dict(zip(trellis.arc[order].tolist(), order, strict=True))
+    for arc in arcs.tolist():
+        rival = deque([of_arc[arc]])
+        while (start := int(trellis.origin[rival[0]])) not in place_of:
+            rival.appendleft(entry[start])
+        while (end := int(ways.destination[rival[-1]])) not in place_of:
+            rival.append(ways.best_exit[end])
+        yield best[place_of[start] : place_of[end]], np.array(rival, np.int64)
 
 
 def _ways(trellis: Trellis, size: int) -> tuple[_Ways, float]:

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .acceptor import Acceptor, step
-from .arrays import Doubles, Ints
+from .arrays import Doubles, Floats, Ints
 from .compiled.jit import inner_kernel, subroutine
 from .lattice import Lattices
 
@@ -52,14 +53,29 @@ class Beam(NamedTuple):
 
 
 class RuleCosts(NamedTuple):
-    """Costs still being learned: a transition also pays for its rule and all its suffixes."""
+    """Costs still being learned, which a transition pays beside the acceptor's.
 
-    own: Doubles
-    suffix: Ints
+    Over whole tags, it pays for its rule and all that rule's suffixes. Over projections, it pays
+    for each history of its state followed by each view of its label.
+    """
+
+    own: Floats
+    suffix: Ints  # for each rule over whole tags
+    first_history: Ints  # for each state of an acceptor over projections
+    history: Ints  # rows of where a history's costs start in `own`, and how many terms have one
+    views: Ints  # for each label
+    dropout: NDArray[np.uint64]  # a random multiplier, and the share of 2 ** 32 that is left out
 
 
 EXACT = Beam(np.iinfo(np.int32).max, np.inf)
-NO_RULE_COSTS = RuleCosts(np.empty(0), np.empty(0, np.int32))
+NO_RULE_COSTS = RuleCosts(
+    np.empty(0, np.float32),
+    np.empty(0, np.int32),
+    np.empty(0, np.int32),
+    np.empty((0, 2), np.int32),
+    np.empty((0, 3), np.int32),
+    np.zeros(2, np.uint64),
+)
 
 
 def composed(lattice: Lattices, acceptor: Acceptor) -> tuple[Trellis, int]:
@@ -105,16 +121,16 @@ def compose(
             if size + end_arc - first_arc >= len(trellis.arc):
                 return FULL
             for arc in range(first_arc, end_arc):
-                state = trellis.state[pair]
+                before = trellis.state[pair]
+                label = acceptor.table.shape[1] - 2 if arc == END else lattices.label[arc]
+                rule_cost, rule = step(acceptor, before, label)
                 if arc == END:
-                    rule = step(acceptor, state, acceptor.table.shape[1] - 2)[1]
-                    cost, state = float(acceptor.final_cost[state]), 0
+                    cost, state = float(acceptor.final_cost[before]), 0
                 else:
-                    rule_cost, rule = step(acceptor, state, lattices.label[arc])
                     cost, state = float(rule_cost + lattices.cost[arc]), acceptor.target[rule]
                 if cost < np.inf:
                     trellis.origin[size], trellis.arc[size], trellis.rule[size] = pair, arc, rule
-                    trellis.cost[size] = cost + _learned_cost(learned, rule)
+                    trellis.cost[size] = cost + _learned_cost(learned, rule, before, label)
                     _arrive(trellis, size, node, state)
                     size += 1
     return size if size > ending else 0
@@ -135,12 +151,26 @@ def weigh_transitions(trellis: Trellis, size: int) -> None:
 
 
 @subroutine
-def _learned_cost(learned: RuleCosts, rule: int) -> float:
-    cost = 0.0
-    while 0 < rule < len(learned.own):
+def _learned_cost(learned: RuleCosts, rule: int, state: int, label: int) -> float:
+    cost = np.float32(0)
+    while 0 < rule < len(learned.suffix):
         cost += learned.own[rule]
         rule = learned.suffix[rule]
-    return cost
+    if len(learned.first_history):
+        for place in range(learned.first_history[state], learned.first_history[state + 1]):
+            first, width = kept_history(learned, place)
+            for view in range(3):
+                if learned.views[label, view] < width:
+                    cost += learned.own[np.uint32(first + learned.views[label, view])]
+    return float(cost)
+
+
+@subroutine
+def kept_history(learned: RuleCosts, place: int) -> tuple[int, int]:
+    """Where a history's costs start, and how many they are: none if dropout leaves it out."""
+    first, width = learned.history[np.uint32(place), 0], learned.history[np.uint32(place), 1]
+    draw = (np.uint64(first + 1) * learned.dropout[0]) >> np.uint64(32)
+    return first, width * (draw >= learned.dropout[1])
 
 
 @subroutine

@@ -7,6 +7,11 @@ import numpy as np
 from .arrays import Floats, Ints, offsets_of
 from .rules import GAP, RuleTrie, count_rules
 
+FORBIDDEN_COST = 1000.0
+"""Of a pair of tags that may not follow each other. It is finite, so that a sentence still gets a
+path if its lattice, or the tags that a user gave, leave no other."""
+NO_PAIRS = np.empty((0, 2), np.int32)
+
 
 class WeightedRules(NamedTuple):
     """The labels are the tags, then the end mark, then the begin mark. Each is a rule."""
@@ -24,8 +29,13 @@ class WeightedRules(NamedTuple):
         return self.end_mark + 1
 
 
-def count_marked_rules(tags: Ints, lengths: Ints, tag_count: int, longest: int) -> RuleTrie:
-    """The rules of consecutive sentences of the given lengths. A tag may be a GAP."""
+def count_marked_rules(
+    tags: Ints, lengths: Ints, tag_count: int, longest: int, pairs: Ints = NO_PAIRS
+) -> RuleTrie:
+    """The rules of consecutive sentences of the given lengths. A tag may be a GAP.
+
+    Each row of `pairs` is made a rule too, as if it had been seen once more.
+    """
     bounds = offsets_of(lengths + 3)
     stream = np.full(bounds[-1], GAP, np.int32)
     stream[np.arange(len(tags)) + 3 * np.repeat(np.arange(len(lengths)), lengths) + 1] = tags
@@ -33,12 +43,32 @@ def count_marked_rules(tags: Ints, lengths: Ints, tag_count: int, longest: int) 
     stream[bounds[1:] - 2] = tag_count
     unseen = np.setdiff1d(np.arange(tag_count), tags)
     alone = np.column_stack((unseen, np.full_like(unseen, GAP))).ravel()
-    return count_rules(np.concatenate((stream, alone), dtype=np.int32), longest)
+    added = np.insert(pairs, 2, GAP, axis=1).ravel()
+    return count_rules(np.concatenate((stream, alone, added), dtype=np.int32), longest)
 
 
-def frequent_rules(trie: RuleTrie, min_count: int) -> RuleTrie:
-    """All rules of one or two labels, and the longer ones seen `min_count` times."""
-    return trie.restricted((trie.lengths() <= 2) | (trie.occurrences >= min_count))
+def frequent_rules(trie: RuleTrie, min_count: int, most_states: int | None = None) -> RuleTrie:
+    """All rules of one or two labels, and the longer ones seen `min_count` times.
+
+    The count is raised as far as needed for their acceptor to have at most `most_states`.
+    """
+    is_long = trie.lengths() > 2
+    if most_states is not None:
+        frequent = np.flatnonzero(is_long & (trie.occurrences >= min_count))
+        commonest_child = np.zeros(len(is_long), np.int32)
+        np.maximum.at(commonest_child, trie.parent[frequent], trie.occurrences[frequent])
+        counts = np.sort(commonest_child[commonest_child > 0])[::-1]
+        room = max(0, most_states - int(trie.first_of_length[2]))
+        min_count = int(counts[room]) + 1 if room < len(counts) else min_count
+    return trie.restricted(~is_long | (trie.occurrences >= min_count))
+
+
+def forbidding(rules: WeightedRules, pairs: Ints, cost: float = FORBIDDEN_COST) -> WeightedRules:
+    """With a cost added to each rule that ends in one of the pairs, which must be rules."""
+    trie, size = rules.trie, rules.begin_mark + 1
+    endings = trie.label[trie.parent].astype(np.int64) * size + trie.label
+    crossing = np.isin(endings, pairs @ (size, 1))
+    return rules._replace(cost=rules.cost + crossing * np.float32(cost))
 
 
 def summed_over_suffixes(trie: RuleTrie, own_cost: Floats) -> WeightedRules:

@@ -21,7 +21,7 @@ def read_sentences(
     tagger: Pipeline, path: PathLike, source: Source, expand: bool | None = None
 ) -> Iterator[list[str]]:
     """With `expand` left as None, contractions are split in raw text and in nothing else."""
-    pieces, source = open_source(path, replace(source, segmenter=tagger.model.segmenter))
+    pieces, source = open_source(path, replace(source, segmenter=tagger.segmenter))
     expand = source.format in RAW_FORMATS if expand is None else expand
     for sentence in filter(None, parse(pieces, source)):
         yield Tokens(sentence.forms) if expand and sentence.holds_tokens() else sentence.forms

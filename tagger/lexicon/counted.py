@@ -12,7 +12,9 @@ from tagchain.fst.lattice import Lattices, Pruning
 from ..core.normalisation import normalise
 from ..segmentation.word_graph import WordGraph
 from ..storage.section import Fields, Section, component
+from .entries import UNKNOWN, counted_classes
 from .restriction import Restriction
+from .table import Rows, restricted_lattices
 
 _RARE = 10
 """Words seen at most this often teach the guesser: unknown words are like them."""
@@ -47,24 +49,25 @@ class CountedLexicon:
 
     def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
         """A known word has all its training tags and no others, whatever the pruning."""
-        rows = len(restriction.allowed)
-        cases = graph.edge_forms().astype(np.int64) * rows + restriction.of_edge
-        distinct, case_of_edge = np.unique(cases, return_inverse=True)
-        arcs = [
-            self._arcs(graph.forms[case // rows], restriction.allowed[case % rows], pruning)
-            for case in distinct.tolist()
-        ]
-        first_of_case = offsets_of([len(tags) for tags, _ in arcs])
-        sizes = np.diff(first_of_case)[case_of_edge]
-        first_arc = offsets_of(sizes)
-        shift = np.repeat(first_of_case[case_of_edge] - first_arc[:-1], sizes)
-        picked = np.arange(first_arc[-1]) + shift
-        empty = graph.empty_lattices(0)
-        return empty._replace(
-            first_arc=first_arc,
-            label=np.concatenate([empty.label, *(tags for tags, _ in arcs)])[picked],
-            cost=np.concatenate([empty.cost, *(costs for _, costs in arcs)])[picked],
+        return restricted_lattices(
+            graph,
+            restriction,
+            lambda form, allowed: self._arcs(graph.forms[form], allowed, pruning),
         )
+
+    def tabulated(self) -> tuple[list[str], Rows]:
+        """The classes of unknown words, and a row for each known form and then each class."""
+        entries = map(self._entries.__getitem__, self.forms)
+        rows = [self._costed(self.tag[e], self.occurrences[e].astype(np.float64)) for e in entries]
+        classes: dict[str, list[str]] = {UNKNOWN: []}
+        for suffix in sorted(self._suffix_counts):
+            name = counted_classes(suffix)[-len(suffix) - 1]
+            classes[name] = [suffix[0] + suffix[at:] for at in range(len(suffix), 0, -1)]
+        for suffixes in classes.values():
+            shares = self._guess(suffixes)
+            tags = np.argsort(-shares, kind="stable")[:_GUESSES].astype(np.int32)
+            rows.append(self._costed(tags, shares[tags]))
+        return list(classes), Rows.of(rows)
 
     def _arcs(self, form: str, allowed: Flags, pruning: Pruning) -> tuple[Ints, Floats]:
         plain = normalise(form)
@@ -74,19 +77,22 @@ class CountedLexicon:
         unpruned = np.isinf(pruning.margin)
         if not len(tags) or unpruned:
             # As if the word had been seen once, shared out among the guesses.
-            shares = self._guess(plain) * allowed
+            shares = self._guess(_suffixes(plain)) * allowed
             shares[tags] = counts
             best = np.argsort(-shares, kind="stable")[: pruning.width if unpruned else _GUESSES]
             tags = best[allowed[best]].astype(np.int32)
             counts = shares[tags]
+        return self._costed(tags, counts)
+
+    def _costed(self, tags: Ints, counts: Doubles) -> tuple[Ints, Floats]:
         costs = np.log(self._tag_totals[tags] / counts).astype(np.float32)
         order = np.argsort(costs, kind="stable")
         return tags[order], costs[order]
 
-    def _guess(self, form: str) -> Doubles:
+    def _guess(self, suffixes: list[str]) -> Doubles:
         """P(tag | suffix), each suffix smoothed by the next shorter one."""
         shares: Doubles = self._tag_totals / self._tag_totals.sum()
-        for suffix in _suffixes(form):
+        for suffix in suffixes:
             if counts := self._suffix_counts.get(suffix):
                 shares *= _SUFFIX_SMOOTHING
                 shares[list(counts)] += list(counts.values())

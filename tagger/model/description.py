@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from tagchain.fst.projected_rules import ProjectedRules
+
+from .finite_state import Rules
 from .model import Model
 
 
@@ -15,10 +18,17 @@ def describe(model: Model) -> dict[str, Any]:
         "tagset": model.tagset.kind,
         "tags": model.tagset.names,
         **asdict(model.settings),
-        "states": int(np.count_nonzero(np.diff(model.rules.trie.first_children()))),
+        "states": _state_count(model.rules),
+        "finite_state": not model.settings.context or model.finite_state is not None,
         "known_forms": len(model.lexicon.vocabulary()),
         "contractions": len(model.contractions.by_token) + len(model.contractions.endings),
         "lemmas": model.lemmatiser is not None,
         "sources": [origin._asdict() for origin in model.origins],
         "rules": [row._asdict() for row in model.rule_table()],
     }
+
+
+def _state_count(rules: Rules) -> int:
+    if isinstance(rules, ProjectedRules):
+        return len(rules.memory.parent)
+    return int(np.count_nonzero(np.diff(rules.trie.first_children())))

@@ -1,24 +1,22 @@
 """Everything that training produces."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from tagchain.fst.arrays import Ints
+from tagchain.fst.projected_rules import ProjectedRules
 from tagchain.fst.rules import GAP
-from tagchain.fst.weighted_rules import WeightedRules
 
 from ..core.normalisation import NORMALISER_VERSION
 from ..core.tagset import Tagset
-from ..errors import InputError
+from ..errors import InputError, ModelError
 from ..lemmas.lemmatiser import Lemmatiser
-from ..lexicon.counted import CountedLexicon
-from ..lexicon.linear import LinearLexicon
 from ..segmentation.contractions import Contractions
 from ..segmentation.segmenter import Segmenter
 from ..storage.section import Fields, Section, component
-from .rule_fields import rules_from_section, rules_to_fields
+from .finite_state import FiniteState, Lexicon, Rules, scorers_from_section, scorers_to_fields
 from .search_settings import SearchSettings
 from .settings import Settings
 
@@ -33,7 +31,7 @@ class Origin(NamedTuple):
 
 
 class RuleCount(NamedTuple):
-    """Rules count the begin and end marks among their labels."""
+    """Rules count the begin and end marks. Attested ones are over whole tags, in any model."""
 
     length: int
     attested: int
@@ -45,18 +43,37 @@ class Model:
     settings: Settings
     search: SearchSettings
     tagset: Tagset
-    rules: WeightedRules
+    rules: Rules
     attested: list[int]  # the number of rules of each length from 1 to n
     training_tags: Ints  # with a GAP after each sentence, and for each tag that is not certain
-    lexicon: LinearLexicon | CountedLexicon
+    lexicon: Lexicon
     contractions: Contractions
     segmenter: Segmenter
     lemmatiser: Lemmatiser | None
     origins: list[Origin]
     version: str  # of tagchain
+    finite_state: FiniteState | None = None  # only where the lexicon above sees neighbours
+
+    def without_context(self) -> "Model":
+        """The model whose lexicon sees one word. Raises ModelError if there is none."""
+        if not self.settings.context:
+            return self
+        if not self.finite_state:
+            raise ModelError(
+                "this model has no tagger without context, as an earlier tagchain made it; "
+                "train it again to get one"
+            )
+        search, lexicon, rules = self.finite_state.unpacked(self.tagset, self.settings, None)
+        settings = replace(self.settings, context=False)
+        return replace(
+            self, settings=settings, search=search, lexicon=lexicon, rules=rules, finite_state=None
+        )
 
     def rule_table(self) -> list[RuleCount]:
-        weighted = np.diff(self.rules.trie.first_of_length)[1:].tolist()
+        lengths = (
+            self.rules if isinstance(self.rules, ProjectedRules) else self.rules.trie
+        ).lengths()
+        weighted = np.bincount(lengths, minlength=self.settings.n + 1)[1:].tolist()
         return list(map(RuleCount, range(1, self.settings.n + 1), self.attested, weighted))
 
     def to_fields(self) -> Fields:
@@ -65,12 +82,11 @@ class Model:
             "settings": asdict(self.settings),
             "origins": [origin._asdict() for origin in self.origins],
             "normaliser": component("normaliser", NORMALISER_VERSION, {}),
-            "search": self.search.to_fields(),
+            **scorers_to_fields(self.search, self.lexicon, self.rules),
+            "finite_state": self.finite_state.to_fields() if self.finite_state else None,
             "tagset": self.tagset.to_fields(),
-            "rules": rules_to_fields(self.rules),
             "attested": np.array(self.attested, np.int64),
             "training_tags": (self.training_tags - GAP).astype(np.uint16),
-            "lexicon": self.lexicon.to_fields(),
             "contractions": self.contractions.to_fields(),
             "segmenter": self.segmenter.to_fields(),
             "lemmatiser": self.lemmatiser.to_fields() if self.lemmatiser else None,
@@ -81,26 +97,26 @@ class Model:
         settings = _settings_from(section.section("settings"))
         section.section("normaliser").kind(normaliser=NORMALISER_VERSION)
         tagset = Tagset.from_section(section.section("tagset"))
-        rules = rules_from_section(section.section("rules"), len(tagset))
-        section.require(rules.trie.longest == settings.n, "rules")
-        linear = section.section("lexicon").kind(linear=1, counted=1) == "linear"
-        lexicon = LinearLexicon if linear else CountedLexicon
+        search, lexicon, rules = scorers_from_section(section, tagset, settings, None)
         tags = section.indices("training_tags", np.uint16, len(tagset) - GAP).astype(np.int32) + GAP
         section.require(tags[-1:].tolist() == [GAP], "training_tags")
         has_lemmas = "lemmatiser" in section
         return cls(
             settings,
-            SearchSettings.from_section(section.section("search")),
+            search,
             tagset,
             rules,
             section.array("attested", np.int64, settings.n).tolist(),
             tags,
-            lexicon.from_section(section.section("lexicon"), len(tagset)),
+            lexicon,
             Contractions.from_section(section.section("contractions")),
             Segmenter.from_section(section.section("segmenter")),
             Lemmatiser.from_section(section.section("lemmatiser")) if has_lemmas else None,
             list(map(_origin_from, section.sections("origins"))),
             section.value("version", str),
+            FiniteState.from_section(section.section("finite_state"))
+            if "finite_state" in section
+            else None,
         )
 
 

@@ -31,7 +31,8 @@ class Assessment(NamedTuple):
 def composers(decoder: Decoder, decoding: Decoding, exact: bool) -> dict[int, Composer]:
     """For each length of rules that a sentence of the batch chains."""
     lengths = np.unique(decoding.chained_length).tolist()
-    return {n: Composer(decoding.lattices, decoder.acceptor(n), exact) for n in lengths}
+    symbols = decoder.over_symbols(decoding.graph, decoding.lattices)
+    return {n: Composer(symbols, decoder.acceptor(n), exact) for n in lengths}
 
 
 class Posterior:

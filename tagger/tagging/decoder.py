@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,11 +10,14 @@ from tagchain.fst.acceptor import Acceptor, compile_acceptor, strictly_chained
 from tagchain.fst.arrays import Ints
 from tagchain.fst.lattice import Lattices, Pruning
 from tagchain.fst.openfst import OpenFstSearch
+from tagchain.fst.projected_rules import ProjectedRules, compile_projected
 from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
+from tagchain.fst.weighted_rules import FORBIDDEN_COST, WeightedRules
 
-from ..errors import ModelError
 from ..lexicon.restriction import Restriction
+from ..lexicon.table import TableLexicon
 from ..model.model import Model
+from ..model.rule_book import RuleBook
 from ..segmentation.word_graph import WordGraph
 
 
@@ -41,25 +44,42 @@ class Decoding(NamedTuple):
 class Decoder:
     """Holds a model's acceptors, each built when first needed. Safe to share between threads."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, whole: "Decoder | None" = None) -> None:
+        """`whole` is the decoder of the model with context, if this model is a part of one."""
+        self.model, self._whole = model, whole
         self._strict_acceptors: dict[int, Acceptor] = {}
         self._openfst_searches: dict[int, OpenFstSearch] = {}
 
-    def __reduce__(self) -> tuple[type["Decoder"], tuple[Model]]:
-        return Decoder, (self.model,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (Decoder.seeing, (self._whole, False)) if self._whole else (Decoder, (self.model,))
 
     def seeing(self, context: bool) -> "Decoder":
         """The decoder of the whole model, or that of its tagger without context."""
-        if not context and self.model.settings.context:
-            raise ModelError(
-                "this model has no tagger without context; train it again with this tagchain"
-            )
-        return self
+        if context or not self.model.settings.context:
+            return self._whole if context and self._whole else self
+        return self._without_context
+
+    @cached_property
+    def _without_context(self) -> "Decoder":
+        return Decoder(self.model.without_context(), self)
+
+    @cached_property
+    def rule_book(self) -> RuleBook:
+        return RuleBook(self.model.rules, self.model.tagset, self.acceptor())
 
     @cached_property
     def _lenient_acceptor(self) -> Acceptor:
-        return compile_acceptor(self.model.rules)
+        rules = self.model.rules
+        if isinstance(rules, ProjectedRules):
+            return compile_projected(rules)
+        return compile_acceptor(rules)
+
+    @cached_property
+    def _forbids(self) -> bool:
+        rules = self.model.rules
+        if isinstance(rules, ProjectedRules):
+            return len(rules.forbidden) > 0
+        return bool(rules.cost.max() > FORBIDDEN_COST / 2)
 
     @property
     def chained_lengths(self) -> range:
@@ -71,6 +91,7 @@ class Decoder:
         if chained_length == 1:
             return self._lenient_acceptor
         if chained_length not in self._strict_acceptors:
+            assert isinstance(self.model.rules, WeightedRules)
             strict = strictly_chained(self._lenient_acceptor, self.model.rules, chained_length)
             self._strict_acceptors[chained_length] = strict
         return self._strict_acceptors[chained_length]
@@ -85,8 +106,25 @@ class Decoder:
             restriction = Restriction.none(graph, len(self.model.tagset))
         return self.model.lexicon.lattices(graph, pruning or self.model.search.pruning, restriction)
 
+    def symbols(self, forms: list[str], words: Ints, tags: Ints) -> Ints:
+        """The label by which the acceptor reads each tag. `words` are indices into `forms`."""
+        rules, lexicon = self.model.rules, self.model.lexicon
+        if not (isinstance(rules, ProjectedRules) and isinstance(lexicon, TableLexicon)):
+            return tags
+        table = rules.alphabet.symbols(len(rules.class_names))
+        rows = lexicon.word_class[lexicon.entries_of(forms)] * np.int32(table.shape[1])
+        symbols: Ints = table.take(rows.take(words) + tags)
+        return symbols
+
+    def over_symbols(self, graph: WordGraph, lattices: Lattices) -> Lattices:
+        """The same arcs, labelled as the acceptor reads them."""
+        if not isinstance(self.model.rules, ProjectedRules):
+            return lattices
+        words = np.repeat(graph.edge_forms(), np.diff(lattices.first_arc))
+        return lattices._replace(label=self.symbols(graph.forms, words, lattices.label))
+
     def search(self, graph: WordGraph, lattices: Lattices, engine: str, exact: bool) -> Decoding:
-        paths = Paths.none_yet(lattices)
+        paths, symbols = Paths.none_yet(lattices), self.over_symbols(graph, lattices)
         lengths = np.zeros(lattices.sentence_count, np.int32)
         for length in self.chained_lengths:
             pending = np.isinf(paths.cost)
@@ -94,11 +132,16 @@ class Decoder:
                 break
             lengths[pending] = length
             if engine == "openfst":
-                self._openfst(length).find_shortest_paths(lattices, paths)
-            else:
-                # Where rules forbid, a beam could drop the only path.
-                beam = np.inf if exact or length > 1 else self.model.search.beam
-                find_shortest_paths(lattices, self.acceptor(length), beam, paths)
+                self._openfst(length).find_shortest_paths(symbols, paths)
+                continue
+            # Where rules forbid, a beam could drop the only path.
+            beam = np.inf if exact or length > 1 else self.model.search.beam
+            find_shortest_paths(symbols, self.acceptor(length), beam, paths)
+            if self._forbids and beam < np.inf:
+                crossing = paths.cost > FORBIDDEN_COST / 2
+                paths.cost[crossing] = np.inf
+                paths.arc[np.repeat(crossing, np.diff(lattices.first_edge))] = NO_ARC
+                find_shortest_paths(symbols, self.acceptor(length), np.inf, paths)
         return Decoding(graph, lattices, paths, lengths)
 
     def _openfst(self, chained_length: int) -> OpenFstSearch:

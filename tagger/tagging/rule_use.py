@@ -1,17 +1,19 @@
 """Which weighted rules fire on given sequences of tags."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import walk
-from tagchain.fst.arrays import offsets_of
-from tagchain.fst.rules import ROOT
+from tagchain.fst.arrays import Ints, offsets_of
 
+from ..core.numbering import number_tokens
 from ..errors import InputError
+from ..model.rule_book import Matches
 from .decoder import Decoder
+
+Sequences = Sequence[Sequence[str]]
 
 
 class RuleUse(NamedTuple):
@@ -21,22 +23,35 @@ class RuleUse(NamedTuple):
     distinct: list[int]  # for each length from 1 to n, how many rules fired
 
 
-def rules_used(decoder: Decoder, tag_sequences: Sequence[Sequence[str]]) -> RuleUse:
-    rules, numbers = decoder.model.rules, decoder.model.tagset.numbers
+def rules_used(
+    decoder: Decoder, tag_sequences: Sequences, words: Sequences | None = None
+) -> RuleUse:
+    """Rules that name a word fire only if `words` are given. Raises InputError for a wrong tag."""
+    book = decoder.rule_book
+    matches, bounds = matches_in(decoder, tag_sequences, words)
+    lengths = np.append(book.length, 0)[book.longest(matches, bounds[-1])].tolist()
+    fired = np.bincount(
+        book.length[np.unique(matches.rule)], minlength=decoder.model.settings.n + 1
+    )
+    return RuleUse(
+        [lengths[start : end - 1] for start, end in pairwise(bounds.tolist())], fired[1:].tolist()
+    )
+
+
+def matches_in(
+    decoder: Decoder, tag_sequences: Sequences, words: Sequences | None
+) -> tuple[Matches, Ints]:
+    """The rules at each tag and end mark in turn, and where each sequence starts among those."""
+    numbers = decoder.model.tagset.numbers
     try:
-        marked = [[*map(numbers.__getitem__, tags), rules.end_mark] for tags in tag_sequences]
+        labels = np.array([numbers[tag] for tag in chain.from_iterable(tag_sequences)], np.int32)
     except KeyError as error:
         raise InputError(f"the model has no tag {error.args[0]!r}") from None
-    bounds = offsets_of(list(map(len, marked)))
-    labels = np.array([label for sequence in marked for label in sequence], np.int32)
-    matched = walk(decoder.acceptor(), labels, bounds)
-    fired = np.zeros(len(rules.cost), np.bool_)
-    fired[matched] = True
-    for level in reversed(rules.trie.levels()):
-        fired[rules.trie.suffix[level][fired[level]]] = True
-    fired[ROOT] = False
-    lengths = rules.trie.lengths()[matched].tolist()
-    return RuleUse(
-        [lengths[start : end - 1] for start, end in pairwise(bounds.tolist())],
-        [int(fired[level].sum()) for level in rules.trie.levels()],
-    )
+    lengths = list(map(len, tag_sequences))
+    if words is not None:
+        if list(map(len, words)) != lengths:
+            raise InputError("each sequence needs as many words as it has tags")
+        labels = decoder.symbols(*number_tokens(words)[:2], labels)
+    marked = np.insert(labels, offsets_of(lengths)[1:], decoder.rule_book.end_mark)
+    bounds = offsets_of([length + 1 for length in lengths])
+    return decoder.rule_book.matches(marked, bounds), bounds

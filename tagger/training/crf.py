@@ -14,16 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagchain.fst.acceptor import Acceptor
-from tagchain.fst.arrays import Doubles, Flags, Floats, Ints
+from tagchain.fst.arrays import Flags, Floats, Ints
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.prefetch import prefetch
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
-from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, weigh_transitions
+from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, kept_history, weigh_transitions
 
 from ..lexicon.parts import Parts, sum_parts
 from .examples import RIVAL, Examples
 from .recipe import Recipe
 from .weights import Gradient, Rows, add_rows, update_rows
+
+_NEGLIGIBLE_STEP = 0.002
 
 
 class Learner(NamedTuple):
@@ -32,8 +34,9 @@ class Learner(NamedTuple):
     rows: Rows
     acceptor: Acceptor  # of no cost: the costs are in `rules`
     rules: RuleCosts
-    rule_rate: Doubles
-    rule_squares: Doubles
+    rule_rate: Floats
+    rule_squares: Floats
+    symbols: Ints  # the acceptor's label for each class of words and each tag
     random: NDArray[np.uint64]
 
 
@@ -49,8 +52,9 @@ class Workspace(NamedTuple):
     any_tag: Flags
     free: Lattices
     gold: Lattices
+    symbols: Ints  # for each arc of either lattice
     trellis: Trellis
-    rule_gradient: Doubles
+    rule_gradient: Floats
     moved_rules: Ints
 
     @classmethod
@@ -74,8 +78,9 @@ class Workspace(NamedTuple):
             np.ones(tags, np.bool_),
             lattice(),
             lattice(),
+            np.empty(arcs, np.int32),
             Trellis.with_room(transitions, edges + 1, learner.acceptor),
-            np.zeros(len(learner.rules.own)),
+            np.zeros_like(learner.rules.own),
             np.empty(len(learner.rules.own) + 1, np.int32),
         )
 
@@ -90,8 +95,12 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: W
                 prefetch(learner.rows.first, feature)
         for edge in range(end - first):
             add_edge(edge, first + edge, examples, learner, workspace)
-        moved = _expect(workspace.gold, 1.0, 0, learner, workspace)
-        moved = _expect(workspace.free, -1.0, moved, learner, workspace)
+        learner.rules.dropout[0], moved = learner.random[0] | np.uint64(1), 0
+        for sign in (1.0, -1.0):
+            lattice = workspace.gold if sign > 0 else workspace.free
+            moved = _expect(
+                lattice, examples.word_class[first:end], sign, moved, learner, workspace
+            )
         _update_rules(moved, learner, workspace)
         for edge in range(end - first):
             update_lexicon(edge, examples.label[first + edge], examples, learner, workspace)
@@ -99,11 +108,22 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: W
 
 @subroutine
 def _expect(
-    lattice: Lattices, sign: float, moved: int, learner: Learner, workspace: Workspace
+    lattice: Lattices,
+    word_class: Ints,
+    sign: float,
+    moved: int,
+    learner: Learner,
+    workspace: Workspace,
 ) -> int:
     """Add each tag's and rule's expected count to the gradient. Returns the rules moved so far."""
-    trellis = workspace.trellis
-    size = compose(trellis, lattice, 0, learner.acceptor, learner.rules, learner.recipe.beam)
+    trellis, rules, symbols = workspace.trellis, learner.rules, workspace.symbols
+    for edge in range(len(word_class)):
+        for arc in range(lattice.first_arc[edge], lattice.first_arc[edge + 1]):
+            symbols[arc] = learner.symbols[word_class[edge], lattice.label[arc]]
+    read = Lattices(
+        lattice.first_edge, lattice.source, lattice.target, lattice.first_arc, symbols, lattice.cost
+    )
+    size = compose(trellis, read, 0, learner.acceptor, rules, learner.recipe.beam)
     weigh_transitions(trellis, size)
     edge = 0
     for transition in range(size):
@@ -115,13 +135,28 @@ def _expect(
                 edge += 1
             workspace.tag_gradient[edge, lattice.label[arc]] += amount
         rule = trellis.rule[transition]
-        while rule > 0:
-            if workspace.rule_gradient[rule] == 0:
-                workspace.moved_rules[moved] = rule
-                moved += 1
-            # Never back to exactly zero, which would list the rule twice.
-            workspace.rule_gradient[rule] = (workspace.rule_gradient[rule] + amount) or 1e-30
-            rule = learner.rules.suffix[rule]
+        while 0 < rule < len(rules.suffix):
+            moved = _add_to_gradient(rule, amount, moved, workspace)
+            rule = rules.suffix[rule]
+        if len(rules.first_history) and abs(amount) > _NEGLIGIBLE_STEP:
+            state = trellis.state[trellis.origin[transition]]
+            label = len(rules.views) - 2 if arc == END else symbols[arc]
+            for place in range(rules.first_history[state], rules.first_history[state + 1]):
+                first, width = kept_history(rules, place)
+                for view in range(3):
+                    if rules.views[label, view] < width:
+                        rule = first + rules.views[label, view]
+                        moved = _add_to_gradient(rule, amount, moved, workspace)
+    return moved
+
+
+@subroutine
+def _add_to_gradient(rule: int, amount: float, moved: int, workspace: Workspace) -> int:
+    if workspace.rule_gradient[rule] == 0:
+        workspace.moved_rules[moved] = rule
+        moved += 1
+    # Never back to exactly zero, which would list the rule twice.
+    workspace.rule_gradient[rule] = (workspace.rule_gradient[rule] + amount) or 1e-30
     return moved
 
 
@@ -129,6 +164,8 @@ def _expect(
 def _update_rules(moved: int, learner: Learner, workspace: Workspace) -> None:
     for rule in workspace.moved_rules[:moved]:
         gradient, workspace.rule_gradient[rule] = workspace.rule_gradient[rule], 0
+        if abs(gradient) < _NEGLIGIBLE_STEP:
+            continue
         learner.rule_squares[rule] += gradient * gradient
         squares = learner.rule_squares[rule] + learner.recipe.damping
         learner.rules.own[rule] -= learner.rule_rate[rule] * gradient / np.sqrt(squares)

@@ -4,11 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tagchain.fst.acceptor import compile_acceptor
 from tagchain.fst.arrays import Floats, Longs, offsets_of
-from tagchain.fst.rules import RuleTrie
-from tagchain.fst.trellis import RuleCosts
-from tagchain.fst.weighted_rules import WeightedRules, summed_over_suffixes
 
 from ..core.hashing import restored, shortened
 from ..lexicon.linear import LinearLexicon
@@ -22,6 +18,7 @@ from .examples import TrainingSet
 from .gold import Gold
 from .knowledge import Knowledge
 from .recipe import Recipe
+from .trainable_rules import TrainableProjectedRules, TrainableTagRules
 from .weights import allocate_rows
 
 _SENTENCES_AT_ONCE = 500
@@ -36,30 +33,31 @@ class Learning:
     def __init__(
         self,
         gold: Gold,
-        trie: RuleTrie,
+        rules: TrainableTagRules | TrainableProjectedRules,
         contractions: Contractions,
         knowledge: Knowledge,
         context: bool,
         recipe: Recipe,
     ) -> None:
-        self._trie, self._recipe, self._scale = trie, recipe, recipe.final_scale(len(gold.tagset))
+        self._recipe, self._scale = recipe, recipe.final_scale(len(gold.tagset))
+        self._stage = "Training" if context else "Training without context"
         self._knowledge, self._templates = knowledge, knowledge.templates(context)
         silver_words = sum(len(each.labels) for corpus in gold.silver for each in corpus)
         templates = compile_templates(self._templates)
         self._examples = TrainingSet(
-            knowledge.folds(), silver_words, contractions, templates, gold.allowed
+            knowledge.folds(), silver_words, contractions, templates, gold.allowed, rules.classes_of
         )
         self._keys = restored(shortened(self._examples.keys))
         parts = parts_of(gold.tagset)
-        rule_count = len(trie.parent)
         self._learner = Learner(
             recipe=recipe,
             parts=parts,
             rows=allocate_rows(self._examples.occurrences, parts),
-            acceptor=compile_acceptor(summed_over_suffixes(trie, np.zeros(rule_count, np.float32))),
-            rules=RuleCosts(np.zeros(rule_count), trie.suffix),
-            rule_rate=recipe.rule_rate * recipe.rule_decay ** np.maximum(trie.lengths() - 2, 0),
-            rule_squares=np.zeros(rule_count),
+            acceptor=rules.acceptor,
+            rules=rules.costs,
+            rule_rate=rules.rates,
+            rule_squares=np.zeros_like(rules.rates),
+            symbols=rules.symbols,
             random=np.zeros(1, np.uint64),
         )
         self._mean_weights = np.zeros_like(self._learner.rows.weight)
@@ -80,20 +78,21 @@ class Learning:
         for done in range(recipe.passes):
             first, end = (len(silver) * at // recipe.passes for at in (done, done + 1))
             for number in range(first, end):
-                progress("Training on silver text", number, len(silver))
+                progress(f"{self._stage} on silver text", number, len(silver))
                 group = silver[number]()
                 order = np.arange(len(group.first_edge) - 1, dtype=np.int32)
                 train_on(order, group, learner, workspace)
             order = random.permutation(examples)
             for start in range(0, size, _SENTENCES_AT_ONCE):
-                progress("Training", done * size + start, recipe.passes * size)
+                progress(self._stage, done * size + start, recipe.passes * size)
                 train_on(order[start : start + _SENTENCES_AT_ONCE], gold, learner, workspace)
             averaged = max(1, done + 1 - (recipe.passes - recipe.averaged_passes))
             _take_into_mean(self._mean_weights, learner.rows.weight, averaged)
             _take_into_mean(self._mean_costs, learner.rules.own, averaged)
             yield done + 1
 
-    def result(self) -> tuple[LinearLexicon, WeightedRules]:
+    def result(self) -> tuple[LinearLexicon, Floats]:
+        """The lexicon, and the costs from which the trainable rules make their own result."""
         rows, scale = self._learner.rows, self._scale
         slots = _places_of_large(self._mean_weights, self._recipe.smallest_weight)
         features = np.searchsorted(rows.first, slots, side="right") - 1
@@ -112,8 +111,7 @@ class Learning:
         units = np.round(self._mean_weights[slots] * (scale / UNIT)).astype(np.int16)
         weights = Weights(kept_keys, offsets_of(sizes), rows.part[slots], units)
         lexicon = self._knowledge.lexicon(self._templates, self._learner.parts, weights)
-        costs: Floats = (np.round(self._mean_costs * scale * 1024) / 1024).astype(np.float32)
-        return lexicon, summed_over_suffixes(self._trie, costs)
+        return lexicon, self._mean_costs * np.float32(scale)
 
 
 def _places_of_large(weights: Floats, least: float) -> Longs:

@@ -27,6 +27,33 @@ class Recipe(NamedTuple):
     most_weights: int = 3_000_000  # beyond these, those that change the fewest scores go too
     scale: float = 0.72  # of the final weights, which the margin leaves too sure of themselves
     scale_slope: float = 0.03  # the more so with many tags, as pruning hides more of the rivals
+    most_steps: int = 5_000_000  # states times tags, for the rules that go with context
+    finite_state: bool = True  # whether a model with context also gets a tagger without
 
     def final_scale(self, tag_count: int) -> float:
         return self.scale - self.scale_slope * log(tag_count)
+
+    def without_context(self) -> "Recipe":
+        """For the smaller lexicon of the finite-state tagger, which needs fewer passes."""
+        return self._replace(
+            passes=min(self.passes, 10),
+            averaged_passes=min(self.averaged_passes, 5),
+            silver_passes=min(self.silver_passes, 3),
+        )
+
+
+class ProjectionRecipe(NamedTuple):
+    """For the rules of the finite-state tagger."""
+
+    lexicalised_symbols: int = 300
+    least_symbol_count: int = 10
+    state_count: int = 2  # a state is met at least this many times `min_count`
+    most_steps: int = 8_000_000  # states times symbols; an export takes 16 bytes for each
+    most_costs: int = 8_000_000  # while they are learned
+    most_rules: int = 400_000
+    smallest_cost: float = 0.02
+    rate: float = 0.08
+    decay: float = 0.7  # the rate of a rule of length k is scaled by this to the k - 2
+    dropout: float = 0.25
+    skip: bool = True
+    kinds: tuple = (0, 1, 2)

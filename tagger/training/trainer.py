@@ -3,22 +3,32 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints
+from tagchain.fst.arrays import Flags, Ints
 from tagchain.fst.rules import GAP
-from tagchain.fst.weighted_rules import count_marked_rules, frequent_rules, smoothed_by_counts
+from tagchain.fst.weighted_rules import (
+    NO_PAIRS,
+    count_marked_rules,
+    forbidding,
+    frequent_rules,
+    smoothed_by_counts,
+)
 
-from .. import __version__
+from .. import __version__, defaults
 from ..core.checks import check_forms
 from ..core.normalisation import normalise
 from ..core.sentence import EMPTY
+from ..core.tagset import Tagset
 from ..corpus.tagged import Corpus, default_kind
 from ..errors import InputError
 from ..lemmas.training import train_lemmatiser
 from ..lexicon.counted import CountedLexicon
+from ..lexicon.tabulation import tabulate
+from ..model.finite_state import FiniteState
 from ..model.model import Model
 from ..model.search_settings import SearchSettings
 from ..model.settings import Settings
@@ -29,12 +39,13 @@ from .development import Development
 from .gold import UNTAGGED, Gold, read_gold
 from .knowledge import Knowledge
 from .learning import Learning
-from .recipe import Recipe
+from .recipe import ProjectionRecipe, Recipe
 from .silver import with_silver
 from .sources import PlainText, Sources, origin_of, outside_lexicon, silver_origin
+from .trainable_rules import TrainableProjectedRules, TrainableTagRules
 
 _log = logging.getLogger("tagchain")
-_RECIPE = Recipe()
+_RECIPE, _PROJECTION_RECIPE = Recipe(), ProjectionRecipe()
 
 
 def train_model(
@@ -44,8 +55,13 @@ def train_model(
     sources: Sources,
     progress: Progress,
     recipe: Recipe = _RECIPE,
+    forbidden: Callable[[Tagset], Flags] | None = None,
 ) -> Model:
-    """With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest."""
+    """With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest.
+
+    `forbidden` gives a square matrix, true where the tag of a column may not follow that of a row.
+    After the tags, the last row is the begin mark and the last column the end mark.
+    """
     if settings.weights != "learned" and (sources.lexicons or sources.texts):
         raise InputError("lexicons and plain text need learned weights; drop them or --weights")
     dev, outside = sources.dev, outside_lexicon(next(iter(sources.lexicons), None))
@@ -61,7 +77,8 @@ def train_model(
     lengths = np.array([len(labels) for _, labels in gold.with_silver], np.int32)
     tags = gold.certain_tags(gold.with_silver)
     gold_ends = np.cumsum(lengths[: len(gold.sentences)])
-    trie = count_marked_rules(tags, lengths, len(gold.tagset), settings.n)
+    pairs = _forbidden_pairs(forbidden(gold.tagset), settings) if forbidden else NO_PAIRS
+    trie = count_marked_rules(tags, lengths, len(gold.tagset), settings.n, pairs)
     progress("Learning tokens and lemmas", 0, 1)
     contractions = learn_contractions(sentences)
     segmenter = train_segmenter(sentences, settings.seed)
@@ -83,7 +100,8 @@ def train_model(
         version=__version__,
     )
     if settings.weights != "learned":
-        model = model_with(lexicon=_counted_lexicon(gold, tags), rules=smoothed_by_counts(trie))
+        counted = forbidding(smoothed_by_counts(trie), pairs)
+        model = model_with(lexicon=_counted_lexicon(gold, tags), rules=counted)
         if development:
             _log.info(f"{development.accuracy(model):.2%} on {development.name}.")
         return model
@@ -91,15 +109,56 @@ def train_model(
     text = PlainText(sources.texts, segmenter) if sources.texts else None
     knowledge = Knowledge(gold, outside.dictionary, text, settings.seed, progress)
     origins += text.origins if text else []
+
+    def with_context() -> Model:
+        # One who asks for rarer rules than usual gets them all, however large their acceptor.
+        bounded = settings.min_count >= defaults.MIN_COUNT
+        most_states = recipe.most_steps // len(gold.tagset) if bounded else None
+        frequent = frequent_rules(trie, settings.min_count, most_states)
+        rules = TrainableTagRules(frequent, pairs, recipe)
+        learning = Learning(gold, rules, contractions, knowledge, True, recipe)
+
+        def current_model() -> Model:
+            lexicon, costs = learning.result()
+            return model_with(lexicon=lexicon, rules=rules.result(costs))
+
+        return _best_pass(learning.passes(settings.seed, progress), current_model, development)
+
+    def without_context() -> Model:
+        rules = TrainableProjectedRules(gold, settings, pairs, _PROJECTION_RECIPE)
+        learning = Learning(gold, rules, contractions, knowledge, False, recipe.without_context())
+        own_settings = replace(settings, context=False)
+        search = SearchSettings.default(own_settings)
+
+        def current_model() -> Model:
+            lexicon, costs = learning.result()
+            words = rules.form_counts, rules.classes_of, contractions.reading_names()
+            table = tabulate(lexicon, len(gold.tagset), search.pruning, *words, None)
+            return model_with(
+                settings=own_settings, search=search, lexicon=table, rules=rules.result(costs)
+            )
+
+        passes = learning.passes(settings.seed, progress)
+        return _best_pass(passes, current_model, None if settings.context else development)
+
     progress("Finding features", 0, 1)
-    trie = frequent_rules(trie, settings.min_count)
-    learning = Learning(gold, trie, contractions, knowledge, settings.context, recipe)
+    if not settings.context:
+        return without_context()
+    model = with_context()
+    if not recipe.finite_state:
+        return model
+    progress("Finding features", 0, 1)
+    alone = without_context()
+    return replace(model, finite_state=FiniteState.of(alone.search, alone.lexicon, alone.rules))
 
-    def current_model() -> Model:
-        lexicon, rules = learning.result()
-        return model_with(lexicon=lexicon, rules=rules)
 
-    return _best_pass(learning.passes(settings.seed, progress), current_model, development)
+def _forbidden_pairs(matrix: Flags, settings: Settings) -> Ints:
+    """As rows of two labels, in which the begin mark comes after the end mark."""
+    if settings.n < 2:
+        raise InputError("these tags need rules of two tags to keep them in order; raise -n")
+    pairs = np.argwhere(matrix).astype(np.int32)
+    pairs[:, 0] += pairs[:, 0] == len(matrix) - 1
+    return pairs
 
 
 def _best_pass(

@@ -12,7 +12,9 @@ _keep_tags = click.option(
     help="Keep the tags and lemmas that the input has, whole or partial, and fill in the rest.",
 )
 _dictionary = click.option(
-    "--dictionary", type=_FILE, help="On each line, a word, a tab and the tags that it may take."
+    "--dictionary",
+    type=_FILE,
+    help="A UTF-8 table: on each line, a word, the tags that it may take, and perhaps its lemma.",
 )
 _constraint = click.option(
     "--constraint",

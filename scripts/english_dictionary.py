@@ -74,6 +74,7 @@ def english_entries(folder: Path) -> Iterator[tuple[str, ...]]:
         # UniMorph has many dialect verbs, which would make verbs of common words.
         if form not in known and form.islower():
             votes.setdefault((form, "VERB", lemma), 0)
+    compared: set[tuple[str, str]] = set()
     for form, readings in BE.items():
         yield from ((form, "be", upos, *each) for upos in ("AUX", "VERB") for each in readings)
     yield from ((form, form, "AUX", "MD", "VerbForm=Fin") for form in MODALS)
@@ -82,7 +83,11 @@ def english_entries(folder: Path) -> Iterator[tuple[str, ...]]:
             for code in _verb_codes(form, lemma, codes.get((form, lemma), [])):
                 for name in ("VERB", "AUX")[: 1 + (lemma in AUXILIARIES)]:
                     yield from ((form, lemma, name, *each) for each in INFLECTIONS[code])
-        elif upos in ("NOUN", "ADJ", "ADV") and not (form in BE and form != "being"):
+        elif upos == "NOUN" and (form == "being" or form not in BE):
+            yield from ((form, lemma, *tag) for tag in _other_tags(form, upos, lemma))
+        # The lexicons also derive `worse` from `ill` and `wrong`, which a treebank never does.
+        elif upos in ("ADJ", "ADV") and (form == lemma or (form, upos) not in compared):
+            compared |= {(form, upos)} if form != lemma else set()
             yield from ((form, lemma, *tag) for tag in _other_tags(form, upos, lemma))
 
 

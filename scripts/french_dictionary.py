@@ -30,6 +30,11 @@ GENDERS = {"m": "Masc", "f": "Fem"}
 NUMBERS = {"s": "Sing", "p": "Plur"}
 AUXILIARIES = ("être", "avoir", "faire")
 PRESENTATIVES = ("voici", "voilà", "revoici", "revoilà")
+# These are kept only in the forms that no other verb has: `saurez` is always `savoir`.
+OVERSHADOWED = """
+ailler débarrer dépeigner embarrer enter étayer faillir fiche médiser ouvrer raller rentraire
+saurer surfaire
+""".split()  # noqa: SIM905
 UNINFLECTED = {
     "np": "PROPN",
     "adv": "ADV",
@@ -117,8 +122,13 @@ def french_entries(lefff: Path) -> Iterator[Entry]:
         if category == "adj" and found & {"Kms", "Km"}
     }
     rewritten = {(form, upos) for form, _, upos, _ in _grammatical_words()}
+    taken = {
+        form for form, category, lemma in codes if category == "v" and lemma not in OVERSHADOWED
+    }
     for (form, category, lemma), found in codes.items():
         if category == "v":
+            if lemma in OVERSHADOWED and form in taken:
+                continue
             for upos in ("VERB", "AUX")[: 1 + (lemma in AUXILIARIES)]:
                 yield from ((form, lemma, upos, feats) for feats in _verb_features(form, found))
         elif category in ("nc", "adj"):

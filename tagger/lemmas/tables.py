@@ -5,6 +5,11 @@ from ..storage.section import Fields, Section
 Table = dict[str, dict[str, str]]
 
 
+def category_of(tag: str) -> str:
+    """The first part of a tag. It stands in for tags that lack an entry."""
+    return tag.partition("|")[0]
+
+
 def table_fields(table: Table) -> Fields:
     """Each map as one line of keys and one of values, which loads faster than lists would."""
     return {

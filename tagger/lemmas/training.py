@@ -1,52 +1,153 @@
-"""Learn lemmas from a treebank: its words as they are, and their endings for other words."""
+"""Learn lemmas from a treebank: its words, their endings, and how they match a dictionary's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from ..core.normalisation import normalise
-from ..core.sentence import EMPTY
+from ..core.tagset import OPEN
+from ..morphology.morphology import NO_LEMMA, Morphology, edited
+from .context import Word, learn_choices
 from .guesser import CASINGS, LONGEST_SUFFIX, shape_of, shared_length
-from .lemmatiser import Lemmatiser, Tables, category_of, pool_categories, speaks_for_category
-from .tables import Table
+from .lemmatiser import (
+    Lemmatiser,
+    Tables,
+    TaggedWord,
+    plain_sentences,
+    pool_categories,
+    speaks_for_category,
+)
+from .mapping import Mapping, learn_mapping
+from .tables import Table, category_of
 
 Tallies = defaultdict[str, Counter[str]]
 
 _FEWEST_FORMS_OF_TAG = 10
+_ENOUGH_FORMS_OF_TAG = 200
 _SHORTER_SUFFIX_VOTES = 1
 _LEAST_RIVAL_SHARE = 0.1
 _MOST_REPLACEMENTS = 6
+_FEWEST_USES_OF_RIVAL = 3
 
 
-def train_lemmatiser(examples: Iterable[tuple[str, str, str]]) -> Lemmatiser | None:
-    """Learn from triples of form, tag and lemma. None if no word has a lemma."""
-    lemmas = _usual_lemmas(examples)
-    if not lemmas:
-        return None
+def train_lemmatiser(
+    sentences: Iterable[Sequence[TaggedWord]], morphology: Morphology | None = None
+) -> Lemmatiser | None:
+    """Learn from sentences whose words are triples of form, tag name and lemma.
+
+    The lemmatiser is to be used with the same `morphology`. If no word has a lemma, it gives
+    the dictionary's alone; if the dictionary has none either, the result is None.
+    """
+    rows = list(sentences)
+    if rows and rows[0] and isinstance(rows[0][0], str):  # the trainer still passes bare words
+        rows = [rows]  # type: ignore[list-item]
+    plain = plain_sentences(rows)
+    counts = Counter(word for word in chain.from_iterable(plain) if word[2])
+    if not counts:
+        has_lemmas = morphology and set(morphology.edits) != {NO_LEMMA}
+        return Lemmatiser(Tables({}, {}, {})) if has_lemmas else None
+    lemmas = _usual_lemmas(counts - _slips(counts, morphology) if morphology else counts)
     words = {tag: entries for tag, entries in lemmas.items() if tag != category_of(tag)}
     pooled = pool_categories(words)
     tables = Tables(words, {}, {})
     for tag, entries in lemmas.items():
-        is_category = tag == category_of(tag)
-        if is_category:
+        if tag == category_of(tag):
             implied = pooled.get(tag, {})
             words[tag] = {form: new for form, new in entries.items() if implied.get(form) != new}
             tables.casings[tag] = _learn_casings(entries)
-        if is_category or len(entries) >= _FEWEST_FORMS_OF_TAG:
+    samples = _dictionary_samples(morphology, lemmas) if morphology else {}
+    for tag in sorted({*lemmas, *samples}):
+        entries = samples.get(tag, {}) | lemmas.get(tag, {})
+        if tag == category_of(tag) or len(entries) >= _FEWEST_FORMS_OF_TAG:
             tables.suffixes[tag] = _learn_suffixes(entries)
-    return Lemmatiser(tables)
+    meant = (word for word in counts if speaks_for_category(word[1]))
+    mapping = learn_mapping(meant, morphology) if morphology else Mapping.empty()
+    return Lemmatiser(tables, mapping, learn_choices(plain, _rivals(counts, morphology)))
 
 
-def _usual_lemmas(examples: Iterable[tuple[str, str, str]]) -> Table:
+def _slips(counts: Counter[Word], morphology: Morphology) -> Counter[Word]:
+    """Lemmas that are given once, and look like another word's, against the dictionary."""
+    slips: Counter[Word] = Counter()
+    for (form, tag, lemma), count in counts.items():
+        if count == 1 and not set(form.lower()[:2]) & set(lemma.lower()[:2]):
+            analyses = morphology.analyses(form) if speaks_for_category(tag) else []
+            listed = {each.lemma for each in analyses if each.category.fine == tag}
+            slips[form, tag, lemma] = bool(listed) and lemma not in listed
+    return slips
+
+
+def _usual_lemmas(counts: Counter[Word]) -> Table:
     seen: defaultdict[str, Tallies] = defaultdict(lambda: defaultdict(Counter))
-    for (form, tag, lemma), count in sorted(Counter(examples).items()):
-        if lemma.strip() not in ("", EMPTY) and "\t" not in form:
-            names = (category_of(tag), tag) if speaks_for_category(tag) else (tag,)
-            for name in dict.fromkeys(names):
-                seen[name][normalise(form)][" ".join(lemma.split())] += count
+    for (form, tag, lemma), count in sorted(counts.items()):
+        names = (category_of(tag), tag) if speaks_for_category(tag) else (tag,)
+        for name in dict.fromkeys(names):
+            seen[name][form][lemma] += count
     return {
         tag: {form: _commonest(tally) for form, tally in forms.items()}
         for tag, forms in seen.items()
     }
+
+
+def _dictionary_samples(morphology: Morphology, lemmas: Table) -> Table:
+    """Entries of the whole tags that the treebank has too few forms of to learn their endings."""
+    rare = {
+        number: category.fine
+        for number, category in enumerate(morphology.categories)
+        if category.tag
+        and category.coarse in lemmas
+        and not category.fine.endswith(OPEN)
+        and len(lemmas.get(category.fine, ())) < _ENOUGH_FORMS_OF_TAG
+    }
+    wanted = [
+        [(rare[category], edit) for category, edit in members if category in rare]
+        for members in morphology.classes
+    ]
+    found = defaultdict(list)
+    for form, number in morphology.transducer if rare else ():
+        for tag, edit in wanted[number]:
+            if edit != NO_LEMMA:
+                found[tag].append((form, edit))
+    return {
+        tag: {
+            form: edited(form, edit)
+            for form, edit in entries[:: len(entries) // _ENOUGH_FORMS_OF_TAG + 1]
+        }
+        for tag, entries in found.items()
+    }
+
+
+def _rivals(
+    counts: Counter[Word], morphology: Morphology | None
+) -> dict[tuple[str, str], Counter[str]]:
+    """The forms that have several well-known lemmas under one tag, with how often they had each.
+
+    A rival may also be a lemma that the dictionary lists under the same category.
+    """
+    tallies: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    uses: Counter[tuple[str, str]] = Counter()
+    for (form, tag, lemma), count in counts.items():
+        uses[category_of(tag), lemma] += count
+        if speaks_for_category(tag) and not tag.endswith(OPEN):
+            tallies[form.lower(), tag][lemma] += count
+    if morphology:
+        classes = morphology.classes_of([form for form, _ in tallies], "exact").tolist()
+        for ((form, tag), tally), number in zip(tallies.items(), classes, strict=True):
+            members = morphology.classes[number] if number >= 0 else ()
+            listed = [(category, edited(form, edit)) for category, edit in members]
+            used = {category for category, lemma in listed if lemma in tally}
+            for category, lemma in listed:
+                named = morphology.categories[category]
+                if category in used and (not named.tag or named.fine == tag or "|" not in tag):
+                    tally[lemma] += 0
+    rivals = {}
+    for (form, tag), tally in tallies.items():
+        if len(tally) > 1:
+            name = category_of(tag)
+            known = {new: n for new, n in tally.items() if uses[name, new] >= _FEWEST_USES_OF_RIVAL}
+            # The form's own capitals settle a choice between `Internet` and `internet`.
+            if len({lemma.lower() for lemma in known}) == len(known) > 1 and any(known.values()):
+                rivals[form, tag] = Counter(known)
+    return rivals
 
 
 def _commonest(tally: Counter[str]) -> str:

@@ -39,13 +39,15 @@ CASES = [
     (unicodedata.normalize("NFD", "fées"), "NOUN", "fée"),
     ("Zorglubs", "PROPN", "Zorglubs"),
     ("s", "NOUN", "s"),
+    ("#Chats", "NOUN|Plur", "#Chats"),
+    ("@parlait", "VERB", "@parlait"),
     ("Mots", "unheard of", "Mots"),
 ]
 
 
 @pytest.fixture(scope="module")
 def lemmatiser():
-    return train_lemmatiser(EXAMPLES)
+    return train_lemmatiser([[word] for word in EXAMPLES])
 
 
 @pytest.mark.parametrize(("form", "tag", "lemma"), CASES)
@@ -55,7 +57,7 @@ def test_lemma(lemmatiser, form, tag, lemma):
 
 @pytest.mark.parametrize("examples", [[], [("mot", "NOUN", "_"), ("_", "SYM", "_")]])
 def test_no_lemmas_give_no_lemmatiser(examples):
-    assert train_lemmatiser(examples) is None
+    assert train_lemmatiser([examples]) is None
 
 
 @settings(derandomize=True, deadline=None, database=None)
@@ -72,7 +74,14 @@ def test_saving_and_pickling_keep_the_lemmas(lemmatiser):
 
 
 def test_the_order_of_examples_does_not_matter(lemmatiser):
-    assert train_lemmatiser(EXAMPLES[::-1]).to_fields() == lemmatiser.to_fields()
+    assert (
+        train_lemmatiser([[word] for word in EXAMPLES[::-1]]).to_fields() == lemmatiser.to_fields()
+    )
+
+
+def test_a_format_1_lemmatiser_treats_a_hashtag_as_it_did(lemmatiser):
+    old = Lemmatiser.from_section(Section(lemmatiser.to_fields() | {"version": 1}))
+    assert old.lemmatise(["#chats"], ["NOUN|Plur"]) == ["#chat"]
 
 
 @pytest.mark.parametrize("values", [[], ["a\tb\t"], ["a\nb\t"], [1]])
@@ -93,5 +102,5 @@ def test_accuracy_with_gold_categories(corpora, name, least):
         for part in ("train", "test")
     )
     forms, tags, gold = map(list, zip(*test, strict=True))
-    found = train_lemmatiser(train).lemmatise(forms, tags)
+    found = train_lemmatiser([train]).lemmatise(forms, tags)
     assert 100 * sum(map(str.__eq__, found, gold)) / len(gold) >= least

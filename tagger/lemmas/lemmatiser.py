@@ -4,12 +4,10 @@ The first of these to have an answer gives it: a user's corrections, the context
 the dictionary, and a guess from the ending.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +17,7 @@ from ..core.batch import Batch
 from ..core.columns import Column, pairs_of
 from ..core.normalisation import normalise
 from ..core.sentence import EMPTY
-from ..morphology.morphology import Match, Morphology, edited
-from ..morphology.transducer import UNLISTED
+from ..morphology.morphology import Morphology
 from ..storage.section import Fields, Section, component
 from .context import (
     REACH,
@@ -31,36 +28,12 @@ from .context import (
     features_of,
     read_choices,
 )
-from .guesser import Guesser
-from .mapping import Mapping, Ranker
+from .finder import Finder, Tables, speaks_for_category
+from .mapping import Mapping
 from .tables import Table, category_of, read_table, table_fields
 
 TaggedWord = tuple[str, str | None, str]
 """A form, the name of its tag or None, and its lemma or EMPTY."""
-
-_VERBATIM = re.compile(r"[#@]\w|\w+://|www\.|[\w.+-]+@\w")  # hashtags, mentions and addresses
-_NO_WORDS: dict[str, str] = {}
-
-
-class Tables(NamedTuple):
-    """Maps by tag, and by category."""
-
-    words: Table  # a category has only the forms that `pool_categories` would get wrong
-    suffixes: Table
-    casings: Table
-
-
-def speaks_for_category(tag: str) -> bool:
-    """What a misspelling stood for says nothing of the same form where it is meant."""
-    return "Typo=Yes" not in tag
-
-
-def pool_categories(words: Table) -> Table:
-    """The words of each category: those of its tags, and over them its own."""
-    pooled: Table = {}
-    for tag in sorted(filter(speaks_for_category, words), reverse=True):
-        pooled.setdefault(category_of(tag), {}).update(words[tag])
-    return pooled
 
 
 def plain_sentences(sentences: Iterable[Sequence[TaggedWord]]) -> list[list[Word]]:
@@ -86,6 +59,7 @@ class Lemmatiser:
     choices: Choices = field(default_factory=dict)
     corrections: Table = field(default_factory=dict)
     keeps_spelling: bool = True  # of hashtags, addresses and ligatures, which format 1 did not
+    _finders: list[Finder] = field(default_factory=list, init=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         parts = self.tables, self.mapping, self.choices, self.corrections, self.keeps_spelling
@@ -124,20 +98,11 @@ class Lemmatiser:
         self, forms: Sequence[str], tags: Sequence[str], morphology: Morphology | None = None
     ) -> list[str]:
         """The lemma of each form under its tag, with no context. It is never empty."""
-        known = {tag: self._words.get(tag, _NO_WORDS) for tag in set(tags)}
-        lemmas = [known[tag].get(form, "") for form, tag in zip(forms, tags, strict=True)]
+        finder = self._finder(morphology or None)
+        lemmas = finder.lemmas(forms, tags)
         if self.corrections:
-            lemmas = [
-                self._corrected(form, tag) or lemma
-                for form, tag, lemma in zip(forms, tags, lemmas, strict=True)
-            ]
-        missing = [place for place, lemma in enumerate(lemmas) if not lemma]
-        found = self._unseen([forms[n] for n in missing], [tags[n] for n in missing], morphology)
-        for place, lemma in zip(missing, found, strict=True):
-            lemma = lemma or forms[place]
-            if self.keeps_spelling and "œ" in forms[place]:
-                lemma = lemma.replace("oe", "œ")
-            lemmas[place] = lemma
+            words = zip(forms, tags, lemmas, strict=True)
+            return [self._corrected(form, tag) or lemma for form, tag, lemma in words]
         return lemmas
 
     def with_examples(
@@ -176,108 +141,18 @@ class Lemmatiser:
         key = normalise(form)
         for spelling in (key, key.lower()):
             for name in (tag, category_of(tag)):
-                if lemma := self.corrections.get(name, _NO_WORDS).get(spelling):
+                if lemma := self.corrections.get(name, {}).get(spelling):
                     return lemma
         return ""
 
-    def _unseen(
-        self, forms: list[str], tags: list[str], morphology: Morphology | None
-    ) -> list[str]:
-        """The lemmas of forms that the treebank does not have, so spelled, under these tags."""
-        ranker = self._ranker(morphology) if morphology and forms else None
-        found = ranker.morphology.matches(forms) if ranker else [[]] * len(forms)
-        lemmas: list[str] = []
-        guesses: dict[int, list[str]] = {}
-        for form, tag, matches in zip(forms, tags, found, strict=True):
-            key = normalise(form)
-            if self.keeps_spelling and not key.isalpha() and _VERBATIM.match(key):
-                lemmas.append(form)
-                continue
-            listed = ranker.lemmas(key, tag, matches) if ranker else []
-            lemma = self._attested(key, tag, matches, listed)
-            if not lemma and listed:
-                lemma = listed[0]
-            elif not lemma:
-                guesses[len(lemmas)] = self._guesser(tag).candidates(key.lower())
-            elif ranker and lemma == key.lower() != key and ranker.capitals(tag, key) == "keep":
-                lemma = key
-            lemmas.append(lemma)
-        classes: dict[str, int] = {}
-        if ranker:
-            words = list({word for candidates in guesses.values() for word in candidates})
-            classes = dict(zip(words, ranker.morphology.transducer.look_up(words).tolist()))  # noqa: B905
-        for place, candidates in guesses.items():
-            form, tag = forms[place], tags[place]
-            key = normalise(form)
-            best = self._best_guess(candidates, tag, ranker, classes)
-            if ranker and found[place] and best != key.lower() and classes[best] == UNLISTED:
-                # The tag is probably wrong, and a real word is better than an invented one.
-                spelling, number = found[place][0]
-                lemmas[place] = edited(spelling, ranker.morphology.members(number)[0][1])
-            lemmas[place] = lemmas[place] or self._guesser(tag).spelled(form, key, best)
-        return lemmas
-
-    def _attested(self, key: str, tag: str, matches: list[Match], listed: list[str]) -> str:
-        """The treebank's lemma for another spelling of the form, or another tag of its category.
-
-        Another tag gives way if the dictionary has its lemma and a more fitting one.
-        """
-        own, pooled = self._words.get(tag, _NO_WORDS), self._pooled.get(category_of(tag), _NO_WORDS)
-        others = [spelling for spelling, _ in matches] if listed else [key.capitalize()]
-        for spelling in (key, key.lower(), *others):
-            if spelling in own:
-                return own[spelling]
-            if spelling in pooled:
-                return "" if pooled[spelling] in listed else pooled[spelling]
-        return ""
-
-    def _best_guess(
-        self, candidates: list[str], tag: str, ranker: Ranker | None, classes: dict[str, int]
-    ) -> str:
-        """The first candidate that is known as a lemma of this kind of word, or else the first."""
-        if len(candidates) > 1:
-            attested = self._lemmas(category_of(tag))
-            for word in candidates:
-                number = classes.get(word, UNLISTED)
-                edits = ranker.edits(tag, number) if ranker and number != UNLISTED else ()
-                if word in attested or any(edit == (0, "") for edit, _ in edits):
-                    return word
-        return candidates[0]
-
-    @cached_property
-    def _pooled(self) -> Table:
-        return pool_categories(self.tables.words)
-
-    @cached_property
-    def _words(self) -> Table:
-        return self.tables.words | self._pooled
-
-    @cached_property
-    def _remembered(self) -> "_Remembered":
-        return _Remembered({}, {}, [])
-
-    def _lemmas(self, category: str) -> Counter[str]:
-        """How many forms each lemma of a category has in the treebank."""
-        lemmas = self._remembered.lemmas
-        if category not in lemmas:
-            lemmas[category] = Counter(self._pooled.get(category, _NO_WORDS).values())
-        return lemmas[category]
-
-    def _guesser(self, tag: str) -> Guesser:
-        guessers = self._remembered.guessers
-        if tag not in guessers:
-            category, (_, suffixes, casings) = category_of(tag), self.tables
-            own = suffixes.get(tag, suffixes.get(category, {}))
-            guessers[tag] = Guesser(own, casings.get(category, {}))
-        return guessers[tag]
-
-    def _ranker(self, morphology: Morphology) -> Ranker:
-        for ranker in self._remembered.rankers:
-            if ranker.morphology is morphology:
-                return ranker
-        ranker = Ranker(self.mapping, morphology, lambda name, lemma: self._lemmas(name)[lemma])
-        self._remembered.rankers[:] = [ranker]
-        return ranker
+    def _finder(self, morphology: Morphology | None) -> Finder:
+        """The last one is kept, with all that it has worked out."""
+        for finder in self._finders:
+            if finder.morphology is morphology:
+                return finder
+        finder = Finder(self.tables, self.mapping, morphology, self.keeps_spelling)
+        self._finders[:] = [finder]
+        return finder
 
     def to_fields(self) -> Fields:
         tables = self.tables._asdict() | {"corrections": self.corrections}
@@ -299,14 +174,6 @@ class Lemmatiser:
             read_table(section.section("corrections")),
             section.value("keeps_spelling", bool),
         )
-
-
-class _Remembered(NamedTuple):
-    """What is worked out only when a tag or a dictionary first needs it."""
-
-    guessers: dict[str, Guesser]
-    lemmas: dict[str, Counter[str]]
-    rankers: list[Ranker]
 
 
 def _neighbours(batch: Batch, of_word: Ints, places: Ints) -> Ints:

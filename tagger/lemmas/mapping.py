@@ -22,6 +22,7 @@ or give the lemma the form's own capitals."""
 
 _LEAST_TRUST = 0.7
 _LEAST_EDIT_PERCENT = 50
+_SURE_PERCENT = 98
 _TRUST_IN_SAME_NAME, _TRUST_IN_OTHER_NAME = 0.95, 0.3
 _BACK_OFF_FORMS = 3
 _STATED, _UNSTATED, _CONTRADICTED = 0.9, 0.6, 0.03
@@ -41,6 +42,11 @@ class Mapping(NamedTuple):
     @classmethod
     def empty(cls) -> "Mapping":
         return cls({}, {}, {}, {})
+
+    def is_sure(self, tag: str, category: Category) -> bool:
+        """Whether the treebank all but always takes this category's lemma under such a tag."""
+        row = self.trust.get(category_of(tag), {})
+        return int(row.get(_keys(category)[1], 0)) >= _SURE_PERCENT
 
     def to_fields(self) -> Fields:
         return {name: table_fields(table) for name, table in self._asdict().items()}
@@ -76,44 +82,40 @@ def _share(row: dict[str, str], category: Category, otherwise: float) -> float:
 class Ranker:
     """It remembers what it finds for each tag and ambiguity class, of which there are few.
 
-    `familiarity` says how many forms of a lemma the treebank has in a category.
+    `form_counts` says, for a category, how many forms of each lemma the treebank has.
     """
 
     def __init__(
-        self, mapping: Mapping, morphology: Morphology, familiarity: Callable[[str, str], int]
+        self, mapping: Mapping, morphology: Morphology, form_counts: Callable[[str], Counter[str]]
     ) -> None:
         self.morphology = morphology
-        self._mapping, self._familiarity = mapping, familiarity
+        self._mapping, self._form_counts = mapping, form_counts
         self._fits: dict[tuple[str, int], float | None] = {}
         self._edits: dict[tuple[str, int], list[tuple[Edit, float]]] = {}
 
     def lemmas(self, key: str, tag: str, matches: list[Match], capitals: str = "") -> list[str]:
         """The lemmas that suit the tag, the best first. `key` is the normalised form."""
-        if not matches:
+        suiting = [(form, *each) for form, number in matches for each in self.edits(tag, number)]
+        if not suiting:
             return []
         name = category_of(tag)
         renamed = self._mapping.renamed.get(name, {})
-        if len(matches) == 1 and matches[0][0] == key:
-            edits = self.edits(tag, matches[0][1])
-            if len(edits) == 1:
-                lemma = edited(key, edits[0][0])
-                return [renamed.get(lemma, lemma)]
-        lower = key.lower()
+        if len(suiting) == 1 and suiting[0][0] == key:
+            lemma = edited(key, suiting[0][1])
+            return [renamed.get(lemma, lemma)]
+        lower, counts = key.lower(), self._form_counts(name)
         capitals = capitals or self.capitals(tag, key)
         scores: dict[str, float] = {}
-        for spelling, number in matches:
-            cost = _CAPITALS_COST * (spelling.islower() != (capitals == "lower"))
-            cost += _ACCENTS_COST * (spelling.lower() != lower)
-            for edit, fit in self.edits(tag, number):
-                lemma = edited(spelling, edit)
-                lemma = renamed.get(lemma, lemma)
-                score = (
-                    fit - cost + _FAMILIARITY_WEIGHT * math.log1p(self._familiarity(name, lemma))
-                )
-                if capitals == "keep" and spelling != key and spelling.lower() == lower:
-                    lemma = transfer(lower, lemma.lower(), key)
-                scores[lemma] = max(score, scores.get(lemma, score))
-        return sorted(scores, key=lambda lemma: -scores[lemma])
+        for spelling, edit, score in suiting:
+            lemma, has_same_accents = edited(spelling, edit), spelling.lower() == lower
+            lemma = renamed.get(lemma, lemma)
+            score += _FAMILIARITY_WEIGHT * math.log1p(counts.get(lemma, 0))
+            score -= _CAPITALS_COST * (spelling.islower() != (capitals == "lower"))
+            score -= _ACCENTS_COST * (not has_same_accents)
+            if capitals == "keep" and spelling != key and has_same_accents:
+                lemma = transfer(lower, lemma.lower(), key)
+            scores[lemma] = max(score, scores.get(lemma, score))
+        return sorted(scores, key=scores.__getitem__, reverse=True)
 
     def edits(self, tag: str, number: int) -> list[tuple[Edit, float]]:
         """The edits of a class that suit the tag, each with the log probability of its best fit."""
@@ -163,7 +165,7 @@ def learn_mapping(words: Iterable[tuple[str, str, str]], morphology: Morphology)
     found = morphology.matches([form for form, _, _ in triples])
     listed = [(*triple, matches) for triple, matches in zip(triples, found, strict=True) if matches]
     mapping = Mapping(*_learn_shares(listed, morphology), {}, {})
-    ranker = Ranker(mapping, morphology, lambda _name, _lemma: 0)
+    ranker = Ranker(mapping, morphology, lambda _: Counter())
     votes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     names: defaultdict[tuple[str, str], defaultdict[str, set[str]]]
     names = defaultdict(lambda: defaultdict(set))

@@ -8,15 +8,9 @@ from ..core.normalisation import normalise
 from ..core.tagset import OPEN
 from ..morphology.morphology import NO_LEMMA, Morphology, edited
 from .context import Word, learn_choices
+from .finder import Tables, pool_categories, speaks_for_category
 from .guesser import CASINGS, LONGEST_SUFFIX, shape_of, shared_length
-from .lemmatiser import (
-    Lemmatiser,
-    Tables,
-    TaggedWord,
-    plain_sentences,
-    pool_categories,
-    speaks_for_category,
-)
+from .lemmatiser import Lemmatiser, TaggedWord, plain_sentences
 from .mapping import Mapping, learn_mapping
 from .tables import Table, category_of
 
@@ -46,7 +40,9 @@ def train_lemmatiser(
     if not counts:
         has_lemmas = morphology and set(morphology.edits) != {NO_LEMMA}
         return Lemmatiser(Tables({}, {}, {})) if has_lemmas else None
-    lemmas = _usual_lemmas(counts - _slips(counts, morphology) if morphology else counts)
+    meant = (word for word in counts if speaks_for_category(word[1]))
+    mapping = learn_mapping(meant, morphology) if morphology else Mapping.empty()
+    lemmas = _usual_lemmas(counts - _slips(counts, morphology, mapping) if morphology else counts)
     words = {tag: entries for tag, entries in lemmas.items() if tag != category_of(tag)}
     pooled = pool_categories(words)
     tables = Tables(words, {}, {})
@@ -60,18 +56,17 @@ def train_lemmatiser(
         entries = samples.get(tag, {}) | lemmas.get(tag, {})
         if tag == category_of(tag) or len(entries) >= _FEWEST_FORMS_OF_TAG:
             tables.suffixes[tag] = _learn_suffixes(entries)
-    meant = (word for word in counts if speaks_for_category(word[1]))
-    mapping = learn_mapping(meant, morphology) if morphology else Mapping.empty()
     return Lemmatiser(tables, mapping, learn_choices(plain, _rivals(counts, morphology)))
 
 
-def _slips(counts: Counter[Word], morphology: Morphology) -> Counter[Word]:
-    """Lemmas that are given once, and look like another word's, against the dictionary."""
+def _slips(counts: Counter[Word], morphology: Morphology, mapping: Mapping) -> Counter[Word]:
+    """Lemmas that are given once, look like another word's, and contradict a trusted entry."""
     slips: Counter[Word] = Counter()
     for (form, tag, lemma), count in counts.items():
-        if count == 1 and not set(form.lower()[:2]) & set(lemma.lower()[:2]):
-            analyses = morphology.analyses(form) if speaks_for_category(tag) else []
-            listed = {each.lemma for each in analyses if each.category.fine == tag}
+        is_strange = not set(form.lower()[:2]) & set(lemma.lower()[:2])
+        if count == 1 and is_strange and speaks_for_category(tag):
+            analyses = morphology.analyses(form)
+            listed = {each.lemma for each in analyses if mapping.is_sure(tag, each.category)}
             slips[form, tag, lemma] = bool(listed) and lemma not in listed
     return slips
 

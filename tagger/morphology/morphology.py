@@ -171,7 +171,10 @@ class Morphology:
         A capital stands for either case of its letter, with any accent if it has none: `ELEVE`
         finds `élève` and `élevé`. The exact spelling comes first, and then the lower-case one.
         """
-        keys = list(map(normalise, forms))
+        return self.matches_of_keys(list(map(normalise, forms)))
+
+    def matches_of_keys(self, keys: Sequence[str]) -> list[list[Match]]:
+        """As `matches`, for forms that are already normalised."""
         exact = zip(keys, self.transducer.look_up(keys).tolist(), strict=True)
         found = [[] if match[1] == UNLISTED else [match] for match in exact]
         others = [

@@ -1,0 +1,157 @@
+"""Find the lemma of a form under a tag: in the treebank, in the dictionary, or by a guess."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..core.normalisation import normalise
+from ..morphology.morphology import Match, Morphology, edited
+from ..morphology.transducer import UNLISTED
+from .guesser import Guesser
+from .mapping import Mapping, Ranker
+from .tables import Table, category_of
+
+_VERBATIM = re.compile(r"[#@]\w|\w+://|www\.|[\w.+-]+@\w")  # hashtags, mentions and addresses
+_MOST_REMEMBERED = 100_000
+_LONGEST_REMEMBERED = 40
+
+
+class Tables(NamedTuple):
+    """Maps by tag, and by category."""
+
+    words: Table  # a category has only the forms that `pool_categories` would get wrong
+    suffixes: Table
+    casings: Table
+
+
+def speaks_for_category(tag: str) -> bool:
+    """What a misspelling stood for says nothing of the same form where it is meant."""
+    return "Typo=Yes" not in tag
+
+
+def pool_categories(words: Table) -> Table:
+    """The words of each category: those of its tags, and over them its own."""
+    pooled: Table = {}
+    for tag in sorted(filter(speaks_for_category, words), reverse=True):
+        pooled.setdefault(category_of(tag), {}).update(words[tag])
+    return pooled
+
+
+class _TagTables(NamedTuple):
+    """What the treebank says of one tag."""
+
+    words: dict[str, str]
+    category_words: dict[str, str]
+    guesser: Guesser
+
+
+class Finder:
+    """It remembers its answers, since a long text repeats its rare words from batch to batch."""
+
+    def __init__(
+        self, tables: Tables, mapping: Mapping, morphology: Morphology | None, keeps_spelling: bool
+    ) -> None:
+        pooled = pool_categories(tables.words)
+        words = tables.words | pooled
+
+        @cache
+        def of_tag(tag: str) -> _TagTables:
+            category = category_of(tag)
+            suffixes = tables.suffixes.get(tag, tables.suffixes.get(category, {}))
+            guesser = Guesser(suffixes, tables.casings.get(category, {}))
+            return _TagTables(words.get(tag, {}), pooled.get(category, {}), guesser)
+
+        @cache
+        def form_counts(category: str) -> Counter[str]:
+            return Counter(pooled.get(category, {}).values())
+
+        self.morphology = morphology
+        self._of_tag, self._form_counts = of_tag, form_counts
+        self._ranker = Ranker(mapping, morphology, form_counts) if morphology else None
+        self._keeps_spelling = keeps_spelling
+        self._remembered: Table = {}
+
+    def lemmas(self, forms: Sequence[str], tags: Sequence[str]) -> list[str]:
+        if sum(map(len, list(self._remembered.values()))) > _MOST_REMEMBERED:
+            self._remembered = {}
+        seen = {tag: self._of_tag(tag).words for tag in set(tags)}
+        remembered = {tag: self._remembered.setdefault(tag, {}) for tag in seen}
+        lemmas = [
+            seen[tag].get(form) or remembered[tag].get(form, "")
+            for form, tag in zip(forms, tags, strict=True)
+        ]
+        missing = [place for place, lemma in enumerate(lemmas) if not lemma]
+        found = self._unseen([forms[n] for n in missing], [tags[n] for n in missing])
+        for place, lemma in zip(missing, found, strict=True):
+            form = forms[place]
+            if "œ" in form and self._keeps_spelling:
+                lemma = lemma.replace("oe", "œ")
+            lemmas[place] = lemma = lemma or form
+            if len(form) <= _LONGEST_REMEMBERED:
+                remembered[tags[place]][form] = lemma
+        return lemmas
+
+    def _unseen(self, forms: list[str], tags: list[str]) -> list[str]:
+        """The lemmas of forms that the treebank does not have, so spelled, under these tags."""
+        keys, ranker = list(map(normalise, forms)), self._ranker
+        found = ranker.morphology.matches_of_keys(keys) if ranker and keys else [[]] * len(keys)
+        lemmas: list[str] = []
+        guesses: dict[int, list[str]] = {}
+        for form, key, tag, matches in zip(forms, keys, tags, found, strict=True):
+            if not key.isalpha() and self._keeps_spelling and _VERBATIM.match(key):
+                lemmas.append(form)
+                continue
+            tables, lower = self._of_tag(tag), key.lower()
+            listed = ranker.lemmas(key, tag, matches) if ranker and matches else []
+            lemma = _attested(tables, key, matches, listed)
+            if not lemma and listed:
+                lemma = listed[0]
+            elif not lemma:
+                guesses[len(lemmas)] = tables.guesser.candidates(lower)
+            elif lemma == lower != key and ranker and ranker.capitals(tag, key) == "keep":
+                lemma = key
+            lemmas.append(lemma)
+        classes: dict[str, int] = {}
+        if ranker and guesses:
+            words = list({word for candidates in guesses.values() for word in candidates})
+            numbers = ranker.morphology.transducer.look_up(words).tolist()
+            classes = dict(zip(words, numbers, strict=True))
+        for place, candidates in guesses.items():
+            key, tag = keys[place], tags[place]
+            best = self._best(candidates, tag, classes) if len(candidates) > 1 else candidates[0]
+            if ranker and found[place] and best != key.lower() and classes[best] == UNLISTED:
+                # The tag is probably wrong, and a real word is better than an invented one.
+                spelling, number = found[place][0]
+                lemmas[place] = edited(spelling, ranker.morphology.members(number)[0][1])
+            if not lemmas[place]:
+                lemmas[place] = self._of_tag(tag).guesser.spelled(forms[place], key, best)
+        return lemmas
+
+    def _best(self, candidates: list[str], tag: str, classes: dict[str, int]) -> str:
+        """The first candidate that is known as a lemma of this kind of word, or else the first."""
+        attested = self._form_counts(category_of(tag))
+        for word in candidates:
+            if word in attested:
+                return word
+            if self._ranker and (number := classes[word]) != UNLISTED:
+                edits = self._ranker.edits(tag, number)
+                if any(edit == (0, "") for edit, _ in edits):
+                    return word
+        return candidates[0]
+
+
+def _attested(tables: _TagTables, key: str, matches: list[Match], listed: list[str]) -> str:
+    """The treebank's lemma for another spelling of the form, or another tag of its category.
+
+    Another tag gives way if the dictionary lists its lemma, since it may list a more fitting one.
+    """
+    own, pooled, _ = tables
+    others = [spelling for spelling, _ in matches] if listed else [key.capitalize()]
+    for spelling in (key, key.lower(), *others):
+        if spelling in own:
+            return own[spelling]
+        if spelling in pooled:
+            return "" if pooled[spelling] in listed else pooled[spelling]
+    return ""

@@ -64,7 +64,8 @@ class Batch:
     def of_text(
         cls, raw: RawText, expand: bool = True, name: str = "", document: str = ""
     ) -> "Batch":
-        forms, tokens = number_spans(code_points(raw.text), raw.starts, raw.ends, absent="\n")
+        spelt = raw.mended()
+        forms, tokens = number_spans(code_points(spelt.text), spelt.starts, spelt.ends, absent="\n")
         check_forms(forms)
         batch = cls._of_tokens(forms, tokens, raw.first_token, expand)
         return replace(batch, raw=raw, name=name, document=document)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 NORMALISER_VERSION = 1
 """A model's keys are made from normalised forms, so it records which normaliser made them."""
@@ -14,10 +15,20 @@ _PLAIN = str.maketrans(
     | {"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae"}
 )
 _DIGIT_GROUP_MARK = re.compile(r"(?<=\d)_(?=\d)")
+# Ordering a run of combining marks takes quadratic time, so a long text is composed in pieces,
+# which end after an ASCII character that is not a letter where they can.
+_PIECE = re.compile(r".{1,200}\Z|.{0,199}[ -@]|.{200}", re.DOTALL)
+
+
+def composed(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
+    """As `unicodedata.normalize`, in linear time."""
+    if len(text) <= 200:
+        return unicodedata.normalize(form, text)
+    return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
 
 
 def normalise(form: str) -> str:
     """Straighten quotes, undo ligatures, compose accents and make every space plain."""
     if not form.isascii():
-        form = unicodedata.normalize("NFKC", form.translate(_PLAIN)) or form
+        form = composed(form.translate(_PLAIN), "NFKC") or form
     return _DIGIT_GROUP_MARK.sub(" ", form) if "_" in form else form

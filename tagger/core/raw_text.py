@@ -8,6 +8,30 @@ import numpy as np
 from tagchain.fst.arrays import Ints, Longs, offsets_of
 
 
+class Mend(NamedTuple):
+    """A part of a token that its form spells otherwise, such as a hyphen and a line break."""
+
+    start: int
+    end: int
+    replacement: str
+
+    def moved(self, shift: int) -> "Mend":
+        return Mend(self.start + shift, self.end + shift, self.replacement)
+
+
+def mended_text(text: str, mends: Sequence[Mend]) -> str:
+    parts, done = [], 0
+    for start, end, replacement in mends:
+        parts += text[done:start], replacement
+        done = end
+    return "".join([*parts, text[done:]]) if mends else text
+
+
+def mend_shifts(mends: Sequence[Mend]) -> Longs:
+    """How many characters are gone before the first mend, and after each."""
+    return np.cumsum([0, *(end - start - len(replacement) for start, end, replacement in mends)])
+
+
 class RawText(NamedTuple):
     """Whole sentences, with the white space before and after them. Places count from `text`.
 
@@ -22,6 +46,8 @@ class RawText(NamedTuple):
     ends: Longs
     first_token: Ints  # for each sentence, and then the number of tokens
     stops: Longs  # for each sentence
+    mends: Sequence[Mend] = ()  # each inside one token
+    fixed: bool = False  # whether the input gave the tokens, so that the search may not cut anew
 
     @classmethod
     def joined(cls, parts: Sequence["RawText"]) -> "RawText":
@@ -37,19 +63,35 @@ class RawText(NamedTuple):
         starts, ends, stops = map(np.concatenate, zip(*shifted, strict=True))
         stops[-1:] = len(text)
         first_token = offsets_of(np.concatenate([np.diff(part.first_token) for part in parts]))
-        return cls(text, first.offset, first.line, starts, ends, first_token, stops)
+        mends = [mend.moved(part.offset - first.offset) for part in parts for mend in part.mends]
+        fixed = any(part.fixed for part in parts)
+        return cls(text, first.offset, first.line, starts, ends, first_token, stops, mends, fixed)
 
     def before(self, offset: int) -> "RawText":
         """The sentences that start before that offset in the whole input."""
         count = int(np.searchsorted(self.starts[self.first_token[:-1]], offset - self.offset))
         tokens = self.first_token[count]
+        text = self.text[: self.stops[count - 1] if count else 0]
         return self._replace(
-            text=self.text[: self.stops[count - 1] if count else 0],
+            text=text,
             starts=self.starts[:tokens],
             ends=self.ends[:tokens],
             first_token=self.first_token[: count + 1],
             stops=self.stops[:count],
+            mends=[mend for mend in self.mends if mend.end < len(text)],
         )
+
+    def mended(self) -> "RawText":
+        """With a text in which each token is spelt as its form. Its places are not the input's."""
+        if not self.mends:
+            return self
+        shifts, places = mend_shifts(self.mends), [mend.end for mend in self.mends]
+        starts, ends, stops = (
+            each - shifts[np.searchsorted(places, each, "right")]
+            for each in (self.starts, self.ends, self.stops)
+        )
+        text = mended_text(self.text, self.mends)
+        return RawText(text, self.offset, self.line, starts, ends, self.first_token, stops)
 
     def space_ends(self) -> Longs:
         """Where the white space after each token ends."""
@@ -58,8 +100,9 @@ class RawText(NamedTuple):
         return ends
 
     def sentence_texts(self) -> list[str]:
-        """Each sentence from its first token to its last, line breaks included."""
-        return self._slices(self.starts[self.first_token[:-1]], self.ends[self.first_token[1:] - 1])
+        """Each sentence from its first token to its last, with the line breaks between tokens."""
+        raw = self.mended()
+        return raw._slices(raw.starts[raw.first_token[:-1]], raw.ends[raw.first_token[1:] - 1])
 
     def leading_spaces(self) -> list[str]:
         """For each sentence, the white space before it that no earlier sentence holds."""

@@ -6,10 +6,13 @@ from tagchain.fst.arrays import Longs
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ..defaults import MAX_WORD_CHARACTERS
-from .atoms import END, GAP, PARAGRAPH, START, TIGHT
+from .atoms import END, GAP, KIND, PARAGRAPH, START, TIGHT, Atom, atom_at, has, is_word
+from .certainties import certain_sentence_junction, certain_token_junction
+from .characters import LOWER, QUOTE
 from .clause import Clause, extend_clause, new_clause, sentence_junction
-from .conventions import ALWAYS, NEVER, Window, token_junction
 from .features import LOOKAHEAD, Bytes, sentence_features, token_features, window_at
+from .junctions import ALWAYS, NEVER, OPEN, Window, token_junction
+from .roles import KEPT, LINE_START
 
 INSIDE, TOKEN, SENTENCE = range(3)
 WEIGHT_UNIT = 32
@@ -31,7 +34,9 @@ class Weights(NamedTuple):
 
 
 @inner_kernel
-def mark_boundaries(atoms: Longs, weights: Weights, lines: bool, marks: Bytes) -> None:
+def mark_boundaries(
+    atoms: Longs, weights: Weights, certain: bool, lines: bool, marks: Bytes
+) -> None:
     """Set a mark for each row of `atoms`, and leave at INSIDE those that more text could change.
 
     The first atom begins a sentence. The last row is not an atom, but its gap can end a paragraph.
@@ -41,20 +46,25 @@ def mark_boundaries(atoms: Longs, weights: Weights, lines: bool, marks: Bytes) -
     for index in range(1, len(atoms)):
         while stop < index or (stop < len(atoms) - 1 and atoms[stop, GAP] != PARAGRAPH):
             stop += 1
-        reach = index + LOOKAHEAD + (atoms[stop, GAP] == TIGHT)
+        quoted = atoms[index - 1, KIND] >= QUOTE and atoms[index, GAP] != TIGHT
+        reach = index + LOOKAHEAD + (quoted or atoms[stop, GAP] == TIGHT)
         if reach > stop and atoms[stop, GAP] != PARAGRAPH:
             return
         mark = SENTENCE
         if index < stop:
-            window = window_at(atoms, index, first, stop)
-            clause = extend_clause(clause, window.left, window.right, token < index - 1)
-            word_full = atoms[index, END] - atoms[token, START] > MAX_WORD_CHARACTERS
+            left, right = atom_at(atoms, index - 1, first, stop), atom_at(atoms, index, first, stop)
+            clause = extend_clause(clause, left, right, token < index - 1)
             length = atoms[index, START] - atoms[first, START]
             full = tokens >= LONGEST_SENTENCE_TOKENS or length >= LONGEST_SENTENCE_CHARACTERS
-            if not (word_full or _ends_token(weights, window)):
-                mark = INSIDE
-            elif lines or not (full or _ends_sentence(weights, clause, window)):
+            if _is_plain_space(left, right) and not full:
                 mark = TOKEN
+            else:
+                window = window_at(atoms, index, first, stop)
+                word_full = atoms[index, END] - atoms[token, START] > MAX_WORD_CHARACTERS
+                if not (word_full or _ends_token(weights, certain, clause, window)):
+                    mark = INSIDE
+                elif lines or not (full or _ends_sentence(weights, certain, clause, window)):
+                    mark = TOKEN
         marks[index] = mark
         if mark != INSIDE:
             token, tokens = index, tokens + 1
@@ -63,18 +73,37 @@ def mark_boundaries(atoms: Longs, weights: Weights, lines: bool, marks: Bytes) -
 
 
 @subroutine
-def _ends_token(weights: Weights, window: Window) -> bool:
-    junction = token_junction(window)
+def _is_plain_space(left: Atom, right: Atom) -> bool:
+    """Whether this is the commonest junction, which ends a token and never a sentence."""
+    spaced = right.gap != TIGHT and not has(right, KEPT | LINE_START)
+    return spaced and right.kind == LOWER and is_word(left)
+
+
+@subroutine
+def junction_of_tokens(certain: bool, clause: Clause, window: Window) -> int:
+    junction = certain_token_junction(clause, window) if certain else OPEN
+    return token_junction(window) if junction == OPEN else junction
+
+
+@subroutine
+def junction_of_sentences(certain: bool, clause: Clause, window: Window) -> int:
+    junction = certain_sentence_junction(clause, window) if certain else OPEN
+    return sentence_junction(clause, window) if junction == OPEN else junction
+
+
+@subroutine
+def _ends_token(weights: Weights, certain: bool, clause: Clause, window: Window) -> bool:
+    junction = junction_of_tokens(certain, clause, window)
     if junction in (NEVER, ALWAYS):
         return junction == ALWAYS
     return _cuts(weights.tokens, junction, token_features(junction, window))
 
 
 @subroutine
-def _ends_sentence(weights: Weights, clause: Clause, window: Window) -> bool:
-    junction = sentence_junction(clause, window)
-    if junction == NEVER:
-        return False
+def _ends_sentence(weights: Weights, certain: bool, clause: Clause, window: Window) -> bool:
+    junction = junction_of_sentences(certain, clause, window)
+    if junction in (NEVER, ALWAYS):
+        return junction == ALWAYS
     features = sentence_features(junction, clause, window, weights.commonness)
     return _cuts(weights.sentences, junction, features)
 

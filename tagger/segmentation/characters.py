@@ -8,6 +8,7 @@ composed and decomposed, give the same key.
 
 import sys
 import unicodedata
+from functools import cache
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from ..core.normalisation import normalise
 
 KEY_BASE = 16_777_619
 KEY_MASK = (1 << 32) - 1
+IS_FINAL_QUOTE = 1 << 48
 
 _KIND_OF_CHARACTER = (
     {"\n": NEWLINE, "\r": RETURN, "\u200d": JOINER, "«": OPENING_QUOTE, "»": CLOSING_QUOTE}
@@ -55,29 +57,40 @@ _TRAITS = np.zeros(sys.maxunicode + 1, np.int64)
 
 
 def traits_of(text: str) -> Longs:
-    """For each character: its kind in byte 0, its plain length in byte 1, and then its key."""
+    """For each character: its kind in byte 0, its plain length in byte 1, and then its key.
+
+    Above these is the bit IS_FINAL_QUOTE.
+    """
     codes = code_points(text)
     traits = _TRAITS.take(codes)
     if not traits.all():
         for code in set(codes[traits == 0].tolist()):
-            plain = _fold(chr(code))
-            _TRAITS[code] = _kind(chr(code)) | len(plain) << 8 | _hash(plain) << 16
+            character = chr(code)
+            letters = _fold(character)
+            final = IS_FINAL_QUOTE * (unicodedata.category(character) == "Pf")
+            _TRAITS[code] = _kind(character) | len(letters) << 8 | key_of(letters) << 16 | final
         traits = _TRAITS.take(codes)
     return traits
 
 
 def keys_of(words: str) -> tuple[int, ...]:
     """The key of each of the space-separated words, in a form that compiled code can search."""
-    return tuple(_hash(word) for word in words.split())
+    return tuple(key_of(word) for word in words.split())
 
 
-def _hash(plain: str) -> int:
+def plain(word: str) -> str:
+    """The letters from which a word's key is made."""
+    return word.lower() if word.isascii() else "".join(map(_fold, word))
+
+
+def key_of(letters: str) -> int:
     key = 0
-    for character in plain:
+    for character in letters:
         key = (key * KEY_BASE + ord(character)) & KEY_MASK
     return key
 
 
+@cache
 def _fold(character: str) -> str:
     parts = unicodedata.normalize("NFKD", normalise(character).casefold())
     return "".join(part for part in parts if _kind(part) not in (MARK, JOINER))

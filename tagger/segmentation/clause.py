@@ -5,9 +5,9 @@ from typing import NamedTuple
 from tagchain.fst.compiled.jit import subroutine
 
 from . import characters as kinds
-from . import conventions as junctions
-from .atoms import TIGHT, Atom, is_word
-from .conventions import DOT, DOUBLE_QUOTE, Window, leads_on
+from . import junctions, roles
+from .atoms import TIGHT, Atom, has, is_word
+from .junctions import DOT, DOUBLE_QUOTE, SINGLE_QUOTE, Window, leads_on
 
 
 class Clause(NamedTuple):
@@ -21,17 +21,28 @@ class Clause(NamedTuple):
     last_word: Atom
     last_mark: Atom  # closing quotes and brackets aside
     abbreviated: int
+    item: bool  # whether it starts with the mark or number of an item of a list
+    single_quoted: bool
+    quotes: int
+    ideographs: int
 
 
 @subroutine
 def new_clause() -> Clause:
-    blank = Atom(0, 0, 0, 0)
-    return Clause(blank, 0, 0, 0, 0, blank, blank, 0)
+    blank = Atom(0, 0, 0, 0, 0)
+    return Clause(blank, 0, 0, 0, 0, blank, blank, 0, False, False, 0, 0)
 
 
 @subroutine
 def extend_clause(clause: Clause, atom: Atom, following: Atom, joined: bool) -> Clause:
-    opening, words, lower_case_words, brackets, quoted, last_word, last_mark, abbreviated = clause
+    opening, words, lower_case_words, brackets, quoted, last_word, last_mark, abbreviated = clause[
+        :8
+    ]
+    item, single_quoted = clause.item, clause.single_quoted
+    if not last_mark.kind:
+        item = _opens_item(atom, following)
+    if atom.key == SINGLE_QUOTE and not joined:
+        single_quoted = atom.gap != TIGHT and following.gap == TIGHT
     if not _closes(clause, atom, following):
         last_mark, abbreviated = atom, int(joined and atom.key == DOT)
     if is_word(atom):
@@ -43,8 +54,29 @@ def extend_clause(clause: Clause, atom: Atom, following: Atom, joined: bool) -> 
         quoted = int(last_mark == atom)
     brackets = max(0, brackets + (atom.kind == kinds.OPENING) - (atom.kind == kinds.CLOSING))
     return Clause(
-        opening, words, lower_case_words, brackets, quoted, last_word, last_mark, abbreviated
+        opening,
+        words,
+        lower_case_words,
+        brackets,
+        quoted,
+        last_word,
+        last_mark,
+        abbreviated,
+        item,
+        single_quoted,
+        clause.quotes + (atom.key == DOUBLE_QUOTE),
+        clause.ideographs + (atom.kind == kinds.IDEOGRAPH),
     )
+
+
+@subroutine
+def _opens_item(atom: Atom, following: Atom) -> bool:
+    if following.gap != TIGHT or has(atom, roles.BULLET):
+        return has(atom, roles.BULLET | roles.DASH)
+    if atom.kind == kinds.DIGIT:
+        return atom.size <= 3 and (following.key == DOT or following.kind == kinds.CLOSING)
+    lettered = atom.kind == kinds.LOWER and (atom.size == 1 or has(atom, roles.ROMAN))
+    return lettered and following.kind == kinds.CLOSING
 
 
 @subroutine

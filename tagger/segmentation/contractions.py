@@ -13,10 +13,12 @@ from itertools import accumulate, pairwise
 from ..core.normalisation import normalise
 from ..core.sentence import Sentence
 from ..storage.section import Fields, Section, component
+from .conventions import Conventions
 from .word_graph import Reading
 
 Split = tuple[str, ...]
 """The words of a reading, in the spelling of `fold`."""
+_LONGEST_STACK = 40
 
 
 def fold(form: str) -> str:
@@ -29,19 +31,28 @@ class Contractions:
 
     by_token: dict[str, list[Split]]
     endings: dict[str, bool]  # a word that sticks to any host, and whether it always comes off
+    stacking: bool = True  # whether a host may be a contraction itself, as in `shouldn't've`
+    clipped: tuple[str, ...] = ()  # endings such as that of `goin'`, from which nothing comes off
 
     def readings_of(self, token: str) -> list[Reading]:
+        if self.stacking and not token.isprintable() and len(token) <= _LONGEST_STACK:
+            # Direction marks and the like must not hide a contraction.
+            visible = "".join(filter(str.isprintable, normalise(token)))
+            found = self.readings_of(visible) if visible else []
+            return [Reading(name, words if words[1:] else (token,)) for name, words in found]
         folded = fold(token)
         if (splits := self.by_token.get(folded)) is not None:
             if splits == [(folded,)]:
                 return []
             return [Reading("\t".join((folded, *s)), _spell(s, token, folded)) for s in splits]
-        if not folded.endswith(self._longest_first):
+        if not folded.endswith(self._longest_first) or folded.endswith(self.clipped):
             return []
         ending = next(filter(folded.endswith, self._longest_first))
         words = _spell((folded.removesuffix(ending), ending), token, folded)
         if not all(words):
             return []
+        if self.stacking and len(token) <= _LONGEST_STACK and (inner := self.readings_of(words[0])):
+            words = (*max((reading.words for reading in inner), key=len), words[1])
         split = Reading(f"\t{ending}\t", words)
         return [split] if self.endings[ending] else [Reading(f"\t{ending}", (token,)), split]
 
@@ -60,6 +71,8 @@ class Contractions:
             "contractions",
             1,
             {
+                "stacking": self.stacking,
+                "clipped": list(self.clipped),
                 "tokens": [token for token, _ in splits],
                 "splits": ["\t".join(split) for _, split in splits],
                 "certain_endings": [ending for ending, certain in self.endings.items() if certain],
@@ -77,7 +90,10 @@ class Contractions:
         for token, split in zip(tokens, section.strings("splits", len(tokens)), strict=True):
             by_token.setdefault(token, []).append(tuple(split.split("\t")))
         endings = dict.fromkeys(section.strings("certain_endings"), True)
-        return cls(by_token, endings | dict.fromkeys(section.strings("possible_endings"), False))
+        endings |= dict.fromkeys(section.strings("possible_endings"), False)
+        return cls(
+            by_token, endings, section.value("stacking", bool), tuple(section.strings("clipped"))
+        )
 
 
 def _spell(split: Split, token: str, folded: str) -> Split:
@@ -111,8 +127,11 @@ _POSSIBLE_ENDING, _CERTAIN_ENDING = 0.2, 0.97
 """The share of the distinct tokens with an ending from which it must come off."""
 
 
-def learn_contractions(corpora: Sequence[Sequence[Sentence]]) -> Contractions:
-    counts = _count_splits(corpora)
+def learn_contractions(
+    corpora: Sequence[Sequence[Sentence]], conventions: Conventions | None = None
+) -> Contractions:
+    """The contractions of `conventions` are added where the corpora lack the token."""
+    counts, conventions = _count_splits(corpora), conventions or Conventions()
     endings = _productive_endings(counts)
     by_ending = Contractions({}, endings)
     by_token = {}
@@ -123,7 +142,10 @@ def learn_contractions(corpora: Sequence[Sequence[Sentence]]) -> Contractions:
         # A token seen once is left to the endings if they allow it, so that they get trained.
         if set(kept) != set(implied) and not (total == 1 and kept[0] in implied):
             by_token[token] = kept
-    return Contractions(by_token, endings)
+    for token, words in conventions.contractions.items():
+        if token not in counts:
+            by_token[token] = [tuple(words.split())]
+    return Contractions(by_token, endings, clipped=tuple(conventions.endings))
 
 
 def _count_splits(corpora: Sequence[Sequence[Sentence]]) -> dict[str, Counter[Split]]:

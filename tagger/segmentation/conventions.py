@@ -1,146 +1,123 @@
-"""The default splitter: what kind of junction two atoms make, and whether to cut there.
+"""A language's conventions of writing, as data that a model carries.
 
-A trained model learns a treebank's exceptions within each kind of junction, so a kind that the
-treebank never shows keeps its default.
+Conventions.read       from a TOML file, whose keys are those of `LISTS` and three tables
+Conventions.default    those of the splitter that has no model
+Conventions.respelled  a form as the lexicon is likelier to know it
 """
 
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
-from tagchain.fst.compiled.jit import subroutine
+from ..errors import InputError
+from ..storage.section import Fields, Section
+from . import roles
+from .characters import plain
 
-from . import characters as kinds
-from .atoms import ONE_SPACE, TIGHT, Atom, is_letters, is_word
-from .characters import keys_of
-
-# A junction's kind is positive where the default is to cut. No model overrules ALWAYS or NEVER.
-NEVER, ALWAYS = 0, 1
-PUNCTUATION, DIGIT_GROUP, CLITIC, ELISION, FULL_STOP, RESTART, CAPITALS, SHORTENED_END = range(
-    2, 10
-)
-COMPOUND, NUMBER, APOSTROPHE, ABBREVIATION, INITIAL, DOTTED, RUN, PREFIX = range(-8, 0)
-VARIANT, AFTER_CLITIC_HYPHEN, NO_STOP, LOWER_CASE, NAME, NUMBERING = range(-14, -8)
-
-(HYPHEN, DOT, COMMA, SINGLE_QUOTE, DOUBLE_QUOTE) = keys_of("- . , ' \"")
-(_PRONOUN_I,) = keys_of("i")
-_IN_COMPOUNDS = keys_of("- _ & ·")
-_IN_NUMBERS = keys_of(". , : /")
-_PREFIXES = keys_of("@ #")
-_ELIDED = keys_of("c d j l m n s t qu jusqu lorsqu puisqu quoiqu")
-_CLITICS = keys_of("je tu il elle on nous vous ils elles ce moi toi lui leur t y")
-_LAST_CLITICS = keys_of("le la les en")
-_BEFORE_NO_CLITIC = keys_of("t rendez celui celle ceux celles")
-_VARIANTS = keys_of("s e es x ne le")
-# Abbreviations that lead into what follows, that may end a sentence, and that are also words.
-_LEADING = keys_of("mr mrs dr prof st ste mt messrs cf vs viz av approx capt lt sgt")
-_TRAILING = keys_of("etc inc ltd corp jr sr bros dept ave blvd ibid")
-_BEFORE_NUMBERS = keys_of(
-    "p pp no nos art vol fig chap ch sec tel ext ca env ref jan janv feb fevr apr avr aug juil"
-    " sep sept oct nov dec"
-)
-_CAPITALISED = keys_of("mm ms gen gov sen rev")
+LISTS = {
+    "leading": roles.LEADING,  # abbreviations that announce what follows: Dr.
+    "trailing": roles.TRAILING,  # those that may end a sentence: etc.
+    "before_numbers": roles.BEFORE_NUMBERS,  # those that may also be words: fig.
+    "capitalised": roles.CAPITALISED,  # those that are words in lower case: Gen.
+    "lower_case": roles.LOWER_CASE,  # single small letters: the z. of z. B.
+    "elided": roles.ELIDED,  # words that end in an apostrophe: l'
+    "clitics": roles.CLITIC,  # words that start with a hyphen: -il
+    "last_clitics": roles.LAST_CLITIC,  # the same, unless a compound goes on: -la
+    "no_clitic_after": roles.NO_CLITIC_AFTER,  # as in rendez-vous
+    "capital_words": roles.CAPITAL_WORD,  # capital letters that are words, not initials: I
+    "reporting": roles.REPORTING,  # verbs that report speech: asked
+    "conjunctions": 0,  # words that follow an open hyphen: pre- and post-war
+}
+_TABLES = ("variants", "endings", "contractions")
+_VARIANT_MARK = re.compile(r"[-.·•⋅‧()]+")
+_LONGEST_RESPELLED = 60
 
 
-class Window(NamedTuple):
-    """The atoms round a junction, which lies between `left` and `right`."""
+@dataclass(frozen=True)
+class Conventions:
+    lists: Mapping[str, frozenset[str]] = field(default_factory=dict)  # spelt as `plain` does
+    # The optional endings of inclusive writing, each with what it adds to the plain word.
+    variants: Mapping[str, str] = field(default_factory=dict)
+    endings: Mapping[str, str] = field(default_factory=dict)  # each with its full spelling
+    contractions: Mapping[str, str] = field(default_factory=dict)  # each with its words, spaced
+    ignored: str = ""  # invisible characters that make no difference to a word
 
-    left3: Atom
-    left2: Atom
-    left: Atom
-    right: Atom
-    right2: Atom
-    right3: Atom
-    right4: Atom  # to be trusted only where no space precedes it
+    @classmethod
+    def read(cls, path: Path | str) -> "Conventions":
+        """A list is one string of words. Raises InputError for a key that means nothing."""
+        import tomllib
 
+        data = tomllib.loads(Path(path).read_text("utf-8"))
+        if unknown := sorted(data.keys() - {*LISTS, *_TABLES}):
+            raise InputError(f"{path}: {unknown[0]!r} is none of {', '.join((*LISTS, *_TABLES))}")
+        lists = {name: frozenset(map(plain, data[name].split())) for name in LISTS if name in data}
+        return cls(lists, *(data.get(name, {}) for name in _TABLES))
 
-@subroutine
-def token_junction(window: Window) -> int:
-    left3, left2, left, right, right2, right3, right4 = window
-    if right.gap != TIGHT:
-        grouped = left.kind == right.kind == kinds.DIGIT and left.size <= 3 and right.size == 3
-        return DIGIT_GROUP if grouped and right.gap == ONE_SPACE else ALWAYS
-    if _stands_alone(left) or _stands_alone(right):
-        return ALWAYS
-    if is_word(left) and is_word(right):
-        return COMPOUND
-    if left2.gap == TIGHT and _is_variant(left3, left2, left, right):
-        return VARIANT
-    if left.kind == kinds.CLOSING and left3.kind == kinds.OPENING and left3.gap == TIGHT:
-        return VARIANT if left2.key in _VARIANTS and right.key in _VARIANTS else PUNCTUATION
-    if is_word(left) and is_word(right2) and right2.gap == TIGHT:
-        junction = _inside_word(left, right, right2, right3, right4)
-        return APOSTROPHE if junction == ELISION else junction
-    if is_word(left2) and is_word(right) and left.gap == TIGHT:
-        junction = _inside_word(left2, left, right, right2, right3)
-        return AFTER_CLITIC_HYPHEN if junction == CLITIC else junction
-    if right2.gap == right3.gap == TIGHT and left.key == DOT and right.key == HYPHEN:
-        return NEVER if left2.size == right2.size == 1 and right3.key == DOT else PUNCTUATION
-    if left2.key == DOT and left.key == HYPHEN and left.gap == TIGHT:
-        return NEVER if left3.size == right.size == 1 and right2.key == DOT else PUNCTUATION
-    if right.key == DOT and is_letters(left):
-        return _before_period(left3, left2, left, right2)
-    if right.key == SINGLE_QUOTE and left.key in _ELIDED and left2.key != SINGLE_QUOTE:
-        return APOSTROPHE
-    if left.kind == right.kind == kinds.STOP:
-        return RUN
-    if left.key in _PREFIXES and is_letters(right):
-        return PREFIX
-    return PUNCTUATION
+    @classmethod
+    def default(cls) -> "Conventions":
+        return cls.read(Path(__file__).with_name("default.toml"))
 
+    def words(self, name: str) -> frozenset[str]:
+        return self.lists.get(name, frozenset())
 
-@subroutine
-def leads_on(word: Atom) -> bool:
-    """Whether this abbreviation or initial announces more of the same sentence."""
-    return word.size == 1 or word.key in _LEADING or word.key in _CAPITALISED
+    def __or__(self, other: "Conventions") -> "Conventions":
+        """Both together. Where their tables differ, the other's entry stands."""
+        return Conventions(
+            {name: self.words(name) | other.words(name) for name in LISTS},
+            {**self.variants, **other.variants},
+            {**self.endings, **other.endings},
+            {**self.contractions, **other.contractions},
+            "".join(sorted({*self.ignored, *other.ignored})),
+        )
 
+    def words_by_role(self) -> dict[int, Iterable[str]]:
+        listed = {role: self.words(name) for name, role in LISTS.items() if role}
+        return {**listed, roles.VARIANT: list(map(plain, self.variants))}
 
-@subroutine
-def _stands_alone(atom: Atom) -> bool:
-    return kinds.LINK <= atom.kind <= kinds.FLAG or atom.key == DOUBLE_QUOTE
+    def respelled(self, form: str) -> str:
+        """Without invisible characters, clipped endings and optional ones."""
+        if len(form) > _LONGEST_RESPELLED:
+            return form
+        if not form.isprintable():
+            form = form.translate(self._deletions) or form
+        if ending := self.ending_of(form):
+            full = self.endings[ending]
+            return form[: -len(ending)] + (full.upper() if form.isupper() else full)
+        if self.variants:
+            word, *parts = _VARIANT_MARK.split(form.removesuffix(")"))
+            if parts and len(word) > 1 and word.isalpha():
+                added = [self.variants.get(part.lower()) for part in parts]
+                if None not in added:
+                    closed = word.lower().endswith(tuple(filter(None, self.variants.values())))
+                    last = "" if closed else added[-1] or ""
+                    return word + (last.upper() if form.isupper() else last)
+        return form
 
+    def ending_of(self, form: str) -> str:
+        """The listed ending that the form has, or an empty string."""
+        lower = form.lower().replace("’", "'")
+        return next(filter(lower.endswith, self.endings), "")
 
-@subroutine
-def _inside_word(before: Atom, mark: Atom, after: Atom, beyond: Atom, last: Atom) -> int:
-    if before.kind == after.kind == kinds.DIGIT and mark.key in _IN_NUMBERS:
-        return NUMBER
-    if mark.key == HYPHEN and is_letters(before) and before.key not in _BEFORE_NO_CLITIC:
-        goes_on = beyond.key == HYPHEN and last.gap == TIGHT and last.key not in _CLITICS
-        if after.key in _CLITICS or (after.key in _LAST_CLITICS and not goes_on):
-            return CLITIC
-    if _is_variant(before, mark, after, beyond):
-        return VARIANT
-    if mark.key == SINGLE_QUOTE:
-        return ELISION if before.key in _ELIDED else APOSTROPHE
-    if mark.key == DOT:
-        if before.size <= 2 and after.size == 1:
-            return ABBREVIATION
-        return FULL_STOP if after.kind == kinds.TITLE and before.size > 2 else DOTTED
-    return COMPOUND if mark.key in _IN_COMPOUNDS else PUNCTUATION
+    @cached_property
+    def _deletions(self) -> dict[int, None]:
+        return dict.fromkeys(map(ord, self.ignored))
 
+    def to_fields(self) -> Fields:
+        fields: Fields = {name: sorted(self.words(name)) for name in LISTS}
+        for name, table in (("variants", self.variants), ("endings", self.endings)):
+            fields |= {name: list(table), f"plain_{name}": list(table.values())}
+        return fields | {"ignored": self.ignored}
 
-@subroutine
-def _is_variant(word: Atom, opening: Atom, ending: Atom, closing: Atom) -> bool:
-    """Whether these spell a word with an optional ending, such as `élu(e)`."""
-    bracketed = opening.kind == kinds.OPENING and closing.kind == kinds.CLOSING
-    return bracketed and is_letters(word) and ending.key in _VARIANTS
+    @classmethod
+    def from_section(cls, section: Section) -> "Conventions":
+        """The contractions are not among the fields: a model keeps them with those it learned."""
 
+        def table(name: str) -> dict[str, str]:
+            keys = section.strings(name) if name in section else []
+            values = section.strings(f"plain_{name}", len(keys)) if keys else []
+            return dict(zip(keys, values, strict=True))
 
-@subroutine
-def _before_period(left3: Atom, left2: Atom, word: Atom, following: Atom) -> int:
-    attached = word.gap == TIGHT
-    if attached and left2.key == DOT and word.size == 1 and is_letters(left3):
-        return ABBREVIATION
-    if attached and (is_word(left2) or (left2.key == SINGLE_QUOTE and word.size == 1)):
-        return FULL_STOP
-    if word.key in _LEADING or word.key in _TRAILING:
-        may_end = word.key in _TRAILING and following.kind not in (kinds.LOWER, kinds.PAUSE)
-        return ABBREVIATION if may_end or not following.kind else NEVER
-    if following.key == COMMA:
-        return ABBREVIATION
-    if word.key in _BEFORE_NUMBERS and following.kind == kinds.DIGIT:
-        return ABBREVIATION
-    if word.key in _CAPITALISED and word.kind != kinds.LOWER:
-        return ABBREVIATION
-    in_capitals = left2.kind == kinds.UPPER and following.kind != kinds.TITLE
-    pronoun = word.key == _PRONOUN_I and left2.kind == kinds.LOWER
-    initial = word.size == 1 and word.kind == kinds.UPPER and not (in_capitals or pronoun)
-    return INITIAL if initial else FULL_STOP
+        lists = {name: frozenset(section.strings(name)) for name in LISTS if name in section}
+        return cls(lists, table("variants"), table("endings"), {}, section.value("ignored", str))

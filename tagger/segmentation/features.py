@@ -7,10 +7,10 @@ from tagchain.fst.arrays import Longs
 from tagchain.fst.compiled.jit import subroutine
 
 from . import characters as kinds
-from . import conventions as junctions
+from . import junctions
 from .atoms import TIGHT, Atom, atom_at, is_letters, is_word
 from .clause import Clause
-from .conventions import DOT, DOUBLE_QUOTE, Window
+from .junctions import DOT, DOUBLE_QUOTE, Window
 
 Bytes = NDArray[np.int8]
 

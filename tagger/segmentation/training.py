@@ -2,7 +2,8 @@
 
 import random
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,18 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from ..core.sentence import Sentence
 from ..defaults import SEED
 from .atoms import KEY, KIND, START, find_atoms
-from .boundaries import INSIDE, SENTENCE, TOKEN, WEIGHT_UNIT, Weights
-from .characters import LOWER
-from .clause import extend_clause, new_clause, sentence_junction
-from .conventions import ALWAYS, NEVER, token_junction
+from .boundaries import (
+    INSIDE,
+    SENTENCE,
+    TOKEN,
+    WEIGHT_UNIT,
+    Weights,
+    junction_of_sentences,
+    junction_of_tokens,
+)
+from .characters import IDEOGRAPH, LOWER, traits_of
+from .clause import extend_clause, new_clause
+from .conventions import Conventions
 from .features import (
     SENTENCE_FEATURES,
     TOKEN_FEATURES,
@@ -25,7 +34,10 @@ from .features import (
     token_features,
     window_at,
 )
+from .junctions import ALWAYS, NEVER
+from .observation import observed_conventions
 from .segmenter import Segmenter
+from .vocabulary import Vocabulary
 
 _NO_SPACE = "SpaceAfter=No"
 _TABLE_SIZE = 1 << 18
@@ -38,8 +50,24 @@ class Sample(NamedTuple):
     token_starts: list[int]
 
 
-def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> Segmenter:
-    """A splitter for these corpora; the default one if none of their sentences has a text."""
+def train_segmenter(
+    corpora: Sequence[Sequence[Sentence]],
+    seed: int = SEED,
+    conventions: Conventions | None = None,
+    words: Iterable[str] = (),
+) -> Segmenter:
+    """A splitter for these corpora. If none of their sentences has a text, it has no weights.
+
+    `conventions` add to those that the corpora show, and `words` to their vocabulary, by which
+    hyphens at line ends are judged.
+    """
+    sentences = [sentence for corpus in corpora for sentence in corpus]
+    forms = [[token.form for token in sentence.token_ranges()] for sentence in sentences]
+    known = observed_conventions(forms, Conventions() if conventions else Conventions.default())
+    known |= conventions or Conventions()
+    texts = (each.text or " ".join(tokens) for each, tokens in zip(sentences, forms, strict=True))
+    vocabulary = Vocabulary.of([*texts, *words])
+    segmenter = replace(Segmenter.default(), conventions=known, vocabulary=vocabulary)
     shuffler = random.Random(seed)
     samples: list[Sample] = []
     for corpus in corpora:
@@ -50,16 +78,17 @@ def train_segmenter(corpora: Sequence[Sequence[Sentence]], seed: int = SEED) -> 
             samples += shuffler.sample(own, len(own))
     text, gold = _running_text(samples)
     if not text:
-        return Segmenter.default()
-    atoms = find_atoms(text)
-    marks = gold[atoms[:, START]]
+        return replace(segmenter, conventions=Conventions.default() | known)
+    atoms = find_atoms(text, segmenter.knowledge)
     counts = np.bincount(atoms[:-1, KEY] % _TABLE_SIZE, atoms[:-1, KIND] == LOWER, _TABLE_SIZE)
     commonness = np.digitize(counts, (2, 8, 64)).astype(np.int8)
+    atoms = find_atoms(text, segmenter.knowledge._replace(commonness=commonness))
+    marks = gold[atoms[:, START]]
     tokens = np.empty((len(atoms), 1 + TOKEN_FEATURES), np.int32)
     sentences = np.empty((len(atoms), 1 + SENTENCE_FEATURES), np.int32)
     token_count, sentence_count = _collect_examples(atoms, marks, commonness, tokens, sentences)
     tables = _fit(tokens[:token_count], seed), _fit(sentences[:sentence_count], seed)
-    return Segmenter(Weights(*tables, commonness))
+    return replace(segmenter, weights=Weights(*tables, commonness))
 
 
 def _with_texts(corpus: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
@@ -84,14 +113,16 @@ def _running_text(samples: list[Sample]) -> tuple[str, Bytes]:
     size = 0
     for text, starts in samples:
         if starts:
-            texts.append(text)
+            # Sentences touch where words do.
+            unspaced = not text.isascii() and np.mean(traits_of(text) & 255 == IDEOGRAPH) > 0.5
+            texts.append(text if unspaced else text + " ")
             tokens += (size + start for start in starts)
             firsts.append(size + starts[0])
-            size += len(text) + 1
-    marks = np.full(size, INSIDE, np.int8)
+            size += len(texts[-1])
+    marks = np.full(size + 1, INSIDE, np.int8)
     marks[tokens] = TOKEN
     marks[firsts] = SENTENCE
-    return " ".join(texts), marks
+    return "".join(texts), marks
 
 
 def _token_starts(sentence: Sentence, text: str) -> list[int]:
@@ -112,16 +143,16 @@ def _collect_examples(
 ) -> tuple[int, int]:
     """Fill a row for each open decision: whether to cut, and then the features."""
     first = token_count = sentence_count = 0
-    clause = new_clause()
+    clause, certain = new_clause(), np.bool_(True)
     for index in range(1, len(atoms) - 1):
         window = window_at(atoms, index, first, len(atoms) - 1)
-        junction = token_junction(window)
+        clause = extend_clause(clause, window.left, window.right, marks[index - 1] == INSIDE)
+        junction = junction_of_tokens(certain, clause, window)
         if junction not in (NEVER, ALWAYS):
             _record(tokens[token_count], marks[index] != INSIDE, token_features(junction, window))
             token_count += 1
-        clause = extend_clause(clause, window.left, window.right, marks[index - 1] == INSIDE)
-        junction = sentence_junction(clause, window)
-        if marks[index] != INSIDE and junction != NEVER:
+        junction = junction_of_sentences(certain, clause, window)
+        if marks[index] != INSIDE and junction not in (NEVER, ALWAYS):
             features = sentence_features(junction, clause, window, commonness)
             _record(sentences[sentence_count], marks[index] == SENTENCE, features)
             sentence_count += 1

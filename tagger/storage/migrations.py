@@ -6,7 +6,24 @@ never follow a change of the defaults.
 
 from collections.abc import Callable
 
+import numpy as np
+
 from .section import Fields, Section, component
+
+_FORMAT_1_CONVENTIONS = {
+    "leading": "mr mrs dr prof st ste mt messrs cf vs viz av approx capt lt sgt",
+    "trailing": "etc inc ltd corp jr sr bros dept ave blvd ibid",
+    "before_numbers": "p pp no nos art vol fig chap ch sec tel ext ca env ref jan janv feb fevr"
+    " apr avr aug juil sep sept oct nov dec",
+    "capitalised": "mm ms gen gov sen rev",
+    "elided": "c d j l m n s t qu jusqu lorsqu puisqu quoiqu",
+    "clitics": "je tu il elle on nous vous ils elles ce moi toi lui leur t y",
+    "last_clitics": "le la les en",
+    "no_clitic_after": "t rendez celui celle ceux celles",
+    "capital_words": "i",
+    "variants": "s e es x ne le",
+    "plain_variants": "s e es x ne le",
+}
 
 
 def _from_format_1(fields: Fields) -> Fields:
@@ -14,6 +31,8 @@ def _from_format_1(fields: Fields) -> Fields:
     settings = section.section("settings")
     learned = settings.value("weights", str) == "learned"
     beam = 12.0 if not learned else 2.5 if settings.value("context", bool) else 6.0
+
+    lists = {name: words.split() for name, words in _FORMAT_1_CONVENTIONS.items()}
 
     def described(name: str, kind: str, **more: object) -> Fields:
         return component(kind, 1, section.value(name, dict) | more)
@@ -30,8 +49,14 @@ def _from_format_1(fields: Fields) -> Fields:
             if learned
             else described("lexicon", "counted")
         ),
-        "contractions": described("contractions", "contractions"),
-        "segmenter": described("segmenter", "junctions"),
+        "contractions": described("contractions", "contractions", stacking=False, clipped=[]),
+        "segmenter": described(
+            "segmenter",
+            "junctions",
+            conventions=lists | {"ignored": ""},
+            vocabulary=np.zeros(0, np.uint8),
+            certain=False,
+        ),
         "lemmatiser": described("lemmatiser", "suffixes") if "lemmatiser" in section else None,
     }
 

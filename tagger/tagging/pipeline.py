@@ -11,6 +11,7 @@ What plain tagging does not need is imported late, to keep its start short.
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +26,7 @@ from ..core.sentence import Sentence
 from ..errors import InputError
 from ..model.model import Model
 from ..segmentation.segmenter import Segmenter
+from .asides import find_asides, with_asides, without_asides
 from .decoder import Decoder, Decoding
 from .steering import steer
 
@@ -64,26 +66,33 @@ class Pipeline:
     def model(self) -> Model:
         return self.decoder.model
 
-    @property
+    @cached_property
     def segmenter(self) -> Segmenter:
-        """The splitter for raw text."""
-        return self.model.segmenter
+        """The splitter for raw text: the model's, keeping the dictionary's entries whole."""
+        segmenter = self.model.segmenter
+        return segmenter.keeping(self.dictionary.entries) if self.dictionary else segmenter
 
     def run(self, batch: Batch) -> Batch:
         """The batch with its words, and with every column that the model and the options give."""
-        decoding = self.search(batch)
-        return self.fill(batch, decoding, self._posterior_if_shown(decoding))
+        asides = self._asides(batch)
+        read = batch if asides is None else without_asides(batch, asides)
+        decoding = self.search(read)
+        tagged = self.fill(read, decoding, self._posterior_if_shown(decoding))
+        return tagged if asides is None else with_asides(batch, asides, tagged)
 
     def search(self, batch: Batch) -> Decoding:
         """The lattices of a batch, and their shortest paths. Logs each unmet constraint."""
         steered = steer(batch, self.model, self.keep_tags, self.dictionary)
+        written = steered.graph.forms
+        steered = replace(steered, graph=steered.graph._replace(forms=self._respelled(written)))
         unmet: list[int] = []
         if self.constraint and len(batch):
             steered, lattices, unmet = steered.constrained(self.decoder, self.constraint)
             _report_unmet(batch, unmet)
         else:
             lattices = steered.lattices(self.decoder)
-        decoding = self.decoder.search(steered.graph, lattices, self.engine, self.exact)
+        graph = steered.graph._replace(forms=written)
+        decoding = self.decoder.search(graph, lattices, self.engine, self.exact)
         return decoding._replace(steered=steered.entry_of_edge, unmet=unmet)
 
     def with_tags(self, batch: Batch, decoding: Decoding) -> Batch:
@@ -103,7 +112,10 @@ class Pipeline:
         batch = self.with_tags(batch, decoding)
         columns, values = dict(batch.columns), dict(batch.values)
         if self.model.lemmatiser:
-            columns["lemma"] = self.model.lemmatiser.column(batch)
+            respelled = replace(batch, forms=self._respelled(batch.forms))
+            columns["lemma"] = self.model.lemmatiser.column(respelled)
+        if self.dictionary:
+            columns = self.dictionary.with_lemmas(columns, batch)
         if self.keep_tags:
             from .given import with_given
 
@@ -137,16 +149,36 @@ class Pipeline:
 
         if not len(batch):
             return []
-        best, originals = self.search(batch), batch.sentences()
+        asides = self._asides(batch)
+        read = batch if asides is None else without_asides(batch, asides)
+        best, originals = self.search(read), batch.sentences()
         posterior = self._posterior_if_shown(best)
         lists: list[list[Sentence]] = [[] for _ in originals]
         for rank, (decoding, has_rank) in enumerate(self.ranked(best, n), 1):
-            costs = zip(originals, decoding.paths.cost.tolist(), strict=True)
-            copies = replace(batch, origins=[ranked_copy(s, rank, cost) for s, cost in costs])
-            tagged = self.fill(copies, decoding, posterior).sentences()
-            for number in np.flatnonzero(has_rank).tolist():
+            costs = zip(originals, decoding.paths.cost.tolist(), strict=False)
+            copies = [ranked_copy(sentence, rank, cost) for sentence, cost in costs]
+            filled = self.fill(read, decoding, posterior)
+            filled = filled if asides is None else with_asides(batch, asides, filled)
+            tagged = replace(filled, origins=copies).sentences()
+            for number in np.flatnonzero(has_rank[: len(batch)]).tolist():
                 lists[number].append(tagged[number])
         return lists
+
+    def _asides(self, batch: Batch) -> Flags | None:
+        """A constraint speaks of every token, so none is passed over under one."""
+        return find_asides(batch) if self.model.segmenter.certain and not self.constraint else None
+
+    def _respelled(self, forms: list[str]) -> list[str]:
+        """The forms as the model should look them up. One that training met stays as it is."""
+        segmenter = self.model.segmenter
+        if not segmenter.certain:
+            return forms
+        respell, plain = segmenter.conventions.respelled, list(forms)
+        odd = [n for n, form in enumerate(forms) if not form.isalnum() and respell(form) != form]
+        known = self.model.lexicon.knows([forms[n] for n in odd]) if odd else []
+        for number, is_known in zip(odd, known, strict=True):
+            plain[number] = forms[number] if is_known else respell(forms[number])
+        return plain
 
     def _posterior_if_shown(self, decoding: Decoding) -> "Posterior | None":
         return (

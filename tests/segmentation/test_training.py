@@ -16,7 +16,7 @@ def marked(segmenter, text):
 
 
 def stored(segmenter):
-    return [table.tobytes() for table in segmenter.to_fields().values()]
+    return [table.tobytes() for table in segmenter.weights]
 
 
 def test_exceptions_are_learned_and_the_other_defaults_kept(trained):
@@ -33,7 +33,9 @@ def test_exceptions_are_learned_and_the_other_defaults_kept(trained):
     "corpus", [[], [Sentence(["a", "."])], [Sentence(["a", "b"], text="another text")]]
 )
 def test_no_raw_text_gives_the_default(corpus):
-    assert stored(train_segmenter([corpus])) == stored(Segmenter.default())
+    segmenter = train_segmenter([corpus])
+    assert stored(segmenter) == stored(Segmenter.default())
+    assert marked(segmenter, "Dr. Roux l'a-t-il lu ?") == ["Dr.|Roux|l'|a|-t-il|lu|?"]
 
 
 @pytest.mark.parametrize("line", ["Oui", "Oui|.", "un deux trois"])
@@ -60,8 +62,27 @@ def test_speech_does_not_spoil_writing(treebank):
     assert len(marked(segmenter, "Ah ! dit-il, « tu viens ? » et des poires, etc. et rien.")) == 1
 
 
+def test_conventions_come_from_the_treebank(treebank):
+    lines = (
+        "Wir lesen z. B. bzw. schreiben die Nr. 5 bei Hrn. Weber|.",
+        "Sie geht nell'|acqua und sagt|-ihm gar nichts|.",
+    )
+    segmenter = train_segmenter([treebank(*lines) * 120])
+    assert marked(
+        segmenter, "Er isst z. B. Brot bzw. die Nr. 12 mit Hrn. Roth. Er sagt-ihm das."
+    ) == [
+        "Er|isst|z.|B.|Brot|bzw.|die|Nr.|12|mit|Hrn.|Roth|.",
+        "Er|sagt|-ihm|das|.",
+    ]
+    assert segmenter.conventions.words("elided") == {"nell"}
+    assert "mrs" not in segmenter.conventions.words("leading")
+
+
 def test_saving_and_pickling_keep_the_weights(trained):
-    assert stored(Segmenter.from_section(Section(trained.to_fields()))) == stored(trained)
+    loaded = Segmenter.from_section(Section(trained.to_fields()))
+    assert stored(loaded) == stored(trained)
+    assert loaded.conventions == trained.conventions
+    assert loaded.vocabulary.holds("oiseaux")
     assert stored(pickle.loads(pickle.dumps(trained))) == stored(trained)
 
 

@@ -1,13 +1,29 @@
 """`tagchain train`"""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from tagchain import defaults
 
 from . import options
 from .terminal import progress_bar
+
+if TYPE_CHECKING:
+    from tagchain.model.model import Model
+
+_FIXED_BY_BASE = (
+    "n",
+    "tagset",
+    "dev",
+    "context",
+    "weights",
+    "lexicons",
+    "texts",
+    "silver",
+    "min_count",
+)
 
 
 @click.command()
@@ -60,6 +76,12 @@ from .terminal import progress_bar
     help="Model-labelled text, as `tagchain teach` writes it. May be repeated.",
 )
 @click.option(
+    "--from",
+    "base",
+    metavar="MODEL",
+    help="Adapt this model to the corpora, which may be a few corrected sentences.",
+)
+@click.option(
     "--min-count",
     type=click.IntRange(1),
     default=defaults.MIN_COUNT,
@@ -85,6 +107,7 @@ def train(
     lexicons: tuple[str, ...],
     texts: tuple[str, ...],
     silver: tuple[str, ...],
+    base: str | None,
     min_count: int,
     seed: int,
     **reading: Any,
@@ -96,6 +119,7 @@ def train(
       tagchain train train.conllu -o my.model
       tagchain train train.conllu --tagset upos+feats --dev dev.conllu -o my.model
       tagchain train treebank.conllu more.tsv --lexicon words.tsv -n 5 -o my.model
+      tagchain train corrected.conllu --from fr -o mine.model
     """
     from tagchain.corpus.tagged import load_corpora
     from tagchain.files import atomic_output, refuse_overwriting
@@ -109,13 +133,32 @@ def train(
     settings = Settings(n, context, weights, min_count, seed)
     # Opened first, so that a path that cannot be written is not found out after the work.
     with atomic_output(output) as file:
-        loaded, kind = load_corpora(corpora, tagset, **reading)
-        held_out = load_corpora([dev], kind, **reading)[0][0] if dev else None
-        sources = Sources(held_out, lexicons, texts, list(map(open_silver, silver)))
-        with progress_bar() as progress:
-            model = train_model(loaded, kind, settings, sources, progress)
+        if base:
+            model = _adapted(base, corpora, seed, reading)
+        else:
+            loaded, kind = load_corpora(corpora, tagset, **reading)
+            held_out = load_corpora([dev], kind, **reading)[0][0] if dev else None
+            sources = Sources(held_out, lexicons, texts, list(map(open_silver, silver)))
+            with progress_bar() as progress:
+                model = train_model(loaded, kind, settings, sources, progress)
         file.write(pack_fields(model.to_fields()))
     weighted = sum(row.weighted for row in model.rule_table())
     click.echo(
         f"Wrote {output}: {len(model.tagset):,} tags, {weighted:,} weighted rules.", err=True
     )
+
+
+def _adapted(base: str, corpora: tuple[str, ...], seed: int, reading: dict[str, Any]) -> "Model":
+    from tagchain.corpus.format import Source
+    from tagchain.corpus.tagged import load_corpus
+    from tagchain.model.store import load_model
+    from tagchain.training.adaptation.adapter import adapt_model
+
+    context = click.get_current_context()
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name in _FIXED_BY_BASE and source != ParameterSource.DEFAULT:
+            raise click.UsageError(f"--from keeps the model's settings; drop {option.opts[0]}")
+    loaded = [load_corpus(path, Source(**reading)) for path in corpora]
+    with progress_bar() as progress:
+        return adapt_model(load_model(base), loaded, seed, progress)

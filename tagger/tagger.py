@@ -76,6 +76,21 @@ class Tagger(Pipeline):
         sources = Sources(held_out, as_paths(lexicon), as_paths(text), labelled)
         return cls(Decoder(train_model(corpora, tagset, settings, sources, progress)))
 
+    def adapted(
+        self,
+        tagged_sentences: Iterable[TaggedSentence | Sentence],
+        *,
+        seed: int = defaults.SEED,
+        progress: Progress = silent,
+    ) -> "Tagger":
+        """A new tagger that has also learned these sentences, as `train --from` makes it."""
+        from .training.adaptation.adapter import adapt_model
+        from .training.sources import corpus_of
+
+        return Tagger(
+            Decoder(adapt_model(self.model, [corpus_of(tagged_sentences)], seed, progress))
+        )
+
     def save(self, path: PathLike) -> None:
         save_model(self.model, path)
 

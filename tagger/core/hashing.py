@@ -51,8 +51,14 @@ def code_points(text: str) -> NDArray[np.uint32]:
 
 @subroutine
 def mix(key: Key, value: Key | int) -> Key:
-    mixed = (key ^ Key(value)) * _MULTIPLIER
-    return (mixed ^ (mixed >> _HALF)) * _MULTIPLIER
+    first = (key ^ Key(value)) * _MULTIPLIER
+    return (first ^ (first >> _HALF)) * _MULTIPLIER
+
+
+def mixed(keys: Keys | Key, values: Keys) -> Keys:
+    """`mix` for arrays."""
+    first = (keys ^ values) * _MULTIPLIER
+    return (first ^ (first >> _HALF)) * _MULTIPLIER
 
 
 @subroutine

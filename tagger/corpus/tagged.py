@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..core.sentence import Sentence
+from ..core.spans import span_labels
 from ..core.tag_columns import TAGSET_COLUMNS, has_column, tags_of
 from ..defaults import MAX_TAGS
 from ..errors import InputError
@@ -61,6 +62,8 @@ def load_corpora(
 
 
 def default_kind(corpora: Sequence[Corpus]) -> str:
+    if all(span_labels(corpus.sentences[0]) for corpus in corpora if corpus.sentences):
+        return "plain"
     present = [name for name in ("upos", "xpos") if any(corpus.has(name) for corpus in corpora)]
     return (*present, "plain")[0]
 

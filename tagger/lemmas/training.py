@@ -33,8 +33,6 @@ def train_lemmatiser(
     the dictionary's alone; if the dictionary has none either, the result is None.
     """
     rows = list(sentences)
-    if rows and rows[0] and isinstance(rows[0][0], str):  # the trainer still passes bare words
-        rows = [rows]  # type: ignore[list-item]
     plain = plain_sentences(rows)
     counts = Counter(word for word in chain.from_iterable(plain) if word[2])
     if not counts:

@@ -10,7 +10,9 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ..core.hashing import SEED, Key, Keys, Strings, hash_span, look_up, mix
 from ..core.normalisation import normalise
-from .dictionary import TRAITS, DictionaryTable
+from .ambiguities import Ambiguities
+from .dictionary import TRAITS, Dictionary, DictionaryTable
+from .further_columns import MOST_COLUMNS, split_forms
 
 _SUFFIXES, _PREFIXES, _TRIGRAMS, _STEMS = 6, 5, 8, 3
 CLASS_TRAITS = ("broad", "coarse", "fine", "capital")
@@ -23,37 +25,54 @@ NAMES = (
     *(f"trigram#{place}" for place in range(_TRIGRAMS)),
     *(f"stem{cut}" for cut in range(1, _STEMS + 1)),
     *(f"{source}.{trait}" for source in ("seen", "folded", "outside") for trait in TRAITS),
-    "outside.lower",
+    *("outside.lower", "outside.exact", "outside.readings"),
     *(f"class.{trait}" for trait in CLASS_TRAITS),
+    *(f"column{number}" for number in range(1, MOST_COLUMNS + 1)),
 )
 _BIAS, _FORM, _LOWER, _SHAPE, _CASE, _LENGTH, _HEAD, _TAIL, _SUFFIX = range(9)
-_PREFIX, _TRIGRAM, _STEM, _SEEN, _FOLDED, _OUTSIDE, _OUTSIDE_LOWER = map(
+_PREFIX, _TRIGRAM, _STEM, _SEEN, _FOLDED, _OUTSIDE, _CLASS = map(
     NAMES.index,
-    ("prefix1", "trigram#0", "stem1", "seen.all", "folded.all", "outside.all", "outside.lower"),
+    ("prefix1", "trigram#0", "stem1", "seen.all", "folded.all", "outside.all", "class.broad"),
 )
-_CLASS = NAMES.index("class.broad")
-_COARSE, _USUAL = TRAITS.index("coarse"), TRAITS.index("main")
+_USUAL = TRAITS.index("main")
 _UPPER, _LETTER, _DIGIT, _HYPHEN = map(ord, "Xx0-")
 
 
 class Dictionaries(NamedTuple):
-    seen: DictionaryTable  # the training forms
-    folded: DictionaryTable  # the same in lower case
-    outside: DictionaryTable
+    seen: Dictionary  # the training forms
+    folded: Dictionary  # the same in lower case
+    outside: Ambiguities | Dictionary
+    classes: Dictionary
+
+
+class _Tables(NamedTuple):
+    seen: DictionaryTable
+    folded: DictionaryTable
     classes: DictionaryTable
 
 
-def attributes_of(forms: Sequence[str], dictionaries: Dictionaries) -> Keys:
-    """A row for each of NAMES, a column for each form, and one for beyond a sentence's ends."""
+def attributes_of(forms: Sequence[str], dictionaries: Dictionaries, joined: bool = False) -> Keys:
+    """A row for each of NAMES, a column for each form, and one for beyond a sentence's ends.
+
+    With `joined`, a form may carry the cells of its further columns.
+    """
+    attributes = np.zeros((len(NAMES), len(forms) + 1), Key)
+    if joined:
+        forms, *columns = split_forms(forms)
+        attributes[-MOST_COLUMNS:, :-1] = [Strings.of(cells).keys() for cells in columns]
     plain = list(map(normalise, forms))
+    lower = list(map(str.lower, plain))
     exact = Strings.of(plain)
     letters = exact.codes.view("U1")
     shapes = exact.codes.copy()
     shapes[np.strings.isalpha(letters)] = _LETTER
     shapes[np.strings.isupper(letters)] = _UPPER
     shapes[np.strings.isdigit(letters)] = _DIGIT
-    attributes = np.zeros((len(NAMES), len(forms) + 1), Key)
-    _describe(exact, Strings.of(list(map(str.lower, plain))), shapes, dictionaries, attributes)
+    seen, folded, outside, classes = dictionaries
+    tables = _Tables(seen.table, folded.table, classes.table)
+    _describe(exact, Strings.of(lower), shapes, tables, attributes)
+    for name, keys in outside.describe(plain, lower).items() if outside else ():
+        attributes[NAMES.index(f"outside.{name}"), :-1] = keys
     attributes[:, -1] = 1
     return attributes
 
@@ -63,7 +82,7 @@ def _describe(
     exact: Strings,
     lower: Strings,
     shapes: NDArray[np.uint32],
-    dictionaries: Dictionaries,
+    dictionaries: _Tables,
     attributes: Keys,
 ) -> None:
     for index in range(attributes.shape[1] - 1):
@@ -78,10 +97,6 @@ def _describe(
         _copy_traits(dictionaries.seen, keys[_FORM], keys[_SEEN:_FOLDED])
         _copy_traits(dictionaries.folded, keys[_LOWER], keys[_FOLDED:_OUTSIDE])
         _copy_traits(dictionaries.classes, keys[_LOWER], keys[_CLASS : _CLASS + len(CLASS_TRAITS)])
-        outside = dictionaries.outside
-        listed = keys[_FORM] if look_up(outside.rows, keys[_FORM]) >= 0 else keys[_LOWER]
-        _copy_traits(outside, listed, keys[_OUTSIDE:_OUTSIDE_LOWER])
-        keys[_OUTSIDE_LOWER] = outside.traits[look_up(outside.rows, keys[_LOWER]), _COARSE]
 
 
 @subroutine

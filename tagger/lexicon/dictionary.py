@@ -1,9 +1,9 @@
-"""What a corpus or an outside lexicon says of each form, boiled down to a few keys."""
+"""What a corpus or plain text says of each form, boiled down to a few keys."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +49,21 @@ def profile_of(counts: Mapping[Category, int]) -> Profile:
     return (
         "\t" + "\t".join(sorted(fine_ranks)),
         "\t".join(sorted(coarse_ranks)),
-        f"{coarse_ranks[0]}\t{frequency}{dominance}",
+        _usual(coarse_ranks[0], frequency, dominance),
         *[*fine_ranks, "", "", "", ""][:4],
         *[*coarse_ranks, "", ""][:3],
     )
+
+
+def _usual(coarse: str, frequency: int, dominance: int) -> str:
+    return f"{coarse}\t{frequency}{dominance}"
+
+
+def trait_keys(profiles: Iterable[Profile]) -> Keys:
+    """A row for each profile, and a last one for unknown forms."""
+    values = [value for profile in (*profiles, _UNKNOWN) for value in profile]
+    keys = np.where(list(map(bool, values)), Strings.of(values).keys(), NO_KEY)
+    return keys.reshape(-1, len(TRAITS))
 
 
 class DictionaryTable(NamedTuple):
@@ -74,12 +85,8 @@ class Dictionary:
         forms = sorted(profiles)
         numbers: dict[Profile, int] = {}
         rows = [numbers.setdefault(profiles[form], len(numbers)) for form in forms]
-        values = [value for profile in (*numbers, _UNKNOWN) for value in profile]
-        traits = np.where(list(map(bool, values)), Strings.of(values).keys(), NO_KEY)
         bounds = offsets_of(list(map(len, forms)))
-        return cls(
-            "".join(forms), bounds, np.array(rows, np.int32), traits.reshape(-1, len(TRAITS))
-        )
+        return cls("".join(forms), bounds, np.array(rows, np.int32), trait_keys(numbers))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -89,6 +96,34 @@ class Dictionary:
 
     def holds(self, forms: Sequence[str]) -> Flags:
         return look_up_each(self.table.rows, Strings.of(forms).keys()) > ABSENT
+
+    def extended(self, other: "Dictionary") -> "Dictionary":
+        """With those forms of another that this one lacks."""
+        new = ~self.holds(other.forms())
+        forms = list(compress(other.forms(), new))
+        return Dictionary(
+            self.text + "".join(forms),
+            np.append(self.bounds, self.bounds[-1] + offsets_of(list(map(len, forms)))[1:]),
+            np.append(self.rows, other.rows[new] + np.int32(len(self.traits) - 1)),
+            np.vstack((self.traits[:-1], other.traits)),
+        )
+
+    def frequencies(self, coarse_names: Iterable[str]) -> Ints:
+        """For each form, 0 if it was met once, 1 up to three times, 2 up to nine, and else 3."""
+        cases = list(product(coarse_names, range(4), range(4)))
+        keys = Strings.of([_usual(*case) for case in cases]).keys().tolist()
+        frequency_of = {key: frequency for key, (_, frequency, _) in zip(keys, cases, strict=True)}
+        usual = self.traits[:, TRAITS.index("usual")].tolist()
+        return np.array([frequency_of.get(key, 0) for key in usual], np.int32)[self.rows]
+
+    def describe(self, forms: list[str], lower: list[str]) -> dict[str, Keys]:
+        """The attributes that it gives as the outside lexicon of a model of format 1."""
+        exact, common = (
+            look_up_each(self.table.rows, Strings.of(s).keys()) for s in (forms, lower)
+        )
+        traits = self.traits[np.where(exact == ABSENT, common, exact)].T
+        by_name = dict(zip(TRAITS, traits, strict=True))
+        return by_name | {"lower": self.traits[common, TRAITS.index("coarse")]}
 
     @cached_property
     def table(self) -> DictionaryTable:

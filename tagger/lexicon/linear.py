@@ -1,6 +1,6 @@
 """The learned lexicon: a linear model that scores each tag of each word in its window."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,10 +8,12 @@ import numpy as np
 from tagchain.fst.arrays import Longs
 from tagchain.fst.lattice import Lattices, Pruning
 
-from ..core.hashing import restored, shortened
+from ..core.hashing import Keys, restored, shortened
 from ..core.normalisation import normalise
+from ..morphology.morphology import Morphology
 from ..segmentation.word_graph import NO_FORM, READING, WordGraph
 from ..storage.section import Fields, Section, component
+from .ambiguities import Ambiguities
 from .attributes import Dictionaries, attributes_of
 from .dictionary import Dictionary
 from .parts import MAX_SHARED_PARTS, Parts
@@ -21,34 +23,33 @@ from .templates import Templates, compile_templates
 from .weight_table import Weights, WeightTable, lay_out
 
 _COMMON_FORM_BYTES = 24 << 20
-_DICTIONARIES = Dictionaries._fields
 
 
 @dataclass(frozen=True)
 class LinearLexicon:
     templates: list[str]
     parts: Parts
-    seen: Dictionary
-    folded: Dictionary
-    outside: Dictionary
-    classes: Dictionary
+    dictionaries: Dictionaries
     weights: Weights
+    columns: list[str] = field(default_factory=list)  # the further ones that it reads
 
     @cached_property
     def _compiled(self) -> tuple[Templates, WeightTable]:
         return compile_templates(self.templates), lay_out(self.weights, self.parts)
 
     def vocabulary(self) -> list[str]:
-        return self.seen.forms()
+        return self.dictionaries.seen.forms()
 
     def knows(self, forms: list[str]) -> list[bool]:
-        return list(map(bool, self.seen.holds(list(map(normalise, forms)))))
+        return list(map(bool, self.dictionaries.seen.holds(list(map(normalise, forms)))))
+
+    def attributes(self, forms: list[str]) -> Keys:
+        return attributes_of(forms, self.dictionaries, joined=bool(self.columns))
 
     def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
         """Each edge's allowed tags that survive the pruning, with their costs."""
         templates, table = self._compiled
-        dictionaries = Dictionaries(*(getattr(self, name).table for name in _DICTIONARIES))
-        attributes, words = attributes_of(graph.forms, dictionaries), graph.edge_forms()
+        attributes, words = self.attributes(graph.forms), graph.edge_forms()
         accumulator = Accumulator.of(templates, table, attributes, len(words))
         common = _common_forms(np.bincount(words, minlength=len(graph.forms) + 1), table.width)
         sum_common_forms(accumulator, common)
@@ -60,9 +61,10 @@ class LinearLexicon:
         return component(
             "linear",
             1,
-            {name: getattr(self, name).to_fields() for name in _DICTIONARIES}
+            {name: each.to_fields() for name, each in self.dictionaries._asdict().items() if each}
             | {
                 "templates": self.templates,
+                "columns": self.columns,
                 "units_in_one": round(1 / self.weights.unit),
                 "part_counts": np.diff(self.parts.first),
                 "parts": self.parts.part,
@@ -74,7 +76,9 @@ class LinearLexicon:
         )
 
     @classmethod
-    def from_section(cls, section: Section, tag_count: int) -> "LinearLexicon":
+    def from_section(
+        cls, section: Section, tag_count: int, morphology: Morphology
+    ) -> "LinearLexicon":
         section.kind(linear=1)
         templates = section.strings("templates")
         try:
@@ -91,12 +95,23 @@ class LinearLexicon:
         weight = section.array("weight", np.int16, len(part))
         units = section.value("units_in_one", int)
         section.require(0 < units <= 1 << 15, "units_in_one")
-        seen, folded, outside, classes = (
-            Dictionary.from_section(section.section(name)) if name in section else Dictionary.of({})
-            for name in _DICTIONARIES
-        )
         weights = Weights(keys, first_weight, part, weight, 1 / units)
-        return cls(templates, parts, seen, folded, outside, classes, weights)
+        columns = section.strings("columns") if "columns" in section else []
+        return cls(templates, parts, _dictionaries_from(section, morphology), weights, columns)
+
+
+def _dictionaries_from(section: Section, morphology: Morphology) -> Dictionaries:
+    def dictionary(name: str) -> Dictionary:
+        return (
+            Dictionary.from_section(section.section(name)) if name in section else Dictionary.of({})
+        )
+
+    outside = (
+        Ambiguities.from_section(section.section("outside"), morphology)
+        if morphology
+        else dictionary("outside")
+    )
+    return Dictionaries(dictionary("seen"), dictionary("folded"), outside, dictionary("classes"))
 
 
 def _common_forms(counts: Longs, width: int) -> CommonForms:

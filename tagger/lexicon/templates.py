@@ -27,7 +27,7 @@ _WORD = """
     case suffix2, case seen.coarse folded.coarse, suffix3 seen.main,
     seen.all, seen.usual, seen.first, seen.fine#2, seen.fine#3, seen.fine#4,
     folded.all, folded.usual, folded.first, folded.fine#2, folded.fine#3, folded.fine#4,
-    outside.all, outside.coarse, case outside.lower, outside.coarse seen.main,
+    outside.all, outside.coarse, case outside.coarse outside.exact, outside.coarse seen.main,
     outside.first, outside.fine#2, outside.fine#3, outside.fine#4,
     outside.main, outside.other#2, outside.other#3,
     class.broad, class.coarse, class.fine, case class.capital, class.coarse suffix2,
@@ -50,6 +50,7 @@ _CONTEXT = """
     case@-2 case@-1 case case@1, case@-1 case folded.coarse, case folded.coarse case@1,
     shape@-1 shape, shape shape@1,
     outside.coarse@-1 outside.coarse, outside.coarse outside.coarse@1, lower@-1 outside.coarse,
+    lower@-1 outside.all, outside.all lower@1, case@-1 case outside.all,
 
     class.coarse@-2, class.coarse@-1, class.fine@-1, class.coarse@1, class.fine@1, class.coarse@2,
     class.coarse@-1 class.coarse, class.coarse class.coarse@1, case@-1 case class.capital case@1,
@@ -59,10 +60,19 @@ _CONTEXT = """
     lower@r outside.coarse@-1, lower@r case@-1,
     lower@r lower@1, lower@r lower@2, lower@r folded.coarse@1, lower@r folded.coarse@2
 """
+_COLUMN = """
+    $@-2, $@-1, $, $@1, $@2, $@-2 $@-1, $@-1 $, $ $@1, $@1 $@2, $@-1 $@1,
+    $@-2 $@-1 $, $@-1 $ $@1, $ $@1 $@2, $@-2 $@-1 $ $@1, $@-1 $ $@1 $@2,
+    lower $, lower@-1 $, $ lower@1, $@-1 lower, lower $@1, $@-1 lower $@1, lower $@1 $@2,
+"""
 
 
-def default_templates(context: bool, outside_lexicon: bool, classes: bool = False) -> list[str]:
-    listed = [template.strip() for template in (_WORD + "," + _CONTEXT * context).split(",")]
+def default_templates(
+    context: bool, outside_lexicon: bool, classes: bool = False, columns: int = 0
+) -> list[str]:
+    """`columns` is the number of further columns that the input gives."""
+    of_columns = "".join(_COLUMN.replace("$", f"column{n}") for n in range(1, columns + 1))
+    listed = map(str.strip, (_WORD + "," + (of_columns + _CONTEXT) * context).split(","))
     absent = ["outside."] * (not outside_lexicon) + ["class."] * (not classes)
     return [name for name in listed if name and not any(source in name for source in absent)]
 

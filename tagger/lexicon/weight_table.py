@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Flags, Ints, offsets_of
+from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of, ranges_of
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.lanes import LANES, load, padded, plus, repeated, store, times
 
-from ..core.hashing import Keys, key_table
+from ..core.hashing import NO_KEY, Keys, key_table
 from .parts import Parts
 
 UNIT = 1 / 128
@@ -31,6 +31,38 @@ class Weights(NamedTuple):
     part: NDArray[np.uint16]
     weight: Scores
     unit: float = UNIT  # what a weight of 1 stands for
+
+    def picked(self, features: Ints | Longs) -> "Weights":
+        """Those of some features, in that order."""
+        first, places = (
+            offsets_of(np.diff(self.first)[features]),
+            ranges_of(self.first, features)[1],
+        )
+        return Weights(
+            self.keys[features], first, self.part[places], self.weight[places], self.unit
+        )
+
+    def of_keys(self, keys: Keys) -> "Weights":
+        """A feature for each key, in that order. It has no weights if it is not here."""
+        places = np.searchsorted(self.keys, keys)
+        ending = self._replace(
+            keys=np.append(self.keys, NO_KEY), first=np.append(self.first, self.first[-1])
+        )
+        return ending.picked(
+            np.where(ending.keys[places] == keys, places, len(self.keys))
+        )._replace(keys=keys)
+
+    def updated(self, others: "Weights") -> "Weights":
+        """With the features of `others`, in place of any that are here too."""
+        both = Weights(
+            np.append(others.keys, self.keys),
+            np.append(others.first[:-1], self.first + others.first[-1]),
+            np.append(others.part, self.part),
+            np.append(others.weight, self.weight),
+            self.unit,
+        )
+        features = np.unique(both.keys, return_index=True)[1]
+        return both.picked(features[np.diff(both.first)[features] > 0])
 
 
 class Sharing(NamedTuple):

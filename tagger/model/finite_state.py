@@ -49,7 +49,7 @@ def scorers_to_fields(search: SearchSettings, lexicon: Lexicon, rules: Rules) ->
 
 
 def scorers_from_section(
-    section: Section, tagset: Tagset, settings: Settings, morphology: Morphology | None
+    section: Section, tagset: Tagset, settings: Settings, morphology: Morphology
 ) -> Scorers:
     search = SearchSettings.from_section(section.section("search"))
     words, rules = section.section("lexicon"), section.section("rules")
@@ -64,7 +64,7 @@ def scorers_from_section(
     section.require(weighted.trie.longest == settings.n, "rules")
     if kind == "counted":
         return search, CountedLexicon.from_section(words, len(tagset)), weighted
-    return search, LinearLexicon.from_section(words, len(tagset)), weighted
+    return search, LinearLexicon.from_section(words, len(tagset), morphology), weighted
 
 
 class FiniteState(NamedTuple):
@@ -76,9 +76,7 @@ class FiniteState(NamedTuple):
     def of(cls, search: SearchSettings, lexicon: Lexicon, rules: Rules) -> "FiniteState":
         return cls(np.frombuffer(pack_fields(scorers_to_fields(search, lexicon, rules)), np.uint8))
 
-    def unpacked(
-        self, tagset: Tagset, settings: Settings, morphology: Morphology | None
-    ) -> Scorers:
+    def unpacked(self, tagset: Tagset, settings: Settings, morphology: Morphology) -> Scorers:
         """Raises ModelError if it is damaged."""
         try:
             section = Section(unpack_fields(BytesIO(self.packed.tobytes())), "finite_state.")

@@ -10,9 +10,12 @@ from tagchain.fst.projected_rules import ProjectedRules
 from tagchain.fst.rules import GAP
 
 from ..core.normalisation import NORMALISER_VERSION
+from ..core.spans import Scheme
 from ..core.tagset import Tagset
 from ..errors import InputError, ModelError
 from ..lemmas.lemmatiser import Lemmatiser
+from ..lexicon.linear import LinearLexicon
+from ..morphology.morphology import Morphology
 from ..segmentation.contractions import Contractions
 from ..segmentation.segmenter import Segmenter
 from ..storage.section import Fields, Section, component
@@ -52,7 +55,14 @@ class Model:
     lemmatiser: Lemmatiser | None
     origins: list[Origin]
     version: str  # of tagchain
+    morphology: Morphology  # empty without a lexicon
+    spans: Scheme | None  # how the labels were written, if they mark spans
     finite_state: FiniteState | None = None  # only where the lexicon above sees neighbours
+
+    @property
+    def columns(self) -> list[str]:
+        """The further columns of the input that a span model reads."""
+        return self.lexicon.columns if isinstance(self.lexicon, LinearLexicon) else []
 
     def without_context(self) -> "Model":
         """The model whose lexicon sees one word. Raises ModelError if there is none."""
@@ -63,7 +73,9 @@ class Model:
                 "this model has no tagger without context, as an earlier tagchain made it; "
                 "train it again to get one"
             )
-        search, lexicon, rules = self.finite_state.unpacked(self.tagset, self.settings, None)
+        search, lexicon, rules = self.finite_state.unpacked(
+            self.tagset, self.settings, self.morphology
+        )
         settings = replace(self.settings, context=False)
         return replace(
             self, settings=settings, search=search, lexicon=lexicon, rules=rules, finite_state=None
@@ -89,6 +101,8 @@ class Model:
             "training_tags": (self.training_tags - GAP).astype(np.uint16),
             "contractions": self.contractions.to_fields(),
             "segmenter": self.segmenter.to_fields(),
+            "morphology": self.morphology.to_fields() if self.morphology else None,
+            "spans": self.spans.to_fields() if self.spans else None,
             "lemmatiser": self.lemmatiser.to_fields() if self.lemmatiser else None,
         }
 
@@ -97,7 +111,12 @@ class Model:
         settings = _settings_from(section.section("settings"))
         section.section("normaliser").kind(normaliser=NORMALISER_VERSION)
         tagset = Tagset.from_section(section.section("tagset"))
-        search, lexicon, rules = scorers_from_section(section, tagset, settings, None)
+        morphology, spans = Morphology.of([]), None
+        if "morphology" in section:
+            morphology = Morphology.from_section(section.section("morphology"))
+        if "spans" in section:
+            spans = Scheme.from_section(section.section("spans"), tagset.names)
+        search, lexicon, rules = scorers_from_section(section, tagset, settings, morphology)
         tags = section.indices("training_tags", np.uint16, len(tagset) - GAP).astype(np.int32) + GAP
         section.require(tags[-1:].tolist() == [GAP], "training_tags")
         has_lemmas = "lemmatiser" in section
@@ -114,6 +133,8 @@ class Model:
             Lemmatiser.from_section(section.section("lemmatiser")) if has_lemmas else None,
             list(map(_origin_from, section.sections("origins"))),
             section.value("version", str),
+            morphology,
+            spans,
             FiniteState.from_section(section.section("finite_state"))
             if "finite_state" in section
             else None,

@@ -201,6 +201,16 @@ class Morphology:
         of_group = [sets.setdefault(tuple(sorted(union)), len(sets)) for union in unions]
         return Readings(list(sets), np.array(of_group, np.int32)[of_form])
 
+    def may_lack_accents(self, form: str) -> bool:
+        """A quick test that `matches` might find more than the form and its lower case."""
+        return form.isupper() or form[:1] in self._capitals_of_accented_initials
+
+    @cached_property
+    def _capitals_of_accented_initials(self) -> set[str]:
+        initials = self._arcs_of(self.transducer.start)
+        parts = (unicodedata.normalize("NFD", letter.upper()) for letter in initials)
+        return {capital[0] for capital in parts if len(capital) > 1}
+
     def analyses(self, form: str) -> list[Analysis]:
         """What is listed under each of the form's `matches`."""
         return [

@@ -23,7 +23,9 @@ from ..core.batch import Batch
 from ..core.columns import Column
 from ..core.pynini_support import require_pynini
 from ..core.sentence import Sentence
+from ..core.spans import move_labels_to_tag, relabel
 from ..errors import InputError
+from ..lexicon.further_columns import joined_graph, split_forms
 from ..model.model import Model
 from ..segmentation.segmenter import Segmenter
 from .asides import find_asides, with_asides, without_asides
@@ -82,16 +84,22 @@ class Pipeline:
 
     def search(self, batch: Batch) -> Decoding:
         """The lattices of a batch, and their shortest paths. Logs each unmet constraint."""
+        if self.model.spans:
+            _prepare_labels(batch, self.keep_tags)
         steered = steer(batch, self.model, self.keep_tags, self.dictionary)
-        written = steered.graph.forms
-        steered = replace(steered, graph=steered.graph._replace(forms=self._respelled(written)))
+        written, joined = (
+            steered.graph.forms,
+            joined_graph(steered.graph, batch, self.model.columns),
+        )
+        respelled = steered.graph._replace(forms=self._respelled(written))
+        steered = replace(steered, graph=joined or respelled)
         unmet: list[int] = []
         if self.constraint and len(batch):
             steered, lattices, unmet = steered.constrained(self.decoder, self.constraint)
             _report_unmet(batch, unmet)
         else:
             lattices = steered.lattices(self.decoder)
-        graph = steered.graph._replace(forms=written)
+        graph = steered.graph._replace(forms=split_forms(joined.forms)[0] if joined else written)
         decoding = self.decoder.search(graph, lattices, self.engine, self.exact)
         return decoding._replace(steered=steered.entry_of_edge, unmet=unmet)
 
@@ -101,7 +109,11 @@ class Pipeline:
         tags, first_word = decoding.path_labels(edges), batch.first_word
         if len(edges) > len(batch.tokens):
             first_word = offsets_of(np.bincount(graph.edges.token[edges]))
-        columns = {name: Column(values, tags) for name, values in self.model.tagset.columns.items()}
+        tagset, spans = self.model.tagset, self.model.spans
+        if spans:
+            columns = spans.columns(tagset.names, tags, first_word[batch.first_token])
+        else:
+            columns = {name: Column(values, tags) for name, values in tagset.columns.items()}
         words = graph.edge_forms()[edges]
         return replace(
             batch, forms=graph.forms, words=words, first_word=first_word, columns=columns
@@ -113,10 +125,10 @@ class Pipeline:
         columns, values = dict(batch.columns), dict(batch.values)
         if self.model.lemmatiser:
             respelled = replace(batch, forms=self._respelled(batch.forms))
-            columns["lemma"] = self.model.lemmatiser.column(respelled)
+            columns["lemma"] = self.model.lemmatiser.column(respelled, self.model.morphology)
         if self.dictionary:
             columns = self.dictionary.with_lemmas(columns, batch)
-        if self.keep_tags:
+        if self.keep_tags and not self.model.spans:
             from .given import with_given
 
             columns = with_given(columns, batch, self.model.tagset)
@@ -184,6 +196,14 @@ class Pipeline:
         return (
             self.posterior(decoding) if self.confidence or self.alternatives is not None else None
         )
+
+
+def _prepare_labels(batch: Batch, keep_tags: bool) -> None:
+    """Keep the input's part of speech from being overwritten, and turn given labels to BIOES."""
+    for sentence in batch.origins or ():
+        move_labels_to_tag(sentence)
+        if keep_tags and "tag" in sentence.columns:
+            sentence.columns["tag"] = relabel(sentence.columns["tag"])
 
 
 def _report_unmet(batch: Batch, sentences: list[int]) -> None:

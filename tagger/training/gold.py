@@ -46,7 +46,7 @@ class Gold:
     labels: list[Label]
     corpora: list[list[GoldSentence]]
     silver: list[list[GoldSentence]] = field(default_factory=list)  # model-labelled corpora
-    copies: list[GoldSentence] = field(default_factory=list)  # made up, for the weights alone
+    copies: list[GoldSentence] = field(default_factory=list)  # made up: no dictionary counts them
 
     @property
     def sentences(self) -> list[GoldSentence]:
@@ -58,7 +58,8 @@ class Gold:
 
     @property
     def with_silver(self) -> list[GoldSentence]:
-        return [sentence for corpus in (*self.corpora, *self.silver) for sentence in corpus]
+        """The gold sentences first, and then all the others."""
+        return list(chain(*self.corpora, *self.silver, self.copies))
 
     def certain_tags(self, sentences: Iterable[GoldSentence]) -> Ints:
         """For each word in turn, the only tag that its label allows, or GAP."""

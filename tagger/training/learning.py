@@ -1,6 +1,7 @@
 """Learn the linear lexicon and the costs of the rules together, pass after pass."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 
@@ -8,23 +9,32 @@ from tagchain.fst.arrays import Floats, Longs, offsets_of
 
 from ..core.hashing import restored, shortened
 from ..lexicon.linear import LinearLexicon
-from ..lexicon.parts import parts_of
+from ..lexicon.parts import Parts, parts_of
 from ..lexicon.templates import compile_templates
 from ..lexicon.weight_table import UNIT, Weights
 from ..progress import Progress
 from ..segmentation.contractions import Contractions
 from .crf import Learner, Workspace, train_on
-from .examples import TrainingSet
+from .examples import Fold, TrainingSet
 from .gold import Gold
-from .knowledge import Knowledge
 from .recipe import Recipe
 from .trainable_rules import TrainableProjectedRules, TrainableTagRules
-from .weights import allocate_rows
+from .weights import allocate_rows, start_from
 
 _SENTENCES_AT_ONCE = 500
 _WEIGHTS_AT_ONCE = 1 << 20
 _SHORTEST_PASS = 200
 """A corpus of fewer sentences is repeated, or its weights would not have time to grow."""
+
+
+class Knowledge(Protocol):
+    """What words are looked up in, in training and afterwards."""
+
+    def templates(self, context: bool) -> list[str]: ...
+
+    def folds(self, context: bool) -> Iterator[Fold]: ...
+
+    def lexicon(self, templates: list[str], parts: Parts, weights: Weights) -> LinearLexicon: ...
 
 
 class Learning:
@@ -38,21 +48,33 @@ class Learning:
         knowledge: Knowledge,
         context: bool,
         recipe: Recipe,
+        start: LinearLexicon | None = None,
     ) -> None:
+        """The lexicon's weights begin as those of `start`, or else at zero."""
         self._recipe, self._scale = recipe, recipe.final_scale(len(gold.tagset))
         self._stage = "Training" if context else "Training without context"
         self._knowledge, self._templates = knowledge, knowledge.templates(context)
         silver_words = sum(len(each.labels) for corpus in gold.silver for each in corpus)
         templates = compile_templates(self._templates)
         self._examples = TrainingSet(
-            knowledge.folds(), silver_words, contractions, templates, gold.allowed, rules.classes_of
+            knowledge.folds(context),
+            silver_words,
+            contractions,
+            templates,
+            gold.allowed,
+            rules.classes_of,
         )
         self._keys = restored(shortened(self._examples.keys))
-        parts = parts_of(gold.tagset)
+        parts = start.parts if start else parts_of(gold.tagset)
+        if start:
+            given = start.weights.of_keys(self._keys)
+            rows = start_from(given, self._scale, self._examples.occurrences, parts)
+        else:
+            rows = allocate_rows(self._examples.occurrences, parts)
         self._learner = Learner(
             recipe=recipe,
             parts=parts,
-            rows=allocate_rows(self._examples.occurrences, parts),
+            rows=rows,
             acceptor=rules.acceptor,
             rules=rules.costs,
             rule_rate=rules.rates,

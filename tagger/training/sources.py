@@ -16,10 +16,10 @@ from ..corpus.registry import RAW_FORMATS
 from ..corpus.tagged import Corpus
 from ..errors import InputError
 from ..files import PathLike, sha256
-from ..lexicon.dictionary import Dictionary
 from ..model.model import Origin
+from ..morphology.lexicon import read_lexicon
+from ..morphology.morphology import Morphology
 from ..segmentation.segmenter import Segmenter
-from .outside_lexicon import read_outside_lexicon
 from .silver import Silver
 
 
@@ -68,15 +68,9 @@ def silver_origin(silver: Silver, words: int) -> Origin:
     return Origin(role, Path(silver.name).name, silver.sha256, words)
 
 
-class OutsideLexicon(NamedTuple):
-    dictionary: Dictionary
-    origins: list[Origin]
-
-
 def corpus_of(sentences: Iterable[Sequence[tuple[str, str | None]] | Sentence]) -> Corpus:
     held = [s if isinstance(s, Sentence) else _sentence_of(s) for s in sentences]
-    digest = hashlib.sha256(ascii([(s.forms, s.columns) for s in held]).encode())
-    return Corpus("sentences from Python", digest.hexdigest(), held)
+    return Corpus("sentences from Python", _digest([(s.forms, s.columns) for s in held]), held)
 
 
 def _sentence_of(pairs: Sequence[tuple[str, str | None]]) -> Sentence:
@@ -93,15 +87,17 @@ def _sentence_of(pairs: Sequence[tuple[str, str | None]]) -> Sentence:
     return Sentence(forms, {"tag": tags})
 
 
-def outside_lexicon(path: PathLike | None, encoding: str = "utf-8") -> OutsideLexicon:
-    if path is None:
-        return OutsideLexicon(Dictionary.of({}), [])
-    dictionary = read_outside_lexicon(path, encoding)
-    # A pipe cannot be read again.
-    data = Path(path).read_bytes() if Path(path).is_file() else dictionary.rows.tobytes()
-    digest = hashlib.sha256(data)
-    origin = Origin("lexicon", Path(path).name, digest.hexdigest(), len(dictionary))
-    return OutsideLexicon(dictionary, [origin])
+def read_lexicons(paths: Sequence[PathLike]) -> tuple[Morphology, list[Origin]]:
+    lexicons, origins = list(map(read_lexicon, paths)), []
+    for path, lexicon in zip(paths, lexicons, strict=True):
+        # A pipe cannot be read again.
+        digest = sha256(path) if Path(path).is_file() else _digest(lexicon.forms)
+        origins.append(Origin("lexicon", Path(path).name, digest, len(set(lexicon.forms))))
+    return Morphology.of(lexicons), origins
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def origin_of(corpus: Corpus, role: str) -> Origin:

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, Ints
+from tagchain.fst.arrays import Ints
 from tagchain.fst.rules import GAP
 from tagchain.fst.weighted_rules import (
     NO_PAIRS,
@@ -19,11 +19,8 @@ from tagchain.fst.weighted_rules import (
 )
 
 from .. import __version__, defaults
-from ..core.checks import check_forms
 from ..core.normalisation import normalise
-from ..core.sentence import EMPTY
-from ..core.tagset import Tagset
-from ..corpus.tagged import Corpus, default_kind
+from ..corpus.tagged import Corpus
 from ..errors import InputError
 from ..lemmas.training import train_lemmatiser
 from ..lexicon.counted import CountedLexicon
@@ -36,12 +33,13 @@ from ..progress import Progress
 from ..segmentation.contractions import learn_contractions
 from ..segmentation.training import train_segmenter
 from .development import Development
-from .gold import UNTAGGED, Gold, read_gold
+from .gold import Gold
 from .knowledge import Knowledge
 from .learning import Learning
+from .material import gather, lemma_examples
 from .recipe import ProjectionRecipe, Recipe
-from .silver import with_silver
-from .sources import PlainText, Sources, origin_of, outside_lexicon, silver_origin
+from .sources import PlainText, Sources
+from .span_corpora import forbidden_pairs
 from .trainable_rules import TrainableProjectedRules, TrainableTagRules
 
 _log = logging.getLogger("tagchain")
@@ -55,37 +53,26 @@ def train_model(
     sources: Sources,
     progress: Progress,
     recipe: Recipe = _RECIPE,
-    forbidden: Callable[[Tagset], Flags] | None = None,
 ) -> Model:
-    """With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest.
-
-    `forbidden` gives a square matrix, true where the tag of a column may not follow that of a row.
-    After the tags, the last row is the begin mark and the last column the end mark.
-    """
+    """With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest."""
     if settings.weights != "learned" and (sources.lexicons or sources.texts):
         raise InputError("lexicons and plain text need learned weights; drop them or --weights")
-    dev, outside = sources.dev, outside_lexicon(next(iter(sources.lexicons), None))
+    material = gather(corpora, kind, sources, settings.seed, progress)
+    gold, morphology, origins = material.gold, material.morphology, material.origins
+    if material.spans and settings.n < 2:
+        raise InputError("span labels need rules of two tags to keep them in order; raise -n")
     sentences = [corpus.sentences for corpus in corpora]
-    gold = read_gold(sentences, kind or default_kind(corpora))
-    check_forms(list({form for sentence, _ in gold.sentences for form in sentence.forms}))
-    development = Development(dev, gold.tagset) if dev else None
-    if sources.silver:
-        progress("Reading silver text", 0, 1)
-        gold = with_silver(gold, sources.silver)
+    development = Development(sources.dev, gold.tagset, material.spans) if sources.dev else None
 
     progress("Counting rules", 0, 1)
     lengths = np.array([len(labels) for _, labels in gold.with_silver], np.int32)
     tags = gold.certain_tags(gold.with_silver)
     gold_ends = np.cumsum(lengths[: len(gold.sentences)])
-    pairs = _forbidden_pairs(forbidden(gold.tagset), settings) if forbidden else NO_PAIRS
+    pairs = forbidden_pairs(gold.tagset) if material.spans else NO_PAIRS
     trie = count_marked_rules(tags, lengths, len(gold.tagset), settings.n, pairs)
     progress("Learning tokens and lemmas", 0, 1)
     contractions = learn_contractions(sentences)
     segmenter = train_segmenter(sentences, settings.seed)
-    origins = [origin_of(corpus, "train") for corpus in corpora] + outside.origins
-    for silver, corpus in zip(sources.silver, gold.silver, strict=True):
-        origins.append(silver_origin(silver, sum(len(labels) for _, labels in corpus)))
-    origins += [origin_of(dev, "dev")] if dev else []
     model_with = partial(
         Model,
         settings=settings,
@@ -95,7 +82,9 @@ def train_model(
         training_tags=np.insert(tags[: gold_ends[-1]], gold_ends, GAP),
         contractions=contractions,
         segmenter=segmenter,
-        lemmatiser=train_lemmatiser(_lemma_examples(gold)),
+        lemmatiser=None if material.spans else train_lemmatiser(lemma_examples(gold), morphology),
+        morphology=morphology,
+        spans=material.spans,
         origins=origins,
         version=__version__,
     )
@@ -107,7 +96,7 @@ def train_model(
         return model
 
     text = PlainText(sources.texts, segmenter) if sources.texts else None
-    knowledge = Knowledge(gold, outside.dictionary, text, settings.seed, progress)
+    knowledge = Knowledge(material, text, settings.seed, progress)
     origins += text.origins if text else []
 
     def with_context() -> Model:
@@ -133,7 +122,7 @@ def train_model(
         def current_model() -> Model:
             lexicon, costs = learning.result()
             words = rules.form_counts, rules.classes_of, contractions.reading_names()
-            table = tabulate(lexicon, len(gold.tagset), search.pruning, *words, None)
+            table = tabulate(lexicon, len(gold.tagset), search.pruning, *words, morphology)
             return model_with(
                 settings=own_settings, search=search, lexicon=table, rules=rules.result(costs)
             )
@@ -150,15 +139,6 @@ def train_model(
     progress("Finding features", 0, 1)
     alone = without_context()
     return replace(model, finite_state=FiniteState.of(alone.search, alone.lexicon, alone.rules))
-
-
-def _forbidden_pairs(matrix: Flags, settings: Settings) -> Ints:
-    """As rows of two labels, in which the begin mark comes after the end mark."""
-    if settings.n < 2:
-        raise InputError("these tags need rules of two tags to keep them in order; raise -n")
-    pairs = np.argwhere(matrix).astype(np.int32)
-    pairs[:, 0] += pairs[:, 0] == len(matrix) - 1
-    return pairs
 
 
 def _best_pass(
@@ -185,12 +165,3 @@ def _counted_lexicon(gold: Gold, tags: Ints) -> CountedLexicon:
         if tag != GAP:
             counts[normalise(form), tag] += count
     return CountedLexicon.of(counts, len(gold.tagset))
-
-
-def _lemma_examples(gold: Gold) -> Iterator[tuple[str, str, str]]:
-    names = [None if label == UNTAGGED else label.tag.stated().name for label in gold.labels]
-    for sentence, labels in gold.sentences:
-        lemmas = sentence.columns.get("lemma", ())
-        for form, label, lemma in zip(sentence.forms, labels, lemmas, strict=False):
-            if lemma != EMPTY and (name := names[label]):
-                yield form, name, lemma

@@ -10,6 +10,7 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.prefetch import prefetch
 
 from ..lexicon.parts import Parts
+from ..lexicon.weight_table import Weights
 from .recipe import Recipe
 
 
@@ -32,19 +33,30 @@ class Gradient(NamedTuple):
     value: Floats
 
 
-def allocate_rows(occurrences: Longs, parts: Parts) -> Rows:
+def allocate_rows(occurrences: Longs, parts: Parts, taken: Ints | int = 0) -> Rows:
     """Room in proportion to a feature's occurrences, so that memory is linear in the corpus.
 
-    The columns of `occurrences` are those in gold and in silver, which count for less.
+    The columns of `occurrences` are those in gold and in silver, which count for less. Each
+    row has further room for the parts that are `taken` already.
     """
     per_tag = len(parts.part) / (len(parts.first) - 1)
-    room = np.ceil(per_tag * (2 + 2 * occurrences[:, 0] + np.sqrt(occurrences[:, 1]))).astype(
-        np.int64
-    )
+    uses = 2 + 2 * occurrences[:, 0] + np.sqrt(occurrences[:, 1])
+    room = np.ceil(per_tag * uses).astype(np.int64) + taken
     room[room > parts.total // 4] = parts.total
     first = np.concatenate(([0], np.cumsum(room)))
     rows = Rows(first, np.full(first[-1], FREE, np.uint16), *np.zeros((2, first[-1]), np.float32))
     _number_full_rows(rows, parts.total)
+    return rows
+
+
+def start_from(weights: Weights, scale: float, occurrences: Longs, parts: Parts) -> Rows:
+    """Rows that hold a trained lexicon's weights for the same features, without their `scale`."""
+    sizes = np.diff(weights.first)
+    rows = allocate_rows(occurrences, parts, sizes)
+    is_full = np.repeat(np.diff(rows.first) == parts.total, sizes)
+    ranks = np.arange(len(weights.part)) - np.repeat(weights.first[:-1], sizes)
+    slots = np.repeat(rows.first[:-1], sizes) + np.where(is_full, weights.part, ranks)
+    rows.part[slots], rows.weight[slots] = weights.part, weights.weight * (weights.unit / scale)
     return rows
 
 

@@ -28,7 +28,7 @@ ORDER = {
         "in_definition in_use",
         "comparison",
         "reports",
-        "chunks",
+        "chunks audit",
     ],
 }
 FRONT_NAMES = {"Tagger": "tagger", "Sentence": "core", "TagchainError": "errors"}

@@ -7,7 +7,6 @@ from toy_language import tagged_sentences, toy_tagger
 from tagchain import Tagger
 from tagchain.core.batch import Batch
 from tagchain.fst.lattice import Pruning
-from tagchain.lexicon.attributes import Dictionaries, attributes_of
 from tagchain.lexicon.templates import READING_GROUP, compile_templates
 from tagchain.lexicon.weight_table import UNIT
 from tagchain.segmentation.word_graph import NO_FORM, READING, build_graph
@@ -46,10 +45,7 @@ def test_every_arc_costs_the_sum_of_its_features():
         Batch.of_words(sentences, expand=True), tagger.model.contractions.readings_of
     )
     lattices = tagger.decoder.lattices(graph, pruning=Pruning(tag_count, np.inf))
-    tables = Dictionaries(
-        lexicon.seen.table, lexicon.folded.table, lexicon.outside.table, lexicon.classes.table
-    )
-    attributes = attributes_of(graph.forms, tables)
+    attributes = lexicon.attributes(graph.forms)
     for edge, window in enumerate(graph.edges.window):
         arcs = slice(lattices.first_arc[edge], lattices.first_arc[edge + 1])
         expected = plain_costs(lexicon, attributes, window)

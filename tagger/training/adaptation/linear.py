@@ -1,0 +1,97 @@
+"""Go on training a linear lexicon and its rules, on corrections and a rehearsal."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.rules import GAP
+from tagchain.fst.weighted_rules import WeightedRules
+
+from ...lexicon.attributes import Dictionaries
+from ...lexicon.linear import LinearLexicon
+from ...lexicon.parts import Parts
+from ...lexicon.weight_table import Weights
+from ...model.model import Model
+from ...progress import Progress
+from ..dictionaries import TrainingDictionary, folds_of
+from ..examples import Fold
+from ..gold import Gold, GoldSentence, Labeller
+from ..knowledge import FoldMaker
+from ..learning import Learning
+from ..listing import PENALTY_TEMPLATES, with_exceptions
+from ..recipe import Recipe
+from ..trainable_rules import TrainableTagRules
+from .new_tags import widened_lexicon, widened_rules
+from .rehearsal import rehearsal
+
+RECIPE = Recipe(passes=10, averaged_passes=5, dropout=0.3, smallest_weight=0.02)
+REHEARSAL_WORDS = 20_000
+_FEWEST_WORDS_A_PASS = 1000
+"""Fewer corrections are repeated, or the rehearsal would drown them."""
+
+
+def adapted_linear(
+    model: Model, gold: Gold, kin: Ints, forbidden: Ints, seed: int, progress: Progress
+) -> tuple[LinearLexicon, WeightedRules]:
+    """`gold` has the model's tags, and then one more for each of `kin`."""
+    assert isinstance(model.lexicon, LinearLexicon)
+    assert isinstance(model.rules, WeightedRules)
+    start = widened_lexicon(model.lexicon, gold.tagset)
+    labeller = Labeller(gold.tagset.kind, gold.labels)
+    rehearsed = rehearsal(model, start.dictionaries.seen, REHEARSAL_WORDS, labeller, seed)
+    gold = replace(gold, labels=labeller.labels)
+
+    trie, own_costs = widened_rules(model.rules, kin, np.vstack((_pairs_in(gold), forbidden)))
+    rules = TrainableTagRules(trie, forbidden, RECIPE)
+    rules.costs.own[:] = own_costs / RECIPE.final_scale(len(gold.tagset))
+    knowledge = _AdaptedKnowledge(start, gold, rehearsed, seed)
+    learning = Learning(gold, rules, model.contractions, knowledge, True, RECIPE, start)
+    for _ in learning.passes(seed, progress):
+        pass
+    lexicon, costs = learning.result()
+    return lexicon, rules.result(costs)
+
+
+def _pairs_in(gold: Gold) -> Ints:
+    """The successions of two labels, marks included."""
+    tags, end = gold.certain_tags(gold.sentences), len(gold.tagset)
+    bounds = offsets_of([len(labels) for _, labels in gold.sentences])
+    pairs = np.column_stack(
+        (np.insert(tags, bounds[:-1], end + 1), np.insert(tags, bounds[1:], end))
+    )
+    return pairs[(pairs != GAP).all(axis=1)]
+
+
+class _AdaptedKnowledge:
+    """A trained lexicon's dictionaries, which gain the forms that only the corrections have."""
+
+    def __init__(
+        self, start: LinearLexicon, gold: Gold, rehearsed: list[GoldSentence], seed: int
+    ) -> None:
+        self._start, self._gold, self._rehearsed, self._seed = start, gold, rehearsed, seed
+        self._training = [TrainingDictionary(gold, lower_case=lower) for lower in (False, True)]
+
+    def templates(self, context: bool) -> list[str]:
+        return [name for name in self._start.templates if name not in PENALTY_TEMPLATES]
+
+    def lexicon(self, templates: list[str], parts: Parts, weights: Weights) -> LinearLexicon:
+        weights = self._start.weights.updated(weights)
+        lexicon = replace(self._start, dictionaries=self._dictionaries([]), weights=weights)
+        return with_exceptions(lexicon, self._gold)
+
+    def folds(self, context: bool) -> Iterator[Fold]:
+        gold = self._gold
+        maker = FoldMaker(gold, self._start.columns, self._seed)
+        for own in filter(None, folds_of(gold.corpora)):
+            yield maker.fold(own, [], [], self._dictionaries(own))
+        repeats = 1 + _FEWEST_WORDS_A_PASS // sum(len(labels) for _, labels in gold.sentences)
+        yield maker.fold(
+            gold.sentences * min(repeats, 10), [], self._rehearsed, self._dictionaries([])
+        )
+
+    def _dictionaries(self, left_out: list[GoldSentence]) -> Dictionaries:
+        old = self._start.dictionaries
+        seen, folded = (dictionary.without(left_out) for dictionary in self._training)
+        return old._replace(seen=old.seen.extended(seen), folded=old.folded.extended(folded))

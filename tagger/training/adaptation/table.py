@@ -1,0 +1,82 @@
+"""Adapt a tagger without context: each corrected form gets a row of its own, as a perceptron would.
+
+The rules stay as they are, so the tagger remains as small, and exports as exactly.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from tagchain.fst.arrays import Doubles, Ints
+from tagchain.fst.projected_rules import ProjectedRules
+
+from ...core.batch import Batch
+from ...core.normalisation import normalise
+from ...lexicon.table import COST_UNIT, Rows, TableLexicon
+from ...model.model import Model
+from ...tagging.decoder import Decoder
+from ...tagging.pipeline import Pipeline
+from ..gold import Gold
+from .new_tags import widened_projections
+
+_ROUNDS = 10
+_STEP = 2.0
+_ABSENT_COST = 6.0
+_DEAREST = 12.0
+
+
+def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model:
+    """`model` sees no context. `gold` has its tags, and then one more for each of `kin`."""
+    assert isinstance(model.lexicon, TableLexicon)
+    assert isinstance(model.rules, ProjectedRules)
+    table = replace(model.lexicon, tag_count=len(gold.tagset))
+    rules = widened_projections(model.rules, kin, forbidden)
+    model = replace(model, tagset=gold.tagset, rules=rules)
+    batch = Batch.of_words([list(map(normalise, each.sentence.forms)) for each in gold.sentences])
+    labels = np.concatenate([labels for _, labels in gold.sentences])
+    entries = table.entries_of(batch.forms)
+    rows = table.rows.picked(entries)
+    costs = [
+        dict(zip(rows.tag[first:end].tolist(), rows.cost[first:end].tolist(), strict=True))
+        for first, end in zip(rows.first, rows.first[1:], strict=False)
+    ]
+    # Among tags that a partial label allows and that the row lacks, the commonest is taken.
+    commonness = np.bincount(table.rows.tag, minlength=len(gold.tagset)) + 1
+    steps: Doubles = _STEP / np.sqrt(np.bincount(batch.words))
+    for _ in range(_ROUNDS):
+        model = replace(model, lexicon=_with_rows(table, batch.forms, entries, costs))
+        decoding = Pipeline(Decoder(model)).search(batch)
+        tags = decoding.path_labels(decoding.path_edges())
+        wrong = np.flatnonzero(~gold.allowed[labels, tags])
+        mistakes = Counter(map(tuple, np.transpose((batch.words, labels, tags))[wrong].tolist()))
+        for (form, label, tag), count in mistakes.items():
+            row, allowed = costs[form], gold.allowed[label]
+            listed = [other for other in row if allowed[other]]
+            right = min(listed, key=row.__getitem__, default=int((allowed * commonness).argmax()))
+            row[right] = row.get(right, _ABSENT_COST) - steps[form] * count**0.5
+            row[tag] += steps[form] * count**0.5
+        if not mistakes:
+            break
+    return replace(model, lexicon=_with_rows(table, batch.forms, entries, costs))
+
+
+def _with_rows(
+    table: TableLexicon, forms: list[str], entries: Ints, costs: list[dict[int, float]]
+) -> TableLexicon:
+    """With those forms first. `entries` are what stood for them."""
+    rows = []
+    for row in costs:
+        tags = sorted(row, key=row.__getitem__)
+        above = np.array([row[tag] - row[tags[0]] for tag in tags]).clip(max=_DEAREST)
+        rows.append((np.array(tags, np.int32), np.round(above / COST_UNIT) * np.float32(COST_UNIT)))
+    own = set(forms)
+    kept = np.array([entry for entry, form in enumerate(table.forms) if form not in own], np.int32)
+    others = np.append(kept, np.arange(len(table.forms), len(table.word_class), dtype=np.int32))
+    return replace(
+        table,
+        forms=forms + [table.forms[entry] for entry in kept.tolist()],
+        rows=Rows.joined([Rows.of(rows), table.rows.picked(others)]),
+        word_class=table.word_class[np.append(entries, others)],
+        seen=np.append(np.ones(len(forms), np.bool_), table.seen[kept]),
+    )

@@ -11,7 +11,7 @@ from . import options, reporting
 from .terminal import print_json, progress_bar
 from .train import train
 
-_TRAINING = ("weights", "context", "min_count", "seed")
+_TRAINING = ("weights", "context", "min_count", "seed", "silver")
 _RANGE = re.compile(r"\s*(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?\s*")
 
 
@@ -76,6 +76,7 @@ def compare(
     Examples:
       tagchain compare train.conllu --test test.conllu
       tagchain compare corpus.tsv -n 2-5 -n 12 --folds 5 --report lengths.html
+      tagchain compare train.conllu --no-context --silver silver.conllu
       tagchain compare corpus.tsv --weights strict --json
     """
     from tagchain.evaluation.comparison.comparison import compare_lengths
@@ -85,7 +86,7 @@ def compare(
 
     if test and folds:
         raise click.UsageError("--test and --folds both say what is held out; give one of them")
-    destinations = reporting.Destinations.take(given, corpora + test)
+    destinations = reporting.Destinations.take(given, corpora + test + given["silver"])
     training = {name: given.pop(name) for name in _TRAINING}
     documents, kind = load_documents(corpora, tagset, **given)
     with progress_bar() as progress:

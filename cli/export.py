@@ -49,7 +49,10 @@ from . import options
 @click.option(
     "--expand/--no-expand",
     default=None,
-    help="Let lattices branch at contractions.  [default: in raw text only]",
+    help="Branch at contractions, in lattices and sentence.py.  [default: in raw text only]",
+)
+@click.option(
+    "--arpa", is_flag=True, help="Add tags.arpa, the language model of a model of --weights counts."
 )
 def export(
     model: str,
@@ -60,11 +63,12 @@ def export(
     words: str | None,
     lattices: str | None,
     expand: bool | None,
+    arpa: bool,
     **reading: Any,
 ) -> None:
     """Write a model as automata for OpenFst.
 
-    The folder's README has the commands that use them.
+    They give the tags of `tag --no-context --exact`. The folder's README has the commands.
 
     \b
     Examples:
@@ -90,16 +94,11 @@ def export(
         strict=strict,
         words=words,
         lattices=read_sentences(tagger, lattices, Source(**reading), expand) if lattices else None,
+        expand=bool(expand),
+        arpa=arpa,
         encoding=reading["encoding"],
         inputs=[locate_model(model), *filter(None, [lattices])],
     )
     click.echo(
         f"Wrote {len(names):,} files in {output}; its README.md says how to use them.", err=True
     )
-    if tagger.model.settings.context and output_format != "dot":
-        cure = "The lattices are exact." if lattices else "For exact answers, add --lattices FILE."
-        click.echo(
-            "This model's lexicon weights depend on the sentence, so the exported lexicon, which "
-            f"scores each word alone, is approximate. {cure}",
-            err=True,
-        )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,14 @@ import numpy as np
 from tagchain import defaults
 from tagchain.core.normalisation import normalise
 from tagchain.errors import InputError
+from tagchain.files import PathLike
 from tagchain.fst.arrays import Flags, Ints, Longs
 from tagchain.fst.rule_coverage import longest_accepting
 from tagchain.fst.rules import count_rules
 from tagchain.model.settings import Settings
 from tagchain.progress import Progress, silent
+from tagchain.training.silver import open_silver
+from tagchain.training.sources import as_paths
 
 from ..in_definition.loading import Document, sentences_of
 from ..in_definition.measures import share
@@ -36,6 +40,7 @@ class Comparison:
     results: list[Result]  # by increasing n
     contrasts: list[Contrast]  # each n but the baseline's
     study: RuleStudy  # of the corpus, less any separate test corpus
+    silver: list[str]  # the names of the model-labelled corpora that each model also learned from
 
     @cached_property
     def repeated(self) -> Flags:
@@ -74,12 +79,14 @@ def compare_lengths(
     test: Sequence[Document] | None = None,
     folds: int | None = None,
     seeds: int = 1,
+    silver: PathLike | Iterable[PathLike] | None = None,
     progress: Progress = silent,
     **training: Any,
 ) -> Comparison:
     """A document is a list of (word, tag) sentences; text without documents is one document.
 
-    `training` is `weights`, `context`, `min_count` and the first `seed`, as for `Tagger.train`.
+    `training` is `weights`, `context`, `min_count` and the first `seed`, as for `Tagger.train`,
+    and so is `silver`. Sentences from `load_documents` also train with their multiword tokens.
     The baseline is n = 3 if that is compared with something longer, and otherwise the least n.
     """
     each = [Settings(n, **training) for n in sorted(set(lengths))]
@@ -87,6 +94,7 @@ def compare_lengths(
         raise InputError("a comparison needs at least one length and one seed")
     longest = each[-1]
     seeds = seeds if longest.weights == "learned" else 1  # counting draws nothing at random
+    labelled = list(map(open_silver, as_paths(silver)))
     split = split_corpus(documents, test, folds)
     if not any(tag for sentence in split.sentences for _, tag in sentence):
         raise InputError("no held-out word has a tag, so there is nothing to score")
@@ -100,7 +108,9 @@ def compare_lengths(
         seeded = replace(settings, seed=settings.seed + run)
         name = f"n = {settings.n}" + f", seed {seeded.seed}" * (seeds > 1)
         return [
-            run_trial(fold, seeded, _prefixed(progress, name + f", fold {at}" * bool(folds)))
+            run_trial(
+                fold, seeded, labelled, _prefixed(progress, name + f", fold {at}" * bool(folds))
+            )
             for at, fold in enumerate(split.folds, 1)
         ]
 
@@ -108,7 +118,9 @@ def compare_lengths(
     results = [Result(one.n, [trials(one, run) for run in range(seeds)]) for one in each]
     baseline = next((r for r in results[:-1] if r.n == _CLASSIC_LENGTH), results[0])
     contrasts = [contrast(baseline, r, split, longest.seed) for r in results if r is not baseline]
-    return Comparison(longest, split, results, contrasts, study)
+    return Comparison(
+        longest, split, results, contrasts, study, [Path(each.name).name for each in labelled]
+    )
 
 
 def _prefixed(progress: Progress, name: str) -> Progress:

@@ -7,7 +7,8 @@ contrast    sets one Result against that of the baseline, sentence by sentence
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from itertools import groupby
 from statistics import fmean
 from time import process_time
 from timeit import repeat
@@ -15,25 +16,34 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagchain.corpus.tagged import Corpus
 from tagchain.fst.arrays import Flags, Longs, offsets_of
+from tagchain.fst.projections import PROJECTIONS
 from tagchain.model.settings import Settings
-from tagchain.progress import Progress
+from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
-from tagchain.training.sources import corpus_of
+from tagchain.tagging.decoder import Decoder
+from tagchain.training.recipe import Recipe
+from tagchain.training.silver import Silver
+from tagchain.training.sources import Sources, corpus_of
+from tagchain.training.trainer import train_model
 
+from ..in_definition.loading import CorpusSentence
 from ..in_definition.stream import TaggedSentence
 from ..in_use.accuracy import Tally, evaluate
 from ..statistics import Difference, paired_bootstrap
-from .fired import LISTED, FiredRule, longest_fired
+from .fired import LISTED, FiredRule, rules_fired
 from .splits import Fold, Split
 
 MEASURES = ("word", "sentence", "unknown")
+_COUNTED = (*MEASURES, "span")
 
 
 class Trial(NamedTuple):
     counts: dict[str, Longs]  # by measure: for each sentence, (right, in all)
     tags: list[list[str]]
     rules: Longs  # for each length from 1 to n, (attested, weighted, used)
+    by_projection: Longs  # for each projection and length, (weighted, used)
     fired: list[FiredRule]
     states: int
     arcs: int
@@ -44,33 +54,68 @@ class Trial(NamedTuple):
 
 def warm_up(fold: Fold, settings: Settings) -> None:
     """Load or compile the kernels, so that the first length's times do not include that."""
-    Tagger.train([s for s in fold.train if any(tag for _, tag in s)][:2], **asdict(settings))
+    _trained([s for s in fold.train if any(tag for _, tag in s)][:2], settings, (), silent)
 
 
-def run_trial(fold: Fold, settings: Settings, progress: Progress) -> Trial:
+def run_trial(
+    fold: Fold, settings: Settings, silver: Sequence[Silver], progress: Progress
+) -> Trial:
     started = process_time()
-    tagger = Tagger.train(fold.train, **asdict(settings), progress=progress)
+    tagger = _trained(fold.train, settings, silver, progress)
     training_seconds = process_time() - started
 
-    gold = replace(corpus_of(fold.test), name="the held-out text")
-    by_sentence = evaluate(tagger, gold).by_sentence
-    forms = [sentence.forms for sentence in gold.sentences]
+    held_out = _corpora_of(fold.test, "the held-out text")[0]
+    by_sentence = [counts for gold in held_out for counts in evaluate(tagger, gold).by_sentence]
+    forms = [sentence.forms for gold in held_out for sentence in gold.sentences]
     tagged = tagger.tag_sents(forms)
     timings = repeat(lambda: tagger.tag_sents(forms), timer=process_time, repeat=3, number=1)
 
-    tags = [[tag for _, tag in pairs] for pairs in tagged]
-    in_use = zip(tagger.model.rule_table(), tagger.rules_used(tags).distinct, strict=True)
+    by_projection, fired = rules_fired(tagger, forms)
+    acceptor = tagger.decoder.acceptor()
+    all_table = len(acceptor.label) == acceptor.table.shape[1]
     return Trial(
-        {name: np.array([counts.get(name, (0, 0)) for counts in by_sentence]) for name in MEASURES},
-        tags,
-        np.array([(row.attested, row.weighted, used) for row, used in in_use]),
-        longest_fired(tagger, tagged),
-        tagger.decoder.acceptor().state_count,
-        len(tagger.decoder.acceptor().label) - 1,
+        {name: np.array([counts.get(name, (0, 0)) for counts in by_sentence]) for name in _COUNTED},
+        [[tag for _, tag in pairs] for pairs in tagged],
+        np.column_stack((tagger.model.attested, by_projection.sum(axis=0))),
+        by_projection,
+        fired,
+        acceptor.state_count,
+        acceptor.table.size if all_table else len(acceptor.label) - 1,
         training_seconds,
         min(timings),
         Counter(tagger.chained_lengths(forms) if settings.weights == "strict" else ()),
     )
+
+
+def _trained(
+    sentences: Sequence[TaggedSentence],
+    settings: Settings,
+    silver: Sequence[Silver],
+    progress: Progress,
+) -> Tagger:
+    """As `train` would make it, less the second tagger of a model with context."""
+    corpora, kind = _corpora_of(sentences, "the training text")
+    recipe = Recipe(finite_state=False)
+    return Tagger(
+        Decoder(train_model(corpora, kind, settings, Sources(silver=silver), progress, recipe))
+    )
+
+
+def _corpora_of(sentences: Sequence[TaggedSentence], name: str) -> tuple[list[Corpus], str | None]:
+    """Sentences that were read from files go back to their corpora, with their kind of tagset."""
+    read = [sentence for sentence in sentences if isinstance(sentence, CorpusSentence)]
+    if not read or len(read) < len(sentences):
+        return [replace(corpus_of(sentences), name=name)], None
+    groups = (list(group) for _, group in groupby(read, lambda each: id(each.corpus)))
+    corpora = [replace(g[0].corpus, sentences=[each.sentence for each in g]) for g in groups]
+    return corpora, read[0].kind
+
+
+class RulesOfProjection(NamedTuple):
+    projection: str
+    length: int
+    weighted: int
+    used: int
 
 
 class RulesOfLength(NamedTuple):
@@ -92,7 +137,7 @@ class Result:
         return np.array([np.concatenate([t.counts[measure] for t in ts]) for ts in self.trials])
 
     def accuracy(self, measure: str = "word", among: Flags | None = None) -> float | None:
-        """Of "word", "sentence" or "unknown", on all held-out sentences or those flagged."""
+        """Of "word", "sentence", "unknown" or "span" (F1), on all sentences or those flagged."""
         counts = self.counts(measure) if among is None else self.counts(measure)[:, among]
         return Tally(*counts.sum(axis=(0, 1)).tolist()).accuracy
 
@@ -109,6 +154,18 @@ class Result:
         # Rounded up, so that a rule used in one trial of many is not shown as none.
         means = np.ceil(np.mean([t.rules for trials in self.trials for t in trials], axis=0))
         return [RulesOfLength(k, *row) for k, row in enumerate(means.astype(int).tolist(), 1)]
+
+    @property
+    def rules_by_projection(self) -> list[RulesOfProjection]:
+        """Only the projections and lengths that have a rule."""
+        counts = [trial.by_projection for trials in self.trials for trial in trials]
+        means = np.ceil(np.mean(counts, axis=0)).astype(int).tolist()
+        return [
+            RulesOfProjection(name, length, *row)
+            for name, rows in zip(PROJECTIONS, means, strict=True)
+            for length, row in enumerate(rows, 1)
+            if row[0]
+        ]
 
     @property
     def tags(self) -> list[list[str]]:
@@ -166,6 +223,7 @@ class Contrast(NamedTuple):
     sentence: Gain
     fixed: list[ChangedSentence]  # wholly right at n, and not at the baseline
     broken: list[ChangedSentence]
+    span: Gain | None = None  # in F1, if the tags mark spans
 
 
 def contrast(baseline: Result, result: Result, split: Split, seed: int) -> Contrast:
@@ -175,7 +233,8 @@ def contrast(baseline: Result, result: Result, split: Split, seed: int) -> Contr
         before, after = baseline.counts(measure), result.counts(measure)
         by_unit = [np.add.reduceat(counts.sum(axis=0), unit_starts) for counts in (before, after)]
         bootstrap = paired_bootstrap(by_unit[0], by_unit[1], seed=seed)
-        by_seed = (after - before)[..., 0].sum(axis=1) / before[..., 1].sum(axis=1)
+        sums = np.array([before, after]).sum(axis=2)
+        by_seed = np.diff(sums[..., 0] / sums[..., 1], axis=0)[0]
         return Gain(bootstrap, by_seed.tolist())
 
     moved = (result.counts("sentence") - baseline.counts("sentence"))[0, :, 0]
@@ -184,7 +243,8 @@ def contrast(baseline: Result, result: Result, split: Split, seed: int) -> Contr
         [_changed(at + 1, *rows[at]) for at in np.flatnonzero(moved == way).tolist()]
         for way in (1, -1)
     )
-    return Contrast(result.n, baseline.n, gain("word"), gain("sentence"), fixed, broken)
+    span = None if result.accuracy("span") is None else gain("span")
+    return Contrast(result.n, baseline.n, gain("word"), gain("sentence"), fixed, broken, span)
 
 
 def _changed(

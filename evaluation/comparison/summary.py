@@ -11,6 +11,7 @@ def summarise_comparison(comparison: Comparison) -> dict[str, Any]:
     split, settings = comparison.split, comparison.settings
     return {
         "settings": {name: value for name, value in vars(settings).items() if name != "n"},
+        "silver": comparison.silver,
         "seeds": len(comparison.results[0].trials),
         "folds": len(split.folds),
         "held_out": {
@@ -32,8 +33,10 @@ def _result(comparison: Comparison, result: Result) -> dict[str, Any]:
     def accuracies(among: Any = None) -> dict[str, float | None]:
         return {f"{name}_accuracy": result.accuracy(name, among) for name in MEASURES}
 
+    span_f1 = result.accuracy("span")
     return {
         "n": result.n,
+        **({} if span_f1 is None else {"span_f1": span_f1}),
         **accuracies(),
         "without_repeats": accuracies(~comparison.repeated),
         "by_sentence_length": [
@@ -45,6 +48,7 @@ def _result(comparison: Comparison, result: Result) -> dict[str, Any]:
         "training_seconds": result.mean("training_seconds"),
         "words_per_second": result.words_per_second,
         "rules": [row._asdict() for row in result.rules],
+        "rules_by_projection": [row._asdict() for row in result.rules_by_projection],
         "longest_fired": [rule._asdict() for rule in result.longest_fired],
         "in_definition": comparison.study.measures.chainings[result.n][result.n + 1].to_json(),
         "strict_acceptance": comparison.accepted_share(result.n),
@@ -58,6 +62,7 @@ def _contrast(contrast: Contrast) -> dict[str, Any]:
     return contrast._asdict() | {
         "word": _gain(contrast.word),
         "sentence": _gain(contrast.sentence),
+        "span": _gain(contrast.span) if contrast.span else None,
         "fixed": list(map(_changed, contrast.fixed)),
         "broken": list(map(_changed, contrast.broken)),
     }

@@ -14,6 +14,7 @@ def verdict(comparison: Comparison) -> str:
     best = max(results, key=lambda result: result.accuracy() or 0)
     parts = [
         _outcome(contrast),
+        f"Span F1: {_gain(contrast.span)}." if contrast.span else "",
         f"Words: {_gain(contrast.word)}. Sentences: {_gain(contrast.sentence)}.",
         f"Word accuracy is highest at n = {best.n}." if len(results) > 2 else "",
         _fallbacks(results[-1]),
@@ -24,11 +25,14 @@ def verdict(comparison: Comparison) -> str:
 
 def _outcome(contrast: Contrast) -> str:
     longer, baseline = f"n = {contrast.n}", f"n = {contrast.baseline}"
+    if contrast.span and contrast.span.beyond_noise:
+        way = "better" if contrast.span.bootstrap.difference > 0 else "worse"
+        return f"{longer} is {way} than {baseline} on spans."
     word, sentence = (
         gain.beyond_noise and ("better" if gain.bootstrap.difference > 0 else "worse")
         for gain in (contrast.word, contrast.sentence)
     )
-    if not word and not sentence:
+    if contrast.span or not (word or sentence):
         return f"The difference between {longer} and {baseline} is within noise."
     if word == sentence:
         return f"{longer} is {word} than {baseline}, on words and on sentences."
@@ -62,8 +66,10 @@ def _fallbacks(result: Result) -> str:
 
 
 def _fired(result: Result) -> str:
-    tags, _, words = result.longest_fired[0]
+    if not result.longest_fired:
+        return f"No rule fired at n = {result.n}."
+    tags, _, words, projection = result.longest_fired[0]
     return (
         f"The longest rules that fired at n = {result.n} have length {len(tags)}, such as "
-        f"{' '.join(tags)} on “{' '.join(words)}”."
+        f"{'the skeleton ' * (projection == 'skeleton')}{' '.join(tags)} on “{' '.join(words)}”."
     )

@@ -5,14 +5,23 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from tagchain.core.sentence import Sentence
 from tagchain.core.tag_columns import tags_of
-from tagchain.corpus.tagged import load_corpora
+from tagchain.corpus.tagged import Corpus, load_corpora
 from tagchain.errors import InputError
 from tagchain.files import PathLike
 
 from .stream import TaggedSentence
 
 Document = Sequence[TaggedSentence]
+
+
+class CorpusSentence(list[tuple[str, str | None]]):
+    """A sentence's words and tags, with all else that training would read of it."""
+
+    def __init__(self, sentence: Sentence, corpus: Corpus, kind: str) -> None:
+        super().__init__(zip(sentence.forms, tags_of(sentence, kind), strict=True))
+        self.sentence, self.corpus, self.kind = sentence, corpus, kind
 
 
 def load_documents(
@@ -35,9 +44,9 @@ def load_documents(
         for number, sentence in enumerate(corpus.sentences):
             if sentence.starts_document or not number:
                 documents.append([])
-            tags = tags_of(sentence, kind)
-            tagged = list(zip(sentence.forms, tags, strict=True))
+            tagged = CorpusSentence(sentence, corpus, kind)
             if cut_at:
+                tags = tags_of(sentence, kind)
                 unmet.difference_update(tags)
                 cuts = [end for end, tag in enumerate(tags[:-1], 1) if tag in cut_at]
                 documents[-1] += [tagged[a:b] for a, b in pairwise([0, *cuts, len(tags)])]

@@ -50,7 +50,7 @@ def draw_rules(comparison: Comparison, figure: "Figure") -> None:
         shown = [row for row in rows if getattr(row, field)]
         axes.plot([r.length for r in shown], [getattr(r, field) for r in shown], "o-", label=field)
     axes.set(xlabel="length of the rule", ylabel="distinct rules (logarithmic)", yscale="log")
-    axes.set_ylim(0.8, max(10, 2 * max(row.attested for row in rows)))
+    axes.set_ylim(0.8, max(10, 2 * max(max(row[1:]) for row in rows)))
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.minorticks_off()
     axes.locator_params("x", integer=True)

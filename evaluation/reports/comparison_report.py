@@ -16,6 +16,11 @@ _WEIGHTS = {
     "counts": "Weights are smoothed counts",
     "strict": "Smoothed counts choose among chains of attested rules only",
 }
+_PROJECTIONS = (
+    "Without context, a rule may also read coarse tags, common words with their tags, or the "
+    "skeleton that is left when modifiers and repeats are skipped. Only rules over whole tags are "
+    "counted as attested, so more rules may be weighted than attested."
+)
 
 
 def comparison_report(comparison: Comparison, corpus_name: str = "the corpus") -> Report:
@@ -53,6 +58,8 @@ def comparison_report(comparison: Comparison, corpus_name: str = "the corpus") -
             partial(charts.draw_rules, comparison),
         ),
         tables.rule_table(comparison),
+        *[_PROJECTIONS] * bool(_by_projection(comparison)),
+        *_by_projection(comparison),
         tables.fired_table(comparison),
         tables.change_count_table(comparison),
         tables.change_table(comparison),
@@ -81,10 +88,17 @@ def comparison_summary(comparison: Comparison) -> list[Block]:
         tables.change_count_table(comparison),
         tables.length_table(comparison, "word"),
         tables.rule_table(comparison),
+        *_by_projection(comparison),
         tables.cost_table(comparison),
         tables.definition_table(comparison),
         Finding(verdict(comparison)),
     ]
+
+
+def _by_projection(comparison: Comparison) -> list[Table]:
+    """No table where all the rules are over whole tags."""
+    projections = {row.projection for row in comparison.results[-1].rules_by_projection}
+    return [tables.projection_table(comparison)] if projections - {"tags"} else []
 
 
 def _protocol(comparison: Comparison) -> str:
@@ -102,6 +116,10 @@ def _protocol(comparison: Comparison) -> str:
     if settings.weights == "learned":
         context = "with" if settings.context else "without"
         weights += f", {context} lexicon context, at a minimum count of {settings.min_count}"
+    if comparison.silver:
+        scoring += (
+            f" It also learns from the model-labelled text of {', '.join(comparison.silver)}."
+        )
     if (seeds := len(comparison.results[0].trials)) > 1:
         weights += f"; scores are means over {seeds} seeds"
     repeats = f"Held-out sentences that repeat a training one: {comparison.repeated.sum():,}."

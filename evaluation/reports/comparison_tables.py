@@ -13,9 +13,10 @@ _N = Column("n", str)
 
 def accuracy_table(comparison: Comparison) -> Table:
     titles = ("words", "sentences", "unknown words", "sentences, less repeats")
-    columns = [_N, *(Column(title, percent) for title in titles)]
+    spans = ["span"] * (comparison.results[0].accuracy("span") is not None)
+    columns = [_N, *(Column(title, percent) for title in (*["span F1"] * len(spans), *titles))]
     rows = [
-        (r.n, *map(r.accuracy, MEASURES), r.accuracy("sentence", ~comparison.repeated))
+        (r.n, *map(r.accuracy, (*spans, *MEASURES)), r.accuracy("sentence", ~comparison.repeated))
         for r in comparison.results
     ]
     return Table("accuracy", "Accuracy on the held-out sentences", columns, rows)
@@ -38,7 +39,8 @@ def difference_table(comparison: Comparison) -> Table:
             *(min(gain.by_seed), max(gain.by_seed)) * seeded,
         )
         for c in comparison.contrasts
-        for name, gain in (("words", c.word), ("sentences", c.sentence))
+        for name, gain in (("span F1", c.span), ("words", c.word), ("sentences", c.sentence))
+        if gain
     ]
     units = f"{len(comparison.split.unit_sizes):,} {comparison.split.resampled}"
     return Table("differences", f"Differences, by a paired bootstrap of {units}", columns, rows)
@@ -75,12 +77,30 @@ def rule_table(comparison: Comparison) -> Table:
     return Table("rules", "Rules by length, begin and end marks included", columns, rows)
 
 
-def fired_table(comparison: Comparison) -> Table:
-    columns = [_N, Column("length", str), Column("times", count), Column("words"), Column("tags")]
+def projection_table(comparison: Comparison) -> Table:
+    results = comparison.results
+    columns = [Column("projection"), Column("length", str), Column("weighted", count)]
+    columns += [Column(f"used at n = {result.n}", count) for result in results]
+    used = [{row[:2]: row.used for row in result.rules_by_projection} for result in results]
     rows = [
-        (result.n, len(tags), times, " ".join(words), " ".join(tags))
+        (*row[:3], *(each.get(row[:2]) for each in used)) for row in results[-1].rules_by_projection
+    ]
+    return Table("projections", "Rules by projection and length", columns, rows)
+
+
+def fired_table(comparison: Comparison) -> Table:
+    columns = [
+        _N,
+        Column("length", str),
+        Column("times", count),
+        Column("words"),
+        Column("tags"),
+        Column("projection"),
+    ]
+    rows = [
+        (result.n, len(tags), times, " ".join(words), " ".join(tags), projection)
         for result in comparison.results
-        for tags, times, words in result.longest_fired
+        for tags, times, words, projection in result.longest_fired
     ]
     return Table("fired", "The longest rules that fired", columns, rows)
 

@@ -3,20 +3,21 @@
 import logging
 from collections.abc import Collection, Iterable, Sequence
 
-from tagchain.fst.acceptor_forms import Shift
-
 from .. import defaults
 from ..errors import InputError, ModelError
 from ..files import PathLike, display_name
 from ..tagging.pipeline import Pipeline
-from .acceptors import Planned, rule_acceptors, simulating_acceptor
+from .acceptors import ExportedRules, Planned, simulating_acceptor
+from .arpa import ARPA, arpa_text
 from .folder import RECORD, ExportFolder
-from .instructions import instructions
+from .instructions import instructions, what_is_missing
 from .lexicon import WordLexicon
+from .morphology import analyser
 from .recipes import Contents
 from .sentence_script import SCRIPT, sentence_script
 from .sentences import decoded
-from .symbols import read_symbols, symbol_table, symbols_text, tag_symbols
+from .speller import DICTIONARY, WORDS
+from .symbols import read_symbols, symbol_table, symbols_text
 from .word_table import WordTable
 from .writers import ARCHIVE, SUFFIXES, arc_bytes, write_automaton, write_lattices
 
@@ -32,12 +33,15 @@ def export_model(
     strict: int | None = None,
     words: PathLike | None = None,
     lattices: Iterable[Sequence[str]] | None = None,
+    expand: bool = False,
+    arpa: bool = False,
     encoding: str = "utf-8",
     inputs: Collection[PathLike] = (),
 ) -> list[str]:
     """Write the files of `tagchain export` into a folder, and return their names.
 
     `lattices` are sentences: lists of words, or `Tokens`, which branch at contractions.
+    With `expand`, `sentence.py` branches there too, unless it is told not to.
     `encoding` is that of the symbol table `words`. No file of `inputs` is replaced.
     """
     if format not in SUFFIXES:
@@ -45,41 +49,64 @@ def export_model(
     if tagger.dictionary or tagger.constraint:
         raise InputError("a dictionary or constraint is not exported; export a tagger without one")
     decoder, model = tagger.decoder, tagger.model
-    tags = tag_symbols(model.tagset, phi=failure_arcs)
+    alone = decoder.seeing(context=False) if model.has_finite_state else None
+    # Lattices with context need the rules that were trained with them, beside the lexicon's.
+    decoders = [decoder] * (lattices is not None or not alone) + [alone or decoder]
+    exported = ExportedRules(*dict.fromkeys(decoders), failure_arcs=failure_arcs)
+    tags, rules = exported.symbols, exported.planned()
     simulating = {} if strict is None else {"strict": simulating_acceptor(model, strict)}
-    rules = rule_acceptors(decoder, failure_arcs)
+    texts = {ARPA: arpa_text(model)} if arpa else {}
     if format != "dot":
         _check_size(rules, arc_bytes(format, tags), failure_arcs)
-    lexicon = WordLexicon(model)
+    lexicon = WordLexicon(alone) if alone else None
     table = _word_table(lexicon, words, encoding)
-    names = [name + SUFFIXES[format] for name in (*rules, *simulating, "lexicon")]
-    names += ["README.md", "tags.syms", "words.syms", *[SCRIPT] * (format != "dot")]
+    if lexicon and format != "dot":
+        texts[SCRIPT] = iter([sentence_script(lexicon.speller(table, expand)).encode()])
+        texts |= {DICTIONARY: lexicon.dictionary()} if lexicon.has_dictionary(table) else {}
+    names = [name + SUFFIXES[format] for name in (*rules, *simulating, *["lexicon"] * bool(alone))]
+    names += ["morphology" + SUFFIXES[format], "morphology.syms"] * bool(model.morphology)
+    names += ["README.md", "tags.syms", WORDS, *texts]
     names += [ARCHIVE] * (lattices is not None and format == "binary")
 
     with ExportFolder(folder, names, [*inputs, *filter(None, [words])]) as files:
         if lattices is not None:
-            write_lattices(files, format, decoded(tagger, lattices), table, decoder)
-        shift, symbols = Shift.of(decoder.acceptor()), symbol_table("words", table.labels)
-        transducer = Planned.built(shift.taken_off(lexicon.transducer(table)))
-        automata = rules | simulating | {"lexicon": transducer}
+            write_lattices(files, format, decoded(tagger, lattices), table, decoder, exported)
+        automata, symbols = rules | simulating, symbol_table("words", table.labels)
+        if lexicon:
+            transducer = lexicon.transducer(table, exported.first_symbol)
+            automata["lexicon"] = Planned.built(exported.shift.taken_off(transducer))
+        tables = {"lexicon": (symbols, tags)}
+        if model.morphology:
+            automaton, labels = analyser(model.morphology)
+            letters = symbol_table("morphology", labels)
+            automata["morphology"], tables["morphology"] = (
+                Planned.built(automaton),
+                (letters, letters),
+            )
+            texts["morphology.syms"] = iter([symbols_text(letters).encode()])
         if format == "dot":
             automata = _small_enough_to_draw(automata, bool(files.digests))
         for name, planned in automata.items():
-            reads = symbols if name == "lexicon" else tags
-            write_automaton(files, name, format, planned.build(), reads, tags)
+            write_automaton(files, name, format, planned.build(), *tables.get(name, (tags, tags)))
         files.write("tags.syms", [symbols_text(tags).encode()])
-        files.write("words.syms", [symbols_text(symbols).encode()])
-        if format != "dot":
-            files.write(SCRIPT, [sentence_script().encode()])
-        contents = Contents(format, [*files.digests], [*rules], failure_arcs, strict, shift, table)
+        files.write(WORDS, [symbols_text(symbols).encode()])
+        for name, pieces in texts.items():
+            files.write(name, pieces)
+        options = failure_arcs, strict, exported.shift, table, tags.num_symbols() - 1
+        contents = Contents(format, [*files.digests], [*rules], *options)
         files.write("README.md", [instructions(model, contents).encode()])
+    if shortfall := what_is_missing(model):
+        _log.warning(shortfall)
     return [name for name in files.digests if name != RECORD]
 
 
-def _word_table(lexicon: WordLexicon, words: PathLike | None, encoding: str) -> WordTable:
-    if words is None:
-        return WordTable.of_model(lexicon.vocabulary, [*lexicon.classes])
-    return WordTable.of_user(read_symbols(words, encoding), [*lexicon.classes], display_name(words))
+def _word_table(lexicon: WordLexicon | None, words: PathLike | None, encoding: str) -> WordTable:
+    classes = lexicon.classes if lexicon else []
+    if words is not None:
+        return WordTable.of_user(read_symbols(words, encoding), classes, display_name(words))
+    if lexicon:
+        return WordTable.of_model(lexicon.forms, lexicon.vocabulary, classes)
+    return WordTable.of_model([], [], [])
 
 
 def _check_size(rules: dict[str, Planned], bytes_per_arc: float, failure_arcs: bool) -> None:

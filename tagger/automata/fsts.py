@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tagchain.fst.acceptor_forms import Shift, expanded_form
-from tagchain.fst.openfst import Automaton, Fst, build_fst, expanded_arc_count, lattice_automaton
+from tagchain.fst.acceptor_forms import Shift
+from tagchain.fst.openfst import Automaton, Fst, build_fst, lattice_automaton
 
 from .. import defaults
 from ..errors import InputError, ModelError
 from ..tagging.decoder import Decoder, Decoding
+from .acceptors import ExportedRules
 from .spelling import symbol_of
-from .symbols import SymbolTable, numbered, symbol_table, tag_symbols
+from .symbols import SymbolTable, numbered, symbol_table
 
 BINARY_ARC_BYTES = 16
 
@@ -25,24 +26,28 @@ def acceptor_fst(decoder: Decoder, chained_length: int | None = None) -> Fst:
     lengths = decoder.chained_lengths
     if chained_length is not None and chained_length not in lengths:
         raise InputError(f"this model's chained lengths are {list(lengths)}, not {chained_length}")
-    tags = tag_symbols(decoder.model.tagset)
-    acceptor = decoder.acceptor(chained_length or lengths[0])
-    if (arcs := expanded_arc_count(acceptor)) * BINARY_ARC_BYTES > defaults.MAX_EXPORT_BYTES:
+    rules = ExportedRules(decoder)
+    arcs, build = rules.of_length(chained_length or lengths[0])
+    if arcs * BINARY_ARC_BYTES > defaults.MAX_EXPORT_BYTES:
         raise ModelError(
             f"the acceptor would have {arcs:,} arcs, past the limit of "
             f"{defaults.MAX_EXPORT_BYTES // 10**6} MB; "
             "`tagchain export --failure-arcs` writes a compact one"
         )
-    return labelled_fst(expanded_form(acceptor), tags, tags)
+    return labelled_fst(build(), rules.symbols, rules.symbols)
 
 
 def sentence_fst(decoder: Decoder, decoding: Decoding) -> Fst:
     """The lattice of a batch's only sentence. Its input table holds only its own words."""
     forms = decoding.graph.forms
     labels = numbered(symbol_of(forms[form]) for form in decoding.graph.edge_forms())
-    shift = Shift.of(decoder.acceptor())
-    lattice = sentence_lattice(decoding, 0, lambda form: labels[symbol_of(form)], shift)
-    return labelled_fst(lattice, symbol_table("words", labels), tag_symbols(decoder.model.tagset))
+    rules, spelled = ExportedRules(decoder), over_symbols(decoder, decoding)
+    lattice = sentence_lattice(spelled, 0, lambda form: labels[symbol_of(form)], rules.shift)
+    return labelled_fst(lattice, symbol_table("words", labels), rules.symbols)
+
+
+def over_symbols(decoder: Decoder, decoding: Decoding) -> Decoding:
+    return decoding._replace(lattices=decoder.over_symbols(decoding.graph, decoding.lattices))
 
 
 def sentence_lattice(

@@ -1,78 +1,76 @@
-"""The lexicon as a transducer of one state, from words and classes of unknown words to tags."""
+"""A lexicon that sees one word, as a transducer of one state from words and classes to symbols."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
-from tagchain.fst.arrays import Floats, Ints
 from tagchain.fst.openfst import Arcs, Automaton
+from tagchain.fst.projected_rules import ProjectedRules
 
-from ..core.batch import Batch
-from ..lexicon.linear import LinearLexicon
-from ..model.model import Model
-from ..segmentation.word_graph import build_graph
+from ..lexicon.counted import CountedLexicon
+from ..lexicon.table import Rows, TableLexicon
+from ..lexicon.tabulation import reading_costs, scored
 from ..tagging.decoder import Decoder
-from .spelling import unknown_classes
+from .speller import Speller
+from .spelling import symbol_of
 from .word_table import WordTable
-
-_SUFFIX_CLASS_WORDS = 20
-"""A class by suffix exists if this many words of the vocabulary fall in it."""
-_CLASS_SAMPLE = 300
-_CLASS_TAGS = 16
-_FORMS_AT_ONCE = 100_000
 
 
 class WordLexicon:
-    """Scores each word alone. That is exact unless the model's lexicon sees neighbours."""
+    """The learned lexicon of a format 1 model has no classes: no finite set would be exact."""
 
-    def __init__(self, model: Model) -> None:
-        if isinstance(model.lexicon, LinearLexicon):
-            own = [template for template in model.lexicon.templates if "@" not in template]
-            model = replace(model, lexicon=replace(model.lexicon, templates=own))
-        self._decoder = Decoder(model)
-        self.vocabulary = sorted(model.lexicon.vocabulary())
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder, model = decoder, decoder.model
+        lexicon = model.lexicon
+        self.vocabulary = self.forms = sorted(lexicon.vocabulary())
+        self.classes: list[str] = []
+        self._class_rows, self._reading_costs = Rows.of([]), {}
+        if isinstance(lexicon, TableLexicon):
+            self.kind, self.forms, self.classes = "table", lexicon.forms, lexicon.classes
+            entries = np.arange(len(self.forms), len(lexicon.word_class), dtype=np.int32)
+            rows, self._reading_costs = lexicon.rows.picked(entries), lexicon.reading_costs
+            assert isinstance(model.rules, ProjectedRules)
+            symbols = model.rules.alphabet.symbols(len(model.rules.class_names))
+            classes = np.repeat(lexicon.word_class[entries], np.diff(rows.first))
+            self._class_rows = rows._replace(tag=symbols[classes, rows.tag])
+        elif isinstance(lexicon, CountedLexicon):
+            self.kind, (self.classes, self._class_rows) = "counted", lexicon.class_rows()
+        else:
+            self.kind, names = "words", model.contractions.reading_names()
+            self._reading_costs = reading_costs(lexicon, len(model.tagset), names)
 
-    @cached_property
-    def classes(self) -> dict[str, list[str]]:
-        """Each class, with sample words that look like the vocabulary's but are not in it."""
-        members = defaultdict(list)
-        for form in self.vocabulary:
-            stand_in = form[:1] + form[-1:] + form[1:][-30:]
-            for name in unknown_classes(stand_in):
-                members[name].append(stand_in)
-        return {
-            name: forms[:: 1 + len(forms) // _CLASS_SAMPLE]
-            for name, forms in sorted(members.items())
-            if len(forms) >= _SUFFIX_CLASS_WORDS or name.count(":") < 2
-        }
-
-    def transducer(self, words: WordTable) -> Automaton:
-        parts = [*self._word_arcs(words.forms), *self._class_arcs(words.classes)]
-        inputs, tags, costs = map(np.concatenate, zip(*parts, strict=True))
+    def transducer(self, words: WordTable, first_symbol: int) -> Automaton:
+        """`first_symbol` is the label that is written for the acceptor's symbol 0."""
+        model, forms = self._decoder.model, list(words.forms.values())
+        rows = scored(model.lexicon, len(model.tagset), model.search.pruning, forms)
+        owners = np.repeat(np.arange(len(forms), dtype=np.int32), np.diff(rows.first))
+        rows = rows._replace(tag=self._decoder.symbols(forms, owners, rows.tag))
+        numbers = {name: number for number, name in enumerate(self.classes)}
+        classes = np.array([numbers[name] for name in words.classes.values()], np.int32)
+        rows = Rows.joined([rows, self._class_rows.picked(classes)])
+        inputs = np.repeat(np.array([*words.forms, *words.classes], np.int32), np.diff(rows.first))
         state = np.zeros_like(inputs)
-        return Automaton(0, np.zeros(1, np.float32), Arcs(state, inputs, tags + 1, costs, state))
+        arcs = Arcs(state, inputs, rows.tag + np.int32(first_symbol), rows.cost, state)
+        return Automaton(0, np.zeros(1, np.float32), arcs)
 
-    def _word_arcs(self, forms: dict[int, str]) -> Iterator[tuple[Ints, Ints, Floats]]:
-        labels, spellings = np.array(list(forms), np.int32), list(forms.values())
-        for first in range(0, len(forms), _FORMS_AT_ONCE):
-            words, tags, costs = self._scored(spellings[first : first + _FORMS_AT_ONCE])
-            yield labels[first + words], tags, costs
+    def speller(self, words: WordTable, expand: bool) -> Speller:
+        contractions = self._decoder.model.contractions
+        return Speller(
+            Path(), self.kind, words.last_own_label, contractions, self._reading_costs, expand
+        )
 
-    def _class_arcs(self, classes: dict[int, str]) -> Iterator[tuple[Ints, Ints, Floats]]:
-        """The tags that the samples most often have, each at the cost of its mean share."""
-        for label, name in classes.items():
-            words, tags, costs = self._scored(self.classes[name])
-            weights = np.exp(-costs.astype(np.float64))
-            shares = np.bincount(tags, weights / np.bincount(words, weights)[words])
-            counts = np.bincount(tags)
-            kept = np.lexsort((-shares, -counts))[: min(_CLASS_TAGS, np.count_nonzero(counts))]
-            mean_costs = np.log(shares[kept].max() / shares[kept]).astype(np.float32)
-            yield np.full(len(kept), label, np.int32), kept.astype(np.int32), mean_costs
+    def has_dictionary(self, words: WordTable) -> bool:
+        lexicon = self._decoder.model.lexicon
+        return (
+            isinstance(lexicon, TableLexicon) and bool(lexicon.morphology) and not words.users_file
+        )
 
-    def _scored(self, forms: Sequence[str]) -> tuple[Ints, Ints, Floats]:
-        """For each arc: the index of its form, its tag and its cost."""
-        lattices = self._decoder.lattices(build_graph(Batch.of_words([[form] for form in forms])))
-        return lattices.arc_edges(), lattices.label, lattices.cost
+    def dictionary(self) -> Iterator[bytes]:
+        """Lines of a form that has no entry of its own, and the number of its set of tags."""
+        lexicon = self._decoder.model.lexicon
+        assert isinstance(lexicon, TableLexicon) and lexicon.morphology
+        known, groups = set(lexicon.forms), lexicon.group.tolist()
+        for form, number in lexicon.morphology.transducer:
+            if form not in known:
+                yield f"{symbol_of(form)}\t{groups[number]}\n".encode()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tagchain.fst.acceptor_forms import Shift
 
-from ..model.model import Model
 from .word_table import WordTable
 from .writers import ARCHIVE
 
@@ -21,16 +20,21 @@ class Contents(NamedTuple):
     strict: int | None
     shift: Shift
     words: WordTable
+    last_label: int  # of tags.syms
 
     @property
     def has_lattices(self) -> bool:
         return any(name.startswith("lattice") for name in self.files)
 
+    @property
+    def has_lexicon(self) -> bool:
+        return any(name.startswith("lexicon.") for name in self.files)
+
     def compiled(self, name: str) -> str:
         return f"work/{name}.fst" if self.format == "text" else f"{name}.fst"
 
 
-def setup(model: Model, contents: Contents) -> Iterator[str]:
+def setup(contents: Contents) -> Iterator[str]:
     """Compile and convert whatever needs it, and define `best`."""
     several = len(contents.rules) > 1
     name = "$name" if several else contents.rules[0]
@@ -39,13 +43,13 @@ def setup(model: Model, contents: Contents) -> Iterator[str]:
     if several:
         yield fill(f'names="{" ".join(contents.rules)}"', 100, break_on_hyphens=False)
     if contents.format == "text":
-        yield _compilation("lexicon", "words")
+        yield from [_compilation("lexicon", "words")] * contents.has_lexicon
         yield from [_compilation("strict", "tags")] * bool(contents.strict)
         preparation.append(_compilation(name, "tags"))
     if contents.failure_arcs:
         yield 'plugins=$(dirname "$(command -v fstspecial)")/../lib/fst'
         yield 'export LD_LIBRARY_PATH="$plugins${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"'
-        special = f"fstspecial --fst_type=phi --phi_fst_phi_label={len(model.tagset) + 1}"
+        special = f"fstspecial --fst_type=phi --phi_fst_phi_label={contents.last_label}"
         preparation.append(f"{special} {rules} work/{name}.phi")
         rules = f"work/{name}.phi"
     if several:

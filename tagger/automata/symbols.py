@@ -17,9 +17,14 @@ _ENTRY = re.compile(r"[ \t]*([^ \t]+)[ \t]+([0-9]{1,10})[ \t]*")
 _LARGEST_LABEL = 2**31 - 1
 
 
-def tag_symbols(tagset: Tagset, *, phi: bool = False) -> SymbolTable:
-    """With `phi`, the label after the last tag is that of failure arcs."""
-    return symbol_table("tags", numbered([*map(symbol_of, tagset.names), *[PHI] * phi]))
+def tag_symbols(tagset: Tagset, others: Iterable[str] = (), *, phi: bool = False) -> SymbolTable:
+    """The tags, then other symbols that rules read, and then with `phi` that of failure arcs."""
+    labels = numbered(map(symbol_of, tagset.names))
+    for symbol in (*map(symbol_of, others), *[PHI] * phi):
+        while symbol in labels:  # a tag may be spelled like anything
+            symbol += "'"
+        labels[symbol] = len(labels)
+    return symbol_table("tags", labels)
 
 
 def numbered(symbols: Iterable[str]) -> dict[str, int]:

@@ -7,7 +7,8 @@ from urllib.parse import unquote
 
 from ..core.normalisation import normalise
 from ..errors import InputError
-from .spelling import EPSILON, UNKNOWN, symbol_of
+from ..lexicon.entries import UNKNOWN
+from .spelling import EPSILON, symbol_of
 
 _TYPOGRAPHY = (
     *(("'", "’"), ("oe", "œ"), ("Oe", "Œ"), ("ae", "æ"), ("...", "…"), ("μ", "µ")),
@@ -22,14 +23,21 @@ class WordTable:
     forms: dict[int, str]  # by label, for the symbols that are words
     classes: dict[int, str]  # by label, for those that stand for unknown words
     users_file: str | None = None
+    last_own_label: int = 2**31  # in our own table, that of the last word that the model knows
 
     def __post_init__(self) -> None:
         self.symbols = {label: symbol for symbol, label in self.labels.items()}
 
     @classmethod
-    def of_model(cls, vocabulary: Sequence[str], classes: Sequence[str]) -> "WordTable":
+    def of_model(
+        cls, forms: Sequence[str], vocabulary: Sequence[str], classes: Sequence[str]
+    ) -> "WordTable":
+        """`forms` are all that have an entry. Those of the `vocabulary` get other spellings too."""
         by_label = dict(enumerate(classes, 1))
         table = cls({EPSILON: 0} | {name: label for label, name in by_label.items()}, {}, by_label)
+        for form in forms:
+            table.label_of(form)
+        table.last_own_label = len(table.labels) - 1
         for form in vocabulary:
             for spelling in _usual_spellings(form):
                 table.label_of(spelling)
@@ -42,7 +50,8 @@ class WordTable:
         named = set(classes)
         for symbol, label in labels.items():
             if label and (symbol in named or symbol.lower() == UNKNOWN):
-                table.classes[label] = symbol if symbol in named else UNKNOWN
+                if named:
+                    table.classes[label] = symbol if symbol in named else UNKNOWN
             elif label:
                 is_escaped = symbol_of(unquote(symbol)) == symbol
                 table.forms[label] = unquote(symbol) if is_escaped else symbol
@@ -62,8 +71,7 @@ class WordTable:
 
 
 def _usual_spellings(form: str) -> Iterator[str]:
-    """A normalised form, then the common ways of typing it that the model takes as the same."""
-    yield form
+    """The common ways of typing a normalised form that the model takes as the same."""
     respelt = [form.replace(plain, typeset) for plain, typeset in _TYPOGRAPHY if plain in form]
     for spelling in (*respelt, unicodedata.normalize("NFD", form)):
         if spelling != form and normalise(spelling) == form:

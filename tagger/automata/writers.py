@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from tagchain.fst.acceptor_forms import Shift
 from tagchain.fst.openfst import Automaton, build_fst
 from tagchain.fst.openfst_files import archive, att_text
 
 from ..tagging.decoder import Decoder, Decoding
+from .acceptors import ExportedRules
 from .drawing import draw_fst, draw_lattice
 from .folder import ExportFolder
-from .fsts import BINARY_ARC_BYTES, labelled_fst, sentence_lattice
-from .symbols import SymbolTable, tag_symbols
+from .fsts import BINARY_ARC_BYTES, labelled_fst, over_symbols, sentence_lattice
+from .symbols import SymbolTable
 from .word_table import WordTable
 
 SUFFIXES = {"binary": ".fst", "text": ".txt", "dot": ".dot"}
@@ -49,9 +49,12 @@ def write_lattices(
     decodings: Iterable[Decoding],
     words: WordTable,
     decoder: Decoder,
+    rules: ExportedRules,
 ) -> None:
     """One archive, or a file for each sentence. None carries the tables, which would dwarf it."""
-    tagset, shift = decoder.model.tagset, Shift.of(decoder.acceptor())
+    tagset, shift = decoder.model.tagset, rules.shift
+    if format != "dot":
+        decodings = (over_symbols(decoder, decoding) for decoding in decodings)
     places = ((batch, at) for batch in decodings for at in range(batch.lattices.sentence_count))
     sentences = ((f"{number:08}", *place) for number, place in enumerate(places, 1))
     if format == "dot":
@@ -64,6 +67,6 @@ def write_lattices(
     if format == "binary":
         folder.write(ARCHIVE, archive((key, build_fst(*lattice)) for key, lattice in lattices))
         return
-    tags = dict(iter(tag_symbols(tagset)))
+    tags = dict(iter(rules.symbols))
     for key, lattice in lattices:
         folder.write(f"lattice-{key}.txt", att_text(lattice, words.symbols, tags))

@@ -55,10 +55,9 @@ class CountedLexicon:
             lambda form, allowed: self._arcs(graph.forms[form], allowed, pruning),
         )
 
-    def tabulated(self) -> tuple[list[str], Rows]:
-        """The classes of unknown words, and a row for each known form and then each class."""
-        entries = map(self._entries.__getitem__, self.forms)
-        rows = [self._costed(self.tag[e], self.occurrences[e].astype(np.float64)) for e in entries]
+    def class_rows(self) -> tuple[list[str], Rows]:
+        """The names that `counted_classes` gives the suffixes of the guesser, and their rows."""
+        rows = []
         classes: dict[str, list[str]] = {UNKNOWN: []}
         for suffix in sorted(self._suffix_counts):
             name = counted_classes(suffix)[-len(suffix) - 1]

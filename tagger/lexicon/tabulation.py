@@ -17,6 +17,7 @@ from tagchain.fst.arrays import Ints, offsets_of
 from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.batch import Batch
+from ..core.normalisation import normalise
 from ..morphology.morphology import Morphology
 from ..segmentation.word_graph import OWN, READING, WordGraph, build_graph
 from .entries import UNKNOWN, case_of, listed_class, unknown_classes
@@ -52,6 +53,7 @@ def tabulate(
     `classes_of` gives the class by which the rules know each form.
     """
     cased = {other for form, count in counts.items() for other in _usual_cases(form, count)}
+    cased = {form for form in cased if normalise(form) == form} or {"x"}
     forms = sorted(cased, key=lambda form: (form.lower(), form))
     members = _unknown_members(counts, cased)
     group = np.empty(0, np.int32)

@@ -19,7 +19,7 @@ def describe(model: Model) -> dict[str, Any]:
         "tags": model.tagset.names,
         **asdict(model.settings),
         "states": _state_count(model.rules),
-        "finite_state": not model.settings.context or model.finite_state is not None,
+        "finite_state": model.has_finite_state,
         "known_forms": len(model.lexicon.vocabulary()),
         "contractions": len(model.contractions.by_token) + len(model.contractions.endings),
         "lemmas": model.lemmatiser is not None,

@@ -64,13 +64,17 @@ class Model:
         """The further columns of the input that a span model reads."""
         return self.lexicon.columns if isinstance(self.lexicon, LinearLexicon) else []
 
+    @property
+    def has_finite_state(self) -> bool:
+        return not self.settings.context or self.finite_state is not None
+
     def without_context(self) -> "Model":
         """The model whose lexicon sees one word. Raises ModelError if there is none."""
         if not self.settings.context:
             return self
         if not self.finite_state:
             raise ModelError(
-                "this model has no tagger without context, as an earlier tagchain made it; "
+                "this model has no tagger without context, as tagchain 0.1 made none; "
                 "train it again to get one"
             )
         search, lexicon, rules = self.finite_state.unpacked(

@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 from comparison.agreement import agreement_corpus
+from harbour import HARBOUR
 
 from tagchain import Tagger
 from tagchain.cli.main import main
@@ -17,7 +18,7 @@ TRAIN, TEST = agreement_corpus(120), agreement_corpus(60, seed=1)
 
 @pytest.fixture(scope="module")
 def comparison():
-    return compare_lengths([TRAIN], [2, 3, 12], test=[TEST], context=False, seeds=2)
+    return compare_lengths([TRAIN], [2, 3, 12], test=[TEST], seeds=2)
 
 
 def test_a_real_gain_is_found(comparison):
@@ -30,7 +31,7 @@ def test_a_real_gain_is_found(comparison):
 
 
 def test_scores_are_those_of_taggers_trained_apart(comparison):
-    taggers = [Tagger.train(TRAIN, 3, context=False, seed=seed) for seed in (0, 1)]
+    taggers = [Tagger.train(TRAIN, 3, seed=seed) for seed in (0, 1)]
     mean = sum(tagger.accuracy(TEST) for tagger in taggers) / 2
     assert comparison.results[1].accuracy() == pytest.approx(mean)
     wrong = [at for at, s in enumerate(TEST, 1) if taggers[0].tag([word for word, _ in s]) != s]
@@ -80,6 +81,23 @@ def run(tmp_path, *arguments):
     corpus.write_text("".join(" ".join(map("/".join, s)) + "\n" for s in TRAIN))
     arguments = ["compare", corpus, "--weights", "counts", *arguments]
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_the_models_are_those_that_train_makes(tmp_path):
+    def invoke(*arguments):
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout
+
+    other, model = HARBOUR.with_name("harbour-other.conllu"), tmp_path / "model"
+    options = ("-n", 4, "--no-context", "--silver", other)
+    invoke("train", HARBOUR, *options, "-o", model)
+    summary = json.loads(invoke("compare", HARBOUR, *options, "--test", other, "--json"))
+    [result], table = summary["results"], Tagger.load(model).model.rule_table()
+    assert [row["weighted"] for row in result["rules"]] == [row.weighted for row in table]
+    by_projection = result["rules_by_projection"]
+    assert sum(row["weighted"] for row in by_projection) == sum(row.weighted for row in table)
+    scores = json.loads(invoke("evaluate", "-m", model, other, "--json"))
+    assert result["word_accuracy"] == pytest.approx(scores["word_accuracy"])
+    assert summary["silver"] == [other.name]
 
 
 def test_json_lists_each_length_once(tmp_path):

@@ -18,7 +18,7 @@ def shell(script, folder, *, phi=False, input=None):
     path = os.pathsep.join(
         filter(None, (chosen, os.environ["PATH"], str(Path(sys.executable).parent)))
     )
-    for program in set(re.findall(r"(?<![-.\w])(fst[a-z]+|far[a-z]+|dot) ", script)):
+    for program in set(re.findall(r"(?<![-.\w])(fst[a-z]+|far[a-z]+|ngram[a-z]+|dot) ", script)):
         if not shutil.which(program, path=path):
             pytest.skip(f"{program} is not installed")
     result = subprocess.run(

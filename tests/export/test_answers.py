@@ -2,6 +2,7 @@
 
 import unicodedata
 from itertools import product
+from pathlib import Path
 
 import pytest
 from export.programs import (
@@ -18,6 +19,7 @@ from toy_language import SENTENCES, TRAINING, WORDS, toy_tagger
 
 from tagchain import Tagger, defaults
 from tagchain.automata.export import export_model
+from tagchain.core.sentence import Multiword, Sentence
 
 
 @pytest.mark.parametrize("weights", defaults.WEIGHTINGS)
@@ -39,10 +41,71 @@ def test_the_sentences_make_a_strict_model_fall_back():
 def test_the_readme_runs_from_top_to_bottom(tmp_path, format, phi):
     tagger = toy_tagger(context=True)
     export_model(tagger, tmp_path, format=format, failure_arcs=phi, strict=2, lattices=SENTENCES)
-    assert "depend on the sentence" in (tmp_path / "README.md").read_text("utf-8")
     assert len(readme_blocks(tmp_path)) == 4
     assert "DET" in shell("".join(readme_blocks(tmp_path)), tmp_path, phi=phi)
     assert_same_answers(lattice_paths(tmp_path, phi=phi), tagger, SENTENCES)
+    alone = tagger.using(context=False)
+    assert_same_answers(lexicon_paths(tmp_path, SENTENCES[:3], phi=phi), alone, SENTENCES[:3])
+
+
+@pytest.mark.parametrize(("weights", "context"), [("learned", True), ("counts", False)])
+def test_any_token_in_any_case_is_exact(tmp_path, weights, context):
+    tagger = toy_tagger(weights, context)
+    export_model(tagger, tmp_path, lattices=[["zorg"]] if weights == "counts" else None)
+    sentences = [
+        ["LA", "Porte", "fERME", "DoRt", "Été", "ETE", "Zorg", "zorg", "ZORGS", "xorte", "Te"],
+        ["3,14", "a@b.fr", "🙂", "--", "x-ferme", "ß", "İ", "<unk:x>", "<unk:x:e>", "a b%20", "ŉ"],
+    ]
+    assert_same_answers(lexicon_paths(tmp_path, sentences), tagger.using(context=False), sentences)
+
+
+@pytest.mark.parametrize("by_default", [False, True])
+def test_contractions_are_exact(tmp_path, by_default):
+    def sentence(words, tags, *multiwords):
+        return Sentence(words.split(), {"upos": tags.split()}, multiwords=list(multiwords))
+
+    training = [
+        sentence("prix de les voiles", "NOUN ADP DET NOUN", Multiword(1, 3, "des")),
+        sentence("vend des filets à le port", "VERB DET NOUN ADP DET NOUN", Multiword(3, 5, "au")),
+    ]
+    tagger = Tagger.train(training, n=4, context=False).using(exact=True)
+    export_model(tagger, tmp_path, expand=by_default)
+    sentences = ["prix DES voiles Au port", "Des marins vend des filets au port"]
+    typed = [["--expand"] * (not by_default) + text.split() for text in sentences]
+    paths = lexicon_paths(tmp_path, typed)
+    best = [tagger.n_best(text.split(), 1, expand=True)[0] for text in sentences]
+    assert [[t for _, t in pairs] for pairs, _ in paths] == [[t for _, t in b.tagged] for b in best]
+    assert [cost for _, cost in paths] == pytest.approx([b.cost for b in best], abs=1e-3)
+    assert len(paths[0][0]) == 7
+    assert len(lexicon_paths(tmp_path, [["--no-expand", "au"]])[0][0]) == 1
+
+
+def test_the_forms_of_a_dictionary_are_exact(tmp_path):
+    entries = ["zorgle\tv", "blick\tn", "Blick\tnp", "porte\tn", "porte\tv", "dort\tv", "coeur\tn"]
+    (tmp_path / "words.tsv").write_text("\n".join(entries))
+    tagger = Tagger.train(TRAINING, 3, context=False, lexicon=tmp_path / "words.tsv")
+    export_model(tagger, tmp_path / "out")
+    sentences = [["la", "zorgle", "Zorgle", "ZORGLE", "blick", "Blick", "BLICK", "bLick"]]
+    paths = lexicon_paths(tmp_path / "out", sentences)
+    assert_same_answers(paths, tagger, sentences)
+    assert all(word.startswith("<unk:listed:") for word, _ in paths[0][0][1:])
+    assert fst_info("morphology.fst", tmp_path / "out")["cyclic"] == "n"
+
+
+def test_a_format_1_model_gets_no_approximate_file(tmp_path):
+    model = Path(__file__).parents[1] / "model" / "format-1" / "learned.model"
+    result = run("export", "-m", model, "-o", tmp_path, "--lattices", "-", input="Le prix monte")
+    assert "Train the model again" in result.stderr
+    assert not {"lexicon.fst", "sentence.py"} & {path.name for path in tmp_path.iterdir()}
+    setup, each_lattice = readme_blocks(tmp_path)
+    paths = paths_in(shell(setup + each_lattice, tmp_path))
+    assert_same_answers(paths, Tagger.load(model), [["Le", "prix", "monte"]])
+
+    run("export", "-m", model.with_stem("no-context"), "-o", tmp_path)
+    tagger, known = Tagger.load(model.with_stem("no-context")), [["Le", "port"]]
+    assert_same_answers(lexicon_paths(tmp_path, known), tagger, known)
+    refusal = shell("! python3 sentence.py zorglub 2>&1", tmp_path)
+    assert "no symbol for zorglub" in refusal
 
 
 @pytest.mark.parametrize("operation", ["fstminimize", "fstpush --push_weights"])
@@ -51,7 +114,7 @@ def test_the_rules_are_well_formed_and_safe_to_optimise(tmp_path, operation):
     assert tagger.model.rules.cost.min() < 0
     export_model(tagger, tmp_path, lattices=SENTENCES)
     info = fst_info("rules.fst", tmp_path)
-    assert info["acceptor"] == info["input deterministic"] == info["input label sorted"] == "y"
+    assert info["input deterministic"] == info["input label sorted"] == "y"
     assert info["# of input epsilons"] == "0"
     shell(f"{operation} rules.fst | fstrmepsilon | fstarcsort > new && mv new rules.fst", tmp_path)
     assert_same_answers(lattice_paths(tmp_path), tagger, SENTENCES)
@@ -77,8 +140,8 @@ def test_unknown_words_take_their_class(tmp_path):
     paths = lexicon_paths(tmp_path, [["zorping"], ["zorpness"], ["7777"], ["§"]])
     assert [pairs[0] for pairs, _ in paths[:3]] == [
         ("<unk:x:ing>", "VERB"),
-        ("<unk:x:ess>", "NOUN"),
-        ("<unk:0>", "NUM"),
+        ("<unk:x:ness>", "NOUN"),
+        ("<unk:=0>", "NUM"),
     ]
     assert paths[3][0][0][0] == "<unk>"
 
@@ -116,10 +179,13 @@ def test_raw_text_gives_branching_lattices(tmp_path):
     text = "Il vend des pommes. Le prix des pommes monte au marché."
     options = ("--failure-arcs", "--lattices", "-")
     result = run("export", "-m", "fr", "-o", tmp_path, *options, input=text)
-    assert "depend on the sentence" in result.stderr
+    assert result.exit_code == 0
     tagged = Tagger.load("fr").using(exact=True).annotate(text)
     expected = [list(zip(s.forms, s.columns["tag"], strict=True)) for s in tagged]
-    assert [pairs for pairs, _ in lattice_paths(tmp_path, phi=True)] == expected
+    setup, *_, each_lattice = readme_blocks(tmp_path)
+    assert [
+        pairs for pairs, _ in paths_in(shell(setup + each_lattice, tmp_path, phi=True))
+    ] == expected
     assert tagged[1].forms[2:4] == ["de", "les"]
 
 

@@ -1,0 +1,88 @@
+"""From a sentence to an acceptor over an export's symbols. Exports carry this as `sentence.py`.
+
+It makes the same choices as the model's lexicon does, from the export's files alone.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..core.normalisation import normalise
+from ..lexicon.entries import UNKNOWN, counted_classes, listed_class, other_cases, unknown_classes
+from ..segmentation.contractions import Contractions
+from .spelling import symbol_of
+
+WORDS, DICTIONARY = "words.syms", "dictionary.tsv"
+
+
+@dataclass
+class Speller:
+    folder: Path
+    lexicon: str  # "table", "counted", or "words" for one that has no class of unknown words
+    last_own_label: int  # later symbols are words that the model does not know
+    contractions: Contractions
+    reading_costs: dict[str, float]
+    expand: bool  # unless the arguments say otherwise
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return self._table(WORDS)
+
+    @cached_property
+    def _groups(self) -> dict[str, str]:
+        return self._table(DICTIONARY) if (self.folder / DICTIONARY).exists() else {}
+
+    def _table(self, name: str) -> dict[str, str]:
+        cells = (self.folder / name).read_bytes().decode().replace("\t", "\n").split("\n")
+        return dict(zip(cells[::2], cells[1::2]))  # noqa: B905
+
+    def symbol(self, word: str) -> str:
+        """Raises ValueError if no symbol can stand for the word."""
+        if not word:
+            raise ValueError("a word is empty")
+        if symbol_of(word) in self._labels:
+            return symbol_of(word)
+        for symbol in self._stand_ins(normalise(word)):
+            if symbol in self._labels and int(self._labels[symbol]) <= self.last_own_label:
+                return symbol
+        raise ValueError(f"{WORDS} has no symbol for {word}; see README.md")
+
+    def _stand_ins(self, form: str) -> Iterator[str]:
+        yield symbol_of(form)
+        if self.lexicon == "counted":
+            yield symbol_of(form.lower())
+            yield from counted_classes(form)
+        elif self.lexicon == "table":
+            yield from map(symbol_of, other_cases(form))
+            groups = self._groups
+            if group := groups.get(symbol_of(form)) or groups.get(symbol_of(form.lower())):
+                yield listed_class(form, int(group))
+            yield from unknown_classes(form)
+        yield UNKNOWN.upper()
+
+    def acceptor(self, tokens: Sequence[str], expand: bool) -> str:
+        """In AT&T text. With `expand`, a contraction has a path for each of its readings."""
+        lines, start = [], 0
+        for token in tokens:
+            readings = self.contractions.readings_of(token) if expand else []
+            paths = [(words, self.reading_costs.get(name, 0)) for name, words in readings]
+            if len(paths) < 2:
+                paths = [(paths[0][0] if paths else (token,), 0)]
+            inner, end = start, start + 1 + sum(len(words) - 1 for words, _ in paths)
+            for words, cost in paths:
+                states = [start, *range(inner + 1, inner + len(words)), end]
+                inner += len(words) - 1
+                for at, word in enumerate(words):
+                    weight = f"\t{cost}" if cost and not at else ""
+                    lines.append(f"{states[at]}\t{states[at + 1]}\t{self.symbol(word)}{weight}\n")
+            start = end
+        return f"{''.join(lines)}{start}\n"
+
+    def run(self, arguments: list[str]) -> None:
+        """Only the first argument can be an option, since any string may be a word."""
+        expand = self.expand
+        if arguments[:1] in (["--expand"], ["--no-expand"]):
+            expand, arguments = arguments[0] == "--expand", arguments[1:]
+        sys.stdout.buffer.write(self.acceptor(arguments, expand).encode())

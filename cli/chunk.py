@@ -51,6 +51,7 @@ OUTPUT_FORMATS = ("easy", "inline", "bio", "conllu")
 )
 @click.option("--explain", is_flag=True, help="Show each word's tag, categories and label.")
 @options.reading
+@options.documents
 def chunk(
     files: tuple[str, ...],
     model: str | None,

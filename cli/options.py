@@ -28,7 +28,7 @@ model = click.option(
     "--model",
     required=True,
     metavar="MODEL",
-    help="A model file, or a bundled model: en, fr.",
+    help="A model file, a bundled model (en, fr), or one that `tagchain install` made.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 tagset = click.option(
@@ -62,10 +62,9 @@ output_format = click.option(
 )
 encoding = click.option(
     "--encoding",
-    default="utf-8",
-    show_default=True,
     metavar="NAME",
-    help="The encoding of input that has no byte-order mark.",
+    help="The encoding of input that has no byte-order mark.  "
+    "[default: the one that XML or HTML declares, or else utf-8]",
 )
 columns = click.option(
     "--columns",
@@ -81,7 +80,20 @@ sentence_ends = click.option(
 markup = click.option(
     "--markup/--no-markup",
     default=None,
-    help="Pass XML tags in raw text through.  [default: if the input is XML or HTML]",
+    help="Set aside the tags in raw text, and do not read them as words.  "
+    "[default: if the input is XML or HTML]",
+)
+_text_column = click.option(
+    "--text-column",
+    metavar="NAME",
+    help="The column of a table to tag.  [default: text, or the only one that holds prose]",
+)
+_text_key = click.option("--text-key", metavar="NAME", help="The same for a key of JSON objects.")
+_skip = click.option(
+    "--skip",
+    metavar="ELEMENT",
+    multiple=True,
+    help="An element of XML or HTML whose text is left alone. It may be repeated.",
 )
 
 
@@ -91,6 +103,11 @@ def reading(command: Command) -> Command:
     They are keywords of `read`, `load_corpora` and `Source`, so a command can pass them on whole.
     """
     return input_format(encoding(columns(sentence_ends(command))))
+
+
+def documents(command: Command) -> Command:
+    """Add `markup`, `text_column`, `text_key` and `skip`, which are keywords of `Source` too."""
+    return markup(_text_column(_text_key(_skip(command))))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from tagchain import defaults
+from tagchain.corpus.registry import RECORD_FORMATS, format_of_name
 from tagchain.progress import silent
 
 from . import options
@@ -31,7 +32,7 @@ _PLACES = ("files", "output", "jobs", "scheduler", "model")
     help="A file, gzipped if named .gz; or a folder (end it with /), for one output a file.",
 )
 @options.reading
-@options.markup
+@options.documents
 @options.output_format
 @click.option(
     "--output-columns",
@@ -63,6 +64,7 @@ _PLACES = ("files", "output", "jobs", "scheduler", "model")
     help="Write each sentence with its N best tag sequences and their costs.",
 )
 @steering
+@options.context
 @options.engine
 @options.exact
 @click.option(
@@ -83,19 +85,23 @@ def tag(
     keep_tags: bool,
     dictionary: str | None,
     constraint: str | None,
+    context: bool,
     engine: str,
     exact: bool,
     jobs: int,
     scheduler: str | None,
     **reading: Any,
 ) -> None:
-    """Tag raw text or a corpus, from FILES or standard input. The output is CoNLL-U by default.
+    """Tag text, documents, tables or a corpus, from FILES or standard input.
+
+    The name of the output sets its format, which is CoNLL-U by default.
 
     \b
     Examples:
       echo "Il va au port." | tagchain tag -m fr
       tagchain tag -m my.model test.conllu -o tagged.conllu
-      tagchain tag -m fr novel.xml --output-format treetagger
+      tagchain tag -m fr novel.xml -o novel-tagged.xml
+      tagchain tag -m en survey.xlsx --text-column answer -o words.csv
       tagchain tag -m en letter.txt --confidence --dictionary names.tsv
       tagchain tag -m fr half-done.conllu --keep-tags
       tagchain tag -m en texts/ -o tagged/ --jobs 8
@@ -114,8 +120,9 @@ def tag(
     if not to_folder and (scheduler or any(Path(file).is_dir() for file in files)):
         raise click.UsageError("name a folder for the outputs, as in -o tagged/")
     vertical = bool(output_columns or sentence_marks)
+    formats_by_input = {} if output_format or vertical else _formats_by_input(output)
     output_format = writing.output_format(
-        output, output_format, "vertical" if vertical else "conllu"
+        "" if to_folder else output, output_format, "vertical" if vertical else "conllu"
     )
     if vertical and output_format not in ("vertical", "treetagger"):
         raise click.UsageError(
@@ -124,6 +131,7 @@ def tag(
     refuse_overwriting(output, filter(None, (model, dictionary, constraint)))
 
     tagger = Tagger.load(model).using(
+        context=context,
         engine=engine,
         exact=exact,
         confidence=confidence or bool({"confidence", "guessed"} & set(output_columns or ())),
@@ -131,14 +139,15 @@ def tag(
         keep_tags=keep_tags,
         dictionary=dictionary,
         constraint=constraint,
-        encoding=reading["encoding"],
     )
     source = Source(**reading, needs_tags=keep_tags)
-    job = Job(tagger, source, output_format, Layout(output_columns, sentence_marks), expand, n_best)
+    layout = Layout(output_columns, sentence_marks, cwb=writing.is_cwb_name(output))
+    job = Job(tagger, source, output_format, layout, expand, n_best, formats_by_input)
 
     # A bar would be drawn over text that is typed or shown on the terminal.
     on_screen = (output == "-" and sys.stdout.isatty()) or ("-" in files and sys.stdin.isatty())
-    with nullcontext(silent) if on_screen else progress_bar() as progress:
+    bar = nullcontext(silent) if on_screen else progress_bar()
+    with options.ending_on_sigterm(), bar as progress:
         if to_folder:
             from tagchain.batch.folder import tag_into_folder
 
@@ -154,6 +163,13 @@ def tag(
             )
         else:
             tag_files(job, files, output, jobs=jobs, progress=progress)
+
+
+def _formats_by_input(output: str) -> dict[str, str]:
+    """Under the name .xml, EASy stays EASy. Under .tsv, a table stays a table."""
+    if format_of_name(output, ("easy",)):
+        return {"easy": "easy"}
+    return dict.fromkeys(RECORD_FORMATS, "tsv") if format_of_name(output, ("tsv",)) else {}
 
 
 def _settings(model: str) -> str:

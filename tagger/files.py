@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import os
+import re
 import secrets
 import select
 import shutil
@@ -11,6 +12,7 @@ import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -27,32 +29,43 @@ _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))
 _GZIP_MAGIC = b"\x1f\x8b"
 # A busy writer leaves shorter gaps than this in a pipe.
 _PAUSE_SECONDS = 0.05
+# How XML and HTML name their own encoding. If this can be read as ASCII, it is not UTF-16.
+_DECLARATION = re.compile(
+    rb"""(?:<\?xml\s[^<>]*\bencoding|\s*<.{0,1024}?<meta\s[^<>]*\bcharset)"""
+    rb"""\s*=\s*["']?(?!utf-16)([\w.:-]+)""",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def display_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_STREAM else os.fspath(path)
 
 
-def open_text(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
+def open_text(path: PathLike, encoding: str | None = None) -> Iterator[str]:
     """The lines of a file, without their ends. It may be gzipped, and is closed after the last."""
     return split_lines(read_pieces(path, encoding), display_name(path))
 
 
-def read_pieces(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
+def read_pieces(path: PathLike, encoding: str | None = None) -> Iterator[str]:
     """Consecutive slices of a file's text. A byte-order mark overrides `encoding`.
 
+    By default the encoding is the one that an XML or HTML file declares, or else UTF-8.
     An empty slice says that a pipe or terminal has paused, so that the next may be long in coming.
     """
     name = display_name(path)
-    if webencodings.lookup(encoding) is None:
-        raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16le or windows-1252")
     line = 1
     with (
         nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else Path(path).open("rb") as file
     ):
         can_pause = os.name == "posix" and not file.seekable()
         try:
-            for piece in webencodings.iter_decode(_unpacked(file), encoding, "strict")[0]:
+            blocks = _unpacked(file)
+            declared = _DECLARATION.match(first := next(blocks, b""))
+            encoding = encoding or (declared[1].decode() if declared else "utf-8")
+            if webencodings.lookup(encoding) is None:
+                cure = "give --encoding utf-8, utf-16le, windows-1252 or the like"
+                raise InputError(f"{name}: unknown encoding {encoding!r}; {cure}")
+            for piece in webencodings.iter_decode(chain([first], blocks), encoding, "strict")[0]:
                 if (null := piece.find("\0")) >= 0:
                     problem = "holds a null byte, so it is not text, or needs --encoding utf-16le"
                     raise InputError.at(name, line + piece.count("\n", 0, null), problem)
@@ -78,23 +91,37 @@ def _unpacked(file: Any) -> Iterator[bytes]:
 
 def split_lines(pieces: Iterable[str], name: str, first_line: int = 1) -> Iterator[str]:
     """Lines end at LF, CRLF or CR, and nowhere else."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    return chain.from_iterable(filter(None, line_groups(pieces, name, first_line)))
+
+
+def line_groups(
+    pieces: Iterable[str], name: str, first_line: int = 1, *, keep_ends: bool = False
+) -> Iterator[list[str] | None]:
+    """The lines that each piece completes, or None where the input pauses."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=not keep_ends)
     unfinished: list[str] = []
     length = 0
     for piece in pieces:
-        *lines, rest = newlines.decode(piece).split("\n")
+        text = newlines.decode(piece)
+        *lines, rest = _with_ends(text) if keep_ends else text.split("\n")
         if lines:
             lines[0] = "".join(unfinished) + lines[0]
             unfinished, length = [], 0
             first_line += len(lines)
-            yield from lines
+        yield lines if piece else None
         unfinished.append(rest)
         length += len(rest)
         if length > MAX_LINE_CHARACTERS:
             problem = f"is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
             raise InputError.at(name, first_line, problem)
     if length:
-        yield "".join(unfinished)
+        yield ["".join(unfinished)]
+
+
+def _with_ends(text: str) -> list[str]:
+    """The lines with their ends, and then what is left, which may be empty."""
+    lines = io.StringIO(text, newline="").readlines()
+    return lines if text and text[-1] not in "\r\n" else [*lines, ""]
 
 
 def sha256(path: PathLike) -> str:

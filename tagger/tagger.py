@@ -14,6 +14,7 @@ from .core.checks import check_forms, check_pairs, check_sentence_type, check_te
 from .core.raw_text import RawText, gathered
 from .core.sentence import EMPTY, Sentence
 from .core.tag_columns import tag_name
+from .corpus.passages import with_paragraphs
 from .errors import InputError
 from .files import PathLike
 from .model.settings import Settings
@@ -98,13 +99,13 @@ class Tagger(Pipeline):
         """The same model under other options, named as the fields are.
 
         A `dictionary` is a file, or maps words to their tags. A `constraint` is a file or a
-        `pynini.Fst`. `encoding` is that of these files.
+        `pynini.Fst`. `encoding` is that of a constraint's file.
         """
         tagset = self.model.tagset
         if (words := options.get("dictionary")) is not None:
             from .tagging.user_dictionary import read_dictionary
 
-            options["dictionary"] = read_dictionary(words, tagset, encoding)
+            options["dictionary"] = read_dictionary(words, tagset)
         if (acceptor := options.get("constraint")) is not None:
             from .tagging.constraint_reading import read_constraint
 
@@ -131,11 +132,26 @@ class Tagger(Pipeline):
         With `lines`, each line is one sentence.
         """
         check_text(text)
-        stretches = self.model.segmenter.scan([text], lines=lines)
+        stretches = self.segmenter.scan([text], lines=lines)
         batches = (
             Batch.of_text(RawText.joined(group)) for group in gathered(stretches, BATCH_WORDS)
         )
-        return [sentence for batch in batches for sentence in self.run(batch).sentences()]
+        sentences = [sentence for batch in batches for sentence in self.run(batch).sentences()]
+        return sentences if lines else list(with_paragraphs(sentences))
+
+    def table(self, texts: Any, text_column: str | None = None) -> Any:
+        """Tag a text, many texts, or a column of a DataFrame. Returns a row for each word.
+
+        The result is a pandas DataFrame. It has the input's index and other columns, or else each
+        text's position as `document`; then sentence, word, start, end, form, lemma, upos, xpos and
+        feats. The column named text, or the only one that holds prose, is the default.
+        Raises InputError if there is no such column, and TagchainError without pandas.
+        """
+        from .corpus.format import Source
+        from .corpus.frames import word_frame
+
+        source = Source("table", segmenter=self.segmenter, name="the texts")
+        return word_frame(texts, text_column, source, self.run)
 
     def tag_batch(
         self, sentences: Sequence[Sentence], *, expand: bool = False, name: str = ""

@@ -1,6 +1,6 @@
 """Run a folder's tasks on a Dask cluster whose workers see the same files."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from typing import Any
 from uuid import uuid4
 
@@ -23,8 +23,10 @@ class _JobHolder(distributed.WorkerPlugin):
         self.job = job
 
 
-def run_on_cluster(job: Job, tasks: list[Task], address: str) -> Iterator[str | None]:
-    """The result of each task, as it ends. The scheduler runs again those of a lost worker."""
+def run_on_cluster(
+    job: Job, tasks: list[Task], address: str
+) -> Generator[tuple[Task, str | None], None, None]:
+    """Each task as it ends, with any problem. Those of a lost worker are run again."""
     if not tasks:
         return
     try:
@@ -38,7 +40,7 @@ def run_on_cluster(job: Job, tasks: list[Task], address: str) -> Iterator[str | 
             futures = [client.submit(_run, name, task, pure=False) for task in tasks]
             waiting = dict(zip(futures, tasks, strict=True))
             for future in _dask.as_completed(futures, loop=client.loop):
-                yield _outcome(future, waiting.pop(future))
+                yield waiting[future], _outcome(future, waiting[future])
         except ImportError as error:
             raise TagchainError(
                 f"install this tagchain on the scheduler and on every worker ({error})"
@@ -59,6 +61,6 @@ def _outcome(future: Any, task: Task) -> str | None:
         problem: str | None = future.result()
     except distributed.KilledWorker:
         return f"{task.input}: every worker that took this file died"
-    if not problem and not task.output.exists():
+    if not problem and not task.staged.exists():
         return f"{task.output} cannot be seen from here; workers must share this file system"
     return problem

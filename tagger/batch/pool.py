@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
 
 from ..errors import TagchainError
 from .job import Job
@@ -19,25 +20,37 @@ def held_job() -> Job:
 
 
 @contextmanager
-def worker_pool(job: Job, size: int) -> Iterator[ProcessPoolExecutor]:
-    """No process starts before the first task."""
-    pool = ProcessPoolExecutor(size, initializer=_start, initargs=(job,))
+def worker_pool(job: Job, size: int, interruptible: bool = False) -> Iterator[ProcessPoolExecutor]:
+    """No process starts before the first task.
+
+    After an error, `interruptible` tasks are not waited for. Their results must be small, since
+    the pool would wait for ever for the rest of one that was half sent.
+    """
+    stop, stopper = multiprocessing.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(size, initializer=_start, initargs=(job, stop))
     try:
         yield pool
     except BrokenProcessPool:
         raise TagchainError("a worker was killed; if memory ran out, use fewer --jobs") from None
+    except BaseException:
+        if interruptible:
+            stopper.send(None)
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
+        stop.close()
+        stopper.close()
 
 
-def _start(job: Job) -> None:
+def _start(job: Job, stop: "Connection[None, None]") -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, args=(stop,), daemon=True).start()
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(stop: "Connection[None, None]") -> None:
     if parent := multiprocessing.parent_process():
-        parent.join()
+        wait([parent.sentinel, stop])
         os._exit(1)

@@ -1,21 +1,17 @@
 """Tag files into one output, in constant memory."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from gzip import GzipFile
+from itertools import chain
 
-from ..core.sentence import Sentence
 from ..corpus.format import Source
-from ..corpus.registry import OUTPUT_FORMATS, find_format
+from ..errors import InputError
 from ..files import PathLike, data_output, refuse_overwriting
 from ..progress import Progress, silent
-from .job import Job, Part
-from .output import Output
-
-BATCH_WORDS = 200_000
-_SENTENCE_WEIGHT = 4
-"""A word of a `Sentence` takes about this many times the memory of one in raw text."""
+from .job import Job
+from .output import Output, open_output
+from .reading import Gatherer, noticing_pauses
 
 
 def tag_files(
@@ -25,63 +21,49 @@ def tag_files(
     *,
     jobs: int = 1,
     progress: Progress = silent,
+    id_prefix: str = "",
 ) -> None:
-    """The output's bytes do not depend on `jobs`, and it appears whole or not at all."""
+    """The output's content does not depend on `jobs`, and it appears whole or not at all.
+
+    `id_prefix` starts each sentence's id. Raises InputError for an input that cannot be read.
+    """
     refuse_overwriting(destination, paths)
-    writer = find_format(job.output_format, OUTPUT_FORMATS)
+    opened, several = map(job.open, paths), len(paths) > 1
+    first = next(opened, None) or (iter(()), Source("text"))
+    job = job.suited_to(first[1])
     with data_output(destination) as file, ExitStack() as stack:
-        # Flushing would change the bytes of a gzip file.
-        output = Output(file, job, live=not isinstance(file, GzipFile))
-        output.add(writer.header.encode())
+        output = stack.enter_context(open_output(file, job, first[1], several, id_prefix))
         if jobs > 1:
-            from .parallel import tag_blocks
+            from .parallel import tag_in_workers
             from .pool import worker_pool
 
             pool = stack.enter_context(worker_pool(job, jobs))
-        for path in paths:
-            pieces, source = job.open(path)
-            pieces = _reported(pieces, source, progress)
-            if len(paths) > 1:
-                source = replace(
-                    source, document=" ".join(source.name.encode(errors="replace").decode().split())
+        for pieces, source in chain([first], opened):
+            if several and job.annotates_in_place(source):
+                raise InputError(
+                    f"{source.name} is annotated as a document of its own, so it cannot share an "
+                    "output; give -o FOLDER/ --output-format xml"
                 )
+            pieces = _reported(pieces, source, progress)
+            if several:
+                name = source.name.encode(errors="replace").decode()
+                source = replace(source, document=" ".join(name.split()))
             if jobs > 1:
-                pieces, source = tag_blocks(pieces, source, output, pool, jobs)
+                if not (rest := tag_in_workers(pieces, source, output, pool, jobs)):
+                    continue
+                pieces, source = rest
             _tag_here(pieces, source, output)
-        output.add(writer.footer.encode())
 
 
 def _tag_here(pieces: Iterable[str], source: Source, output: Output) -> None:
-    job, size = output.job, 0
-    parts: list[Part] = []
+    gatherer = Gatherer(source, output.job.expand, output.job.copies)
 
     def flush() -> None:
-        nonlocal parts, size, source
-        if size:
-            output.add_batch(job.batch(parts, source), source)
-            source = replace(source, document="")
-        parts, size = [], 0
+        for excerpt in gatherer.flush():
+            output.add(excerpt)
 
-    for part in job.read(_noticing_pauses(pieces, flush), source):
-        # The latest sentence waits, because white space at the end of the input is added to it.
-        if (weight := _weight(part)) and size * job.copies >= BATCH_WORDS:
-            flush()
-        parts.append(part)
-        size += weight
-    flush()
-
-
-def _weight(part: Part) -> int:
-    if isinstance(part, Sentence):
-        return _SENTENCE_WEIGHT * (1 + len(part.forms) + len(part.text or "") // 100)
-    return len(part.starts) and len(part.starts) + len(part.text) // 100
-
-
-def _noticing_pauses(pieces: Iterable[str], on_pause: Callable[[], None]) -> Iterator[str]:
-    for piece in pieces:
-        yield piece
-        if not piece:
-            on_pause()
+    for excerpt in gatherer.excerpts(noticing_pauses(pieces, flush)):
+        output.add(excerpt)
 
 
 def _reported(pieces: Iterable[str], source: Source, progress: Progress) -> Iterator[str]:

@@ -1,48 +1,62 @@
-"""Which output each input gets in a folder, and whether it is already there."""
+"""Which output each input gets in a folder."""
 
-import json
+import logging
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
+from ..corpus.registry import BINARY_FORMATS, FORMATS
 from ..errors import InputError, TagchainError
-from ..files import PathLike, atomic_output
+from ..files import PathLike
 from .job import Job
 from .stream import tag_files
 
-RECORD = ".tagchain.json"
-"""The file in the folder that says which input and settings made each output."""
+STAGING = ".tagchain.partial"
+"""The hidden folder where outputs wait until they are recorded."""
 
 
 class Task(NamedTuple):
     input: Path
     output: Path
-
-    def is_done(self) -> bool:
-        return self.output.exists() and self.output.stat().st_mtime >= self.input.stat().st_mtime
+    name: str  # of the output, in the folder
+    staged: Path  # where the output is written first
 
     def run(self, job: Job) -> str | None:
         """What went wrong, if anything: one bad file does not stop the others."""
+        # Ids are unique in the whole folder. In CoNLL-U they hold no space and no slash.
+        stem = self.name.removesuffix(".gz").rpartition(".")[0]
+        stem = re.sub(r"[\s/%\ud800-\udfff]", lambda c: quote(os.fsencode(c[0]), safe=""), stem)
         try:
-            tag_files(job, [self.input], self.output)
+            prefix = f"{stem}-" * (job.output_format == "conllu")
+            tag_files(job, [self.input], self.staged, id_prefix=prefix)
         except (TagchainError, OSError) as error:
             return str(error)
         return None
 
 
-def plan_tasks(paths: Sequence[PathLike], folder: Path, suffix: str) -> list[Task]:
+def plan_tasks(paths: Sequence[PathLike], folder: Path, output_format: str) -> list[Task]:
     inputs: dict[Path, Path] = {}
     for path, name in _named_inputs(paths, folder):
-        packed = ".gz" * (name.suffix == ".gz")
-        plain = name.with_suffix("") if packed else name
-        output = folder / plain.with_name(plain.stem + suffix + packed)
+        plain = name.with_suffix("") if name.suffix == ".gz" else name
+        packed = ".gz" * (plain != name and output_format not in BINARY_FORMATS)
+        output = folder / plain.with_name(plain.stem + FORMATS[output_format].suffixes[0] + packed)
         if inputs.setdefault(output, path) != path:
             raise InputError(f"{inputs[output]} and {path} would both give {output}; rename one")
-    read = {path.resolve() for path in inputs.values()}
-    if clash := next((output for output in inputs if output.resolve() in read), None):
+    read = {os.path.realpath(path) for path in inputs.values()}
+    if clash := next((output for output in inputs if os.path.realpath(output) in read), None):
         raise InputError(f"{clash} is also an input; write to another folder")
-    return [Task(path, output) for output, path in inputs.items()]
+    return [
+        Task(
+            path,
+            output,
+            output.relative_to(folder).as_posix(),
+            folder / STAGING / f"{at}{output.suffix}",
+        )
+        for at, (output, path) in enumerate(inputs.items())
+    ]
 
 
 def _named_inputs(paths: Sequence[PathLike], folder: Path) -> Iterator[tuple[Path, Path]]:
@@ -55,30 +69,22 @@ def _named_inputs(paths: Sequence[PathLike], folder: Path) -> Iterator[tuple[Pat
             raise InputError(f"tagging into a folder takes files and folders, not {given}")
         elif path.resolve() == folder.resolve():
             raise InputError(f"{given} is also an input; write to another folder")
-        for file in sorted(path.rglob("*")):
-            name = file.relative_to(path)
-            hidden = any(part.startswith(".") for part in name.parts)
-            inside_output = folder in file.parents and folder not in path.parents
-            if file.is_file() and not hidden and not inside_output:
-                yield file, name
+        else:
+            files = _files_under(path, {path.resolve()}, folder.resolve())
+            yield from ((file, file.relative_to(path)) for file in files)
 
 
-def record_tasks(tasks: list[Task], folder: Path, settings: str) -> None:
-    """Refuse to take for done, or to replace, a file that another run made."""
-    path = folder / RECORD
-    try:
-        made = dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (TypeError, ValueError):
-        raise InputError(f"{path} is damaged; choose another folder, or empty this one") from None
-    for task in tasks:
-        name = task.output.relative_to(folder).as_posix()
-        origin = [os.path.relpath(task.input, folder), settings]
-        if made.get(name) != origin and task.output.exists():
-            raise InputError(
-                f"{task.output} exists, and was not made from {task.input} with this model and "
-                "these options; remove it, or choose another folder"
+def _files_under(path: Path, ancestors: set[Path], output: Path) -> Iterator[Path]:
+    """Links are followed. A broken one counts as a file, so that it is reported as a failure."""
+    for entry in sorted(path.iterdir()):
+        if entry.name.startswith("."):
+            continue
+        if not entry.is_dir():
+            if entry.is_file() or not entry.exists():
+                yield entry
+        elif (real := entry.resolve()) in ancestors:
+            logging.getLogger("tagchain").warning(
+                f"{entry} leads back to {real}, so it is left out."
             )
-        made[name] = origin
-    folder.mkdir(parents=True, exist_ok=True)
-    with atomic_output(path) as file:
-        file.write(json.dumps(made, sort_keys=True).encode())
+        elif real != output:
+            yield from _files_under(entry, ancestors | {real}, output)

@@ -7,24 +7,23 @@ from itertools import chain
 from ..core.batch import batched
 from ..core.sentence import Sentence
 from ..corpus.format import Source
-from ..corpus.reading import parse
+from ..corpus.reading import open_source, parse
 from ..corpus.registry import RAW_FORMATS
 from ..files import PathLike
 from .chunker import Chunker
-from .reading import open_chunked
 
 
 def chunk_files(
     chunker: Chunker, paths: Sequence[PathLike], source: Source, *, retag: bool = False
 ) -> tuple[str, Iterator[Sentence]]:
     """The format of the first file, and the chunked sentences of them all."""
-    opened = (open_chunked(path, source) for path in paths)
+    opened = (open_source(path, replace(source, chunks=True)) for path in paths)
     first = next(opened)
 
     def sentences() -> Iterator[Sentence]:
         for pieces, settled in chain([first], opened):
             if is_raw := settled.format in RAW_FORMATS:
-                settled = replace(settled, segmenter=chunker.tagger.model.segmenter)
+                settled = replace(settled, segmenter=chunker.tagger.segmenter)
             for batch in batched(filter(None, parse(pieces, settled))):
                 if is_raw:
                     chunker.tagger.tag_batch(batch, expand=True)

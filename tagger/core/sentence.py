@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .spans import Span
 
 EMPTY = "_"
+NO_SPACE = "SpaceAfter=No"
 FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 """Those of CoNLL-U, after ID and FORM."""
 EXTRA_COLUMNS = ("confidence", "guessed", "alternatives", "chunk")
@@ -107,6 +108,14 @@ class Sentence:
             ranges.append(multiwords.get(first) or Multiword(first, first + 1, self.forms[first]))
             first = ranges[-1].end
         return ranges
+
+    def spaced(self) -> list[bool]:
+        """For each token, whether white space follows it, as raw text or MISC says."""
+        if self.spaces is not None:
+            return list(map(bool, self.spaces))
+        misc = self.columns.get("misc") or [EMPTY] * len(self.forms)
+        firsts = (token.first for token in self.token_ranges())
+        return [NO_SPACE not in self.range_fields.get(at, [misc[at]])[-1] for at in firsts]
 
     @property
     def tokens(self) -> list[Token]:

@@ -5,35 +5,65 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..core.sentence import FIELDS, Multiword, Sentence
+from ..core.sentence import EMPTY, FIELDS, Multiword, Sentence
 from ..defaults import MAX_SENTENCE_WORDS
-from .conllu_writer import render, word_ids
+from .conllu_writer import render, with_item, word_ids
 from .dialect import first_lines, settle_dialect, table_lines
 from .format import Format, Source
 from .limits import too_long
 
 if TYPE_CHECKING:
-    from ..core.batch import Batch
+    from .passages import Excerpt
 
 _WIDTH = 2 + len(FIELDS)
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _HEADER = re.compile(r'"?id"?[\t ,;]+"?form\b', re.IGNORECASE)
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
+_GLOBAL_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+_STANDARD = ("ID", "FORM", *map(str.upper, FIELDS))
 _NEW_DOCUMENT = ("# newdoc", "#newdoc")
 
 
 def _settle(head: str, source: Source) -> Source:
     numbered = enumerate(first_lines(head)[:5], 1)
     header = next((number for number, line in numbered if _HEADER.match(line)), 0)
-    return replace(settle_dialect(head, source), header_line=header)
+    declared = _GLOBAL_COLUMNS.match(head.lstrip())
+    columns = tuple(declared[1].split()) if declared else _STANDARD
+    if "FORM" not in columns:
+        raise source.error(1, "global.columns has no FORM; name the column of the words so")
+    others = None if columns == _STANDARD else columns
+    return replace(settle_dialect(head, source), header_line=header, columns=others)
+
+
+def _in_standard_order(
+    lines: Iterable[tuple[int, str]], source: Source
+) -> Iterator[tuple[int, str]]:
+    """The lines of CoNLL-U Plus as those of CoNLL-U. A further column becomes an item of MISC."""
+    names, position = source.columns or _STANDARD, 0
+    for number, line in lines:
+        position = position if line else 0
+        cells = line.split("\t")
+        if _GLOBAL_COLUMNS.match(line):
+            continue
+        if line and (line[0] != "#" or (names[0] != "ID" and len(cells) == len(names) > 1)):
+            if len(cells) != len(names):
+                problem = f"has {len(cells)} fields where global.columns names {len(names)}"
+                raise source.error(number, problem)
+            position += 1
+            row = {"ID": str(position), "MISC": EMPTY} | dict(zip(names, cells, strict=True))
+            for name in (name for name in names if name not in _STANDARD):
+                row["MISC"] = with_item(row["MISC"], name, row[name])
+            line = "\t".join([row.get(name, EMPTY) for name in _STANDARD])
+        yield number, line
 
 
 def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
     comments: list[str] = []
     rows: list[str] = []
     number = 0
-    for number, line in table_lines(pieces, source):
+    lines = table_lines(pieces, source)
+    for number, line in _in_standard_order(lines, source) if source.columns else lines:
         if not line:
             if rows:
                 yield _sentence(comments, rows, number - len(rows), source)
@@ -63,6 +93,8 @@ def _sentence(comments: list[str], rows: list[str], line: int, source: Source) -
             sentence.text = text[1]
         elif comment.startswith(_NEW_DOCUMENT):
             sentence.starts_document = True
+        elif comment.startswith("# newpar"):
+            sentence.starts_paragraph = True
     return sentence
 
 
@@ -105,10 +137,10 @@ def _fault(fields: list[str]) -> str:
     )
 
 
-def _render_text(batch: "Batch", numbers: Iterable[str]) -> list[bytes]:
+def _render_text(excerpt: "Excerpt", numbers: Iterable[str]) -> list[bytes]:
     from .conllu_columns import render_text
 
-    return render_text(batch, numbers)
+    return render_text(excerpt, numbers)
 
 
 CONLLU = Format(

@@ -13,25 +13,25 @@ from ..core.batch import Batch
 from ..core.columns import BLANK, Column, join_rows
 from ..core.sentence import EMPTY
 from .conllu_writer import escape_space, opening_comments, space_item
+from .passages import Excerpt, Placement
 
 
-def render_text(batch: Batch, numbers: Iterable[str]) -> list[bytes]:
+def render_text(excerpt: Excerpt, numbers: Iterable[str]) -> list[bytes]:
     """The output of each sentence of a tagged batch."""
+    batch, placement = excerpt.batch, excerpt.placement()
     assert batch.raw
-    table, bounds = _word_lines(batch)
-    output, document = [], batch.document
-    rows = zip(batch.raw.sentence_texts(), bounds, bounds[1:], numbers, strict=False)
-    for text, start, end, number in rows:
-        comments = "\n".join(opening_comments(text, number, document)).encode()
-        output.append(b"%b\n%b\n" % (comments, table[start:end]))
-        document = ""
+    table, bounds = _word_lines(batch, placement)
+    output, documents = [], placement.documents
+    rows = zip(batch.raw.sentence_texts(), placement.starts_paragraph, numbers, strict=False)
+    for at, (text, starts_paragraph, number) in enumerate(rows):
+        comments = "\n".join(opening_comments(text, number, starts_paragraph, documents.get(at)))
+        output.append(b"%b\n%b\n" % (comments.encode(), table[bounds[at] : bounds[at + 1]]))
     return output
 
 
-def _word_lines(batch: Batch) -> tuple[bytes, list[int]]:
+def _word_lines(batch: Batch, placement: Placement) -> tuple[bytes, list[int]]:
     """The lines of all the words and ranges, and where each sentence's start among them."""
-    raw, sizes = batch.raw, np.diff(batch.first_word)
-    assert raw
+    sizes = np.diff(batch.first_word)
     split = sizes > 1
     ranges_before = np.cumsum(split)
     token_rows = batch.first_word[:-1] + ranges_before - split
@@ -50,7 +50,7 @@ def _word_lines(batch: Batch) -> tuple[bytes, list[int]]:
     last_ids[range_rows] = range_starts + sizes[split] - 1
     forms = Column(batch.forms, batch.words).spread(word_rows, size, EMPTY)
     forms.rows[range_rows] = batch.tokens[split]
-    spaces, leading = batch.spaces(), Column.of(raw.leading_spaces())
+    spaces, leading = placement.spaces, Column.of(placement.leading)
     spacing = Column([f"{space_item(space)}TokenRange=" for space in spaces.values], spaces.rows)
     before = [space and f"|SpacesBefore={escape_space(space)}" for space in leading.values]
     table, ends = join_rows(
@@ -61,8 +61,8 @@ def _word_lines(batch: Batch) -> tuple[bytes, list[int]]:
             (_lemmas(batch).spread(word_rows, size, EMPTY), "\t"),
             (_tag_fields(batch).spread(word_rows, size, "_\t_\t_"), "\t_\t_\t_\t"),
             (spacing.spread(token_rows, size, EMPTY), ""),
-            (numbers_at(token_rows, raw.starts + raw.offset), ":"),
-            (numbers_at(token_rows, raw.ends + raw.offset), ""),
+            (numbers_at(token_rows, placement.starts), ":"),
+            (numbers_at(token_rows, placement.ends), ""),
             (Column(before, leading.rows).spread(sentence_rows, size, ""), "\n"),
         ]
     )

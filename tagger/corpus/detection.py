@@ -2,11 +2,13 @@
 
 import logging
 import re
+from dataclasses import replace
 
 from ..errors import InputError
+from ..files import STANDARD_STREAM
 from .dialect import first_lines, looks_like_tags, table_separator
 from .format import Source
-from .registry import INPUT_FORMATS, format_of_name
+from .registry import INPUT_FORMATS, RAW_FORMATS, format_of_name
 
 _CONLLU_ROW = re.compile(
     r'^ *"?1(-\d+)?"?(\t[^\t\n]*){9}|^1(-\d+)?( +\S+){5} +(\d+|_)( +\S+){2} +(_|\S+=\S+) *$'
@@ -16,18 +18,122 @@ _CONLLU_ROW = re.compile(
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 _EASY_START = re.compile(r"<DOCUMENT\b[^<>]*>\s*<E\b")
 _SLASHED = re.compile(r".+/[^/]+")
+_NOT_SLASHED = re.compile(r"://|</[\w:.-]++>|/>")
+_INLINE_CHUNK = re.compile(r"<([GNPV][NPVAR]|ADJP|ADVP)>[^<\n]*</\1>")
+_BIO_ROW = re.compile(r'[\t ,;]"?(O|[BIESLU]-\S+?)"?$')
+_XML_START = re.compile(r"\s*<(\?xml\b|!DOCTYPE\s+(?!(?i:html))|(\w+:)?(TEI|teiCorpus)[\s>.])")
+_HTML_START = re.compile(r"\s*<(!doctype\s+)?html\b", re.IGNORECASE)
+_OPENING = re.compile(r"<([^\W\d][\w:.-]*+)[\s>]")
+_CLOSING = re.compile(r"</([\w:.-]++)\s*>")
+_ANY_TAG = re.compile(r"""</[\w:.-]++\s*>|<\w[\w:.-]*+(\s+[\w:-]+=["']|\s*/>)|<br>""")
 _UNMISTAKABLE = ("conllu", "jsonl", "easy")
 _UNTAGGED = ("text", "lines", "tokens")
+_log = logging.getLogger("tagchain")
 
 
-def detect_format(head: str, source: Source) -> str:
+def detect(head: str, source: Source) -> Source:
+    """The source with its format, and with whether raw text holds markup, if they are not given."""
     named = format_of_name(source.name, INPUT_FORMATS)
+    format = source.format or _chunk_format(head, named, source)
+    format = format or _document_format(head, named, source) or _corpus_format(head, named, source)
+    if format == "jsonl" and not source.needs_tags and _holds_records(head, source):
+        format = "records"
+    if (
+        source.needs_tags
+        and format in (*RAW_FORMATS, "tokens")
+        and head.strip()
+        and not source.format
+    ):
+        raise _no_corpus(source)
+    if format in ("xml", "html", "markdown") and source.markup is False:
+        format = "text"
+    elif format in ("text", "lines"):
+        return _with_markup(head, named, replace(source, format=format))
+    return replace(source, format=format)
+
+
+def _with_markup(head: str, named: str | None, source: Source) -> Source:
+    """A file that is named as plain text is never taken for markup, which could hide words."""
+    if source.markup is False:
+        return source
+    is_plain = named in ("text", "lines") and not source.markup
+    if source.format == "text" and not is_plain and not (source.markup and named == "xml"):
+        if _XML_START.match(head) or (named == "xml" and not source.markup):
+            return replace(source, format="xml")
+        if _HTML_START.match(head) or named == "html":
+            return replace(source, format="html")
+    declared = named in ("xml", "html") or ".sgml" in source.name.lower() or _XML_START.match(head)
+    markup = bool(source.markup or (not is_plain and (declared or _is_fragment(head))))
+    if not markup and _ANY_TAG.search(head):
+        _log.warning(f"{source.name}: its <tags> are read as words; --markup sets them aside.")
+    return replace(source, markup=markup)
+
+
+def _is_fragment(head: str) -> bool:
+    """Whether it starts with an element that no loose text follows, and closes some element."""
+    first = _OPENING.match(head := head.lstrip())
+    if not first or set(_OPENING.findall(head)).isdisjoint(_CLOSING.findall(head)):
+        return False
+    return head.partition(f"</{first[1]}>")[2].lstrip()[:1] in ("", "<")
+
+
+def _chunk_format(head: str, named: str | None, source: Source) -> str | None:
+    """Unless chunks are expected, only a table that would be refused as vertical is BIO."""
+    if source.columns or not (source.chunks or source.needs_tags or named in (None, "text")):
+        return None
+    rows = [row for line in first_lines(head) if (row := line.rstrip(" \t,;"))]
+    labels = [label[1] for row in rows if (label := _BIO_ROW.search(row[-80:]))]
+    seen = None
+    if set(labels) - {"O"} and len(labels) >= 0.9 * (len(rows) - 1):
+        is_wide = len(rows[0].split(table_separator(rows))) > 2 and _BIO_ROW.search(rows[0])
+        seen = "bio" if source.chunks or (is_wide and len(rows) > 1) else None
+    elif source.chunks and not head.lstrip().startswith(("<?xml", "# ", "{")):
+        seen = "inline" if _INLINE_CHUNK.search(head) else None
+    if seen and seen != named:
+        _log.info(f"{source.name}: reading it as {seen}.")
+    return seen
+
+
+def _document_format(head: str, named: str | None, source: Source) -> str | None:
+    """That of a user's own document, whose text may well look like a corpus in places."""
+    if source.columns or _EASY_START.search(head) or (named == "xml" and "<DOCUMENT" in head):
+        return "easy" if named == "xml" and not source.columns else None
+    if named in ("markdown", "html") or (named == "xml" and head.lstrip()[:1] in ("<", "")):
+        return named
+    if named is None and (_XML_START.match(head) or _HTML_START.match(head)):
+        return "xml" if _XML_START.match(head) else "html"
+    if source.needs_tags or _JSON_OBJECT.match(head):
+        return None
+    if source.text_key is not None and head.lstrip().startswith("["):
+        return "records"
+    is_table = source.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
+    if source.text_column is not None and (is_table or source.path == STANDARD_STREAM):
+        return "table"
+    may_have_header = named is None and re.search("(?i)text", head.partition("\n")[0][:1000])
+    if (is_table or may_have_header) and not re.search('(?m)^"?# ?sent_id', head):
+        from .tables import holds_text, names_text
+
+        if holds_text(head, source) and (is_table or names_text(head, source)):
+            return "table"
+    return None
+
+
+def _holds_records(head: str, source: Source) -> bool:
+    """JSON objects are sentences if they have a list of words, and else records with a text."""
+    from .json_records import sample_objects
+
+    if source.text_key is not None or source.text_column is not None:
+        return True
+    if objects := sample_objects(head):
+        return not isinstance(objects[0].get("words"), list)
+    return bool(head.strip()) and not re.search(r'"words"\s*:\s*\[', head.partition("\n")[0])
+
+
+def _corpus_format(head: str, named: str | None, source: Source) -> str:
     seen = _resemblance(head)
-    if named == "easy" and seen != "easy" and "<DOCUMENT" not in head:
-        named = "text"
-    if seen in _UNMISTAKABLE and seen in INPUT_FORMATS:
-        if seen != named:
-            logging.getLogger("tagchain").info(f"{source.name}: reading it as {seen}.")
+    if seen in _UNMISTAKABLE:
+        if seen != named and named != "records":
+            _log.info(f"{source.name}: reading it as {seen}.")
         return seen
     if named not in (None, *_UNTAGGED):
         if seen and {named, seen} == {"slash", "vertical"}:
@@ -37,12 +143,14 @@ def detect_format(head: str, source: Source) -> str:
         return "vertical"
     if seen:
         return _take_or_refuse(seen, named or "text", source)
-    if source.needs_tags and head.strip():
-        raise InputError(
-            f"{source.name} does not look like a tagged corpus; if it is one, name its format "
-            "with --input-format conllu, vertical or slash"
-        )
     return named or "text"
+
+
+def _no_corpus(source: Source) -> InputError:
+    return InputError(
+        f"{source.name} does not look like a tagged corpus; if it is one, name its format "
+        "with --input-format conllu, vertical or slash"
+    )
 
 
 def _take_or_refuse(seen: str, named: str, source: Source) -> str:
@@ -65,7 +173,7 @@ def _resemblance(head: str) -> str | None:
     rows = [line.strip() for line in lines if line.strip()]
     if any(_has_tag_column(rows, separator) for separator in ("\t", table_separator(rows))):
         return "vertical"
-    items = [item for item in " ".join(rows).split() if "://" not in item]
+    items = [item for item in " ".join(rows).split() if not _NOT_SLASHED.search(item)]
     slashed = [item for item in items if _SLASHED.fullmatch(item[-100:])]
     lettered = any(item.rpartition("/")[2][0].isalpha() for item in slashed)
     return "slash" if len(slashed) > 1 and lettered and len(slashed) > 0.8 * len(items) else None

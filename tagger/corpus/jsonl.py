@@ -5,22 +5,77 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..core.sentence import EMPTY, Multiword, Sentence
+from ..core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, Multiword, Sentence
+from ..errors import InputError
 from .format import Format, Layout, Source
 
 _SENTENCE_KEYS = ("document", "text", "leading")
+_OWN_KEYS = frozenset((*_SENTENCE_KEYS, "values", "words", "multiwords", "spans"))
 _MOST_KEYS = 100
 _PLACE = ("start", "end", "space")
 _FIGURES = ("confidence", "sentence_confidence", "rank", "cost")
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,15})(\.[0-9]+)?(e-[0-9]+)?")
 _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
-_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# Other programs end lines at the first three, and UTF-8 cannot hold the rest.
+_TO_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 _SHAPE = '{"words": [{"form": "Il", "tag": "PRON"}, ...]} or {"words": ["Il", ...]}'
 
 
+def encode_json(value: object) -> str:
+    """On one line, which UTF-8 can hold."""
+    return _TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", _ENCODE(value))
+
+
+def as_text(value: object) -> str:
+    """A value as a cell of text shows it. A list or an object is written as JSON."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | dict | bool):
+        return encode_json(value)
+    return "" if value is None else str(value)
+
+
+def other_keys(sentence: Sentence) -> dict[str, Any]:
+    """What the object that a sentence was read from holds besides the sentence."""
+    return {key: value for key, value in (sentence.record or {}).items() if key not in _OWN_KEYS}
+
+
 def _render(sentence: Sentence, number: str, layout: Layout) -> str:
+    if sentence.record is not None:
+        return encode_json(_with_record(sentence, sentence.record)) + "\n"
+    return encode_json(sentence_object(sentence)) + "\n" if sentence.forms else ""
+
+
+def _with_record(sentence: Sentence, record: dict[str, Any]) -> dict[str, Any]:
+    """Every key comes back, and with its own value unless tagging has changed that."""
     if not sentence.forms:
-        return ""
+        return record
+    entries = sentence_object(sentence)
+    words = entries["words"]
+    if len(words) != len(record["words"]):  # contractions have been split
+        words = [words[token.first] for token in sentence.token_ranges()]
+    for word, given in zip(words, record["words"], strict=True):
+        given = given if isinstance(given, dict) else {}
+        for name in [name for name in word if name not in given and word[name] == EMPTY]:
+            if name not in (*FIELDS, *EXTRA_COLUMNS, "tag", "form"):
+                del word[name]
+        for name, value in given.items():
+            if name not in word or (name != "form" and _as_cell(word[name]) == _as_cell(value)):
+                word[name] = value
+    values = record.get("values", {})
+    if "values" in entries and isinstance(values, dict):
+        made = entries["values"].items()
+        entries["values"] = values | {
+            k: v for k, v in made if k not in values or _as_cell(v) != _as_cell(values[k])
+        }
+    kept = (*_SENTENCE_KEYS, *(() if isinstance(values, dict) else ("values",)))
+    return record | {
+        key: value for key, value in entries.items() if key not in record or key not in kept
+    }
+
+
+def sentence_object(sentence: Sentence) -> dict[str, Any]:
     columns: dict[str, list[Any]] = {"form": sentence.forms} | sentence.columns
     for name, column in sentence.columns.items():
         if name in ("head", "deprel", "deps", "misc") and column.count(EMPTY) == len(column):
@@ -40,13 +95,9 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
     entries["words"] = [dict(zip(columns, row, strict=True)) for row in rows]
     if sentence.multiwords:
         entries["multiwords"] = [multiword._asdict() for multiword in sentence.multiwords]
-    return (
-        _ENCODE(entries)
-        .replace("\u2028", "\\u2028")
-        .replace("\u2029", "\\u2029")
-        .replace("\x85", "\\u0085")
-        + "\n"
-    )
+    if "chunk" in sentence.columns:
+        entries["spans"] = [span._asdict() for span in sentence.spans]
+    return entries
 
 
 def _as_json(name: str, cell: str) -> object:
@@ -58,7 +109,21 @@ def _as_json(name: str, cell: str) -> object:
 def _as_cell(value: object) -> str:
     if value is None or value is False or value == "":
         return EMPTY
-    return "Yes" if value is True else str(value)
+    return "Yes" if value is True else _UNWRITABLE.sub(" ", as_text(value))
+
+
+def json_line(line: str, number: int, source: Source) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError) as error:
+        is_syntax = isinstance(error, json.JSONDecodeError)
+        cause = (
+            str(error).replace(": line 1", ",").partition(" (char")[0]
+            if is_syntax
+            else "too long or deep"
+        )
+        problem = f"is not one JSON object ({cause}); mend it, or see --input-format"
+        raise source.error(number, problem) from None
 
 
 def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
@@ -66,23 +131,22 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
         if not line.strip():
             continue
         try:
-            yield _sentence(json.loads(line.lstrip("\ufeff")), number)
-        except json.JSONDecodeError as error:
-            problem = f"is not one JSON object ({error.msg}, column {error.colno})"
-            raise source.error(number, f"{problem}; mend it, or see --input-format") from None
+            yield _sentence(json_line(line.lstrip("\ufeff"), number, source), number)
+        except InputError:
+            raise
         except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
             raise source.error(number, f"is not a sentence such as {_SHAPE}") from None
 
 
 def _sentence(record: dict[str, Any], line: int) -> Sentence:
     words = [{"form": w} if isinstance(w, str) else w for w in _typed(record["words"], list)]
-    sentence = Sentence(_fields([word["form"] for word in words]), line=line)
+    sentence = Sentence(_fields([word["form"] for word in words]), line=line, record=record)
     names = _fields(list(dict.fromkeys(name for word in words for name in word)))
     if len(names) > _MOST_KEYS:
         raise ValueError
     for name in names:
         if name not in ("form", *_PLACE):
-            sentence.columns[name] = _fields([_as_cell(word.get(name)) for word in words])
+            sentence.columns[name] = [_as_cell(word.get(name)) for word in words]
     covered = 0
     for entry in record.get("multiwords", ()):
         first, end = _typed(entry["first"], int), _typed(entry["end"], int)
@@ -90,17 +154,18 @@ def _sentence(record: dict[str, Any], line: int) -> Sentence:
             raise ValueError
         sentence.multiwords.append(Multiword(first, end, *_fields([entry["form"]])))
         covered = end
-    if words and "start" in words[0]:
-        tokens = [words[token.first] for token in sentence.token_ranges()]
-        sentence.starts = [_typed(token["start"], int) for token in tokens]
-        sentence.ends = [_typed(token["end"], int) for token in tokens]
+    tokens = [words[token.first] for token in sentence.token_ranges()]
+    # These keys may hold something of the user's own, such as times. That only passes through.
+    if words and all(type(token.get(key)) is int for token in tokens for key in ("start", "end")):
+        sentence.starts = [token["start"] for token in tokens]
+        sentence.ends = [token["end"] for token in tokens]
         sentence.spaces = [_text(token.get("space", " ")) for token in tokens]
-    sentence.text = _text(record.get("text") or "") or None
-    sentence.leading = _text(record.get("leading", ""))
-    sentence.document = _fields([record.get("document", "")])[0]
+    sentence.text = _text(record.get("text")) or None
+    sentence.leading = _text(record.get("leading"))
+    sentence.document = " ".join(_text(record.get("document")).split())
     sentence.starts_document = bool(sentence.document)
-    values = record.get("values", {}).items()
-    sentence.values = dict(_fields((name, _as_cell(value))) for name, value in values)
+    if isinstance(values := record.get("values"), dict):
+        sentence.values = {_fields(name): _as_cell(value) for name, value in values.items()}
     return sentence
 
 
@@ -110,7 +175,9 @@ def _typed(value: Any, kind: type) -> Any:
     return value
 
 
-def _text(value: str) -> str:
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        return ""
     if b"\0" in value.encode():  # which also refuses half of a surrogate pair
         raise ValueError
     return value

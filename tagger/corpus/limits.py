@@ -1,7 +1,9 @@
 """The checks that every sentence passes on its way in."""
 
+from collections.abc import Iterable
+
 from ..core.sentence import Sentence
-from ..defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
+from ..defaults import MAX_LINE_CHARACTERS, MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
 from ..errors import InputError
 from .format import Source
 
@@ -27,3 +29,14 @@ def check_sentence(sentence: Sentence, source: Source) -> Sentence:
             f"{MAX_WORD_CHARACTERS:,} characters; remove or split it",
         )
     return sentence
+
+
+def whole_text(pieces: Iterable[str], source: Source) -> str:
+    """For a format that cannot be read as a stream."""
+    held, size = [], 0
+    for piece in pieces:
+        held.append(piece)
+        if (size := size + len(piece)) > MAX_LINE_CHARACTERS:
+            limit = f"the limit of {MAX_LINE_CHARACTERS:,} characters"
+            raise InputError(f"{source.name} is read whole, and passes {limit}; divide it")
+    return "".join(held)

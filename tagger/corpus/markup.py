@@ -1,160 +1,186 @@
-"""Raw text with XML or HTML in it: the tags are set aside, then put back between the tokens."""
+"""The prose of a stretch of XML, HTML or Markdown, with all that is needed to put it back."""
 
 import re
-import sys
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from html import unescape
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from tagchain.fst.arrays import Flags, Longs
+
+from ..core.batch import Batch
+from ..core.hashing import code_points
+from ..core.raw_text import Mend, RawText
 from ..core.sentence import Sentence
+from ..defaults import MAX_SENTENCE_WORDS
 from .format import Source
+from .limits import too_long
+from .passages import Passages, Placement, sentence_starts
 
-_MARKUP = re.compile(
-    r"(?P<entity>&#?\w{1,32};)"
-    r"|<!--.*?-->|<!\[CDATA\[.*?\]\]>|<(?P<code>script|style)\b[^<>]*(?<!/)>.*?</(?P=code)\s*>"
-    r"|(?P<endless><!--|<!\[CDATA\[|<(?:script|style)\b[^<>]*(?<!/)>).*"
-    r"|<[!?][^<>]*+>|</?(?P<name>[^\W\d][\w:.-]*+)(?:[\s/][^<>]*+)?>"
-    r"|(?P<cut>&#?\w{0,32}|<(?!\s)[^<>]{0,9999}+)\Z",
-    re.DOTALL | re.IGNORECASE,
-)
-_BLOCKS = re.compile(
-    r"p|s|u|div\d?|h[1-6r]|head|title|doc|text|body|article|section|blockquote|pre|li|item|d[td]"
-    r"|t[rdh]|row|cell|caption|sp|speaker|stage|lg|note|ab|author",
-    re.IGNORECASE,
-)
-_LONGEST_COMMENT = 5_000_000
-# Past this many tokens, an <s> is taken to have lost its end tag.
-_LONGEST_S = 1_000
+_START_TAG = re.compile(r"""<[^\s<>!?/]+(?:[^<>"']|"[^"]*"|'[^']*')*+>""")
 
 
-class _Edit(NamedTuple):
-    """`original` was replaced by what lies from `start` to `end` in the plain text."""
+# A `place` counts characters in the prose, an `at` in the written markup, an `offset` in the file.
+# The last two differ where an entity or a CDATA section had to be spelt out.
+class Run(NamedTuple):
+    """Prose that is written in one piece. If its sizes differ, it is a reference such as &amp;."""
 
-    start: int
-    end: int
-    original: str
-
-
-class MarkedText:
-    """Tags separate tokens, and those of block elements end sentences. Entities are decoded.
-
-    Offsets refer to the text as given, and a token's space holds any markup that follows it.
-    """
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._edits: deque[_Edit] = deque()
-        self._tags: deque[_Edit] = deque()
-        self._shift = 0
-        self._arrived: list[str] = []
-        self._original = ""
-        self._start = self._done = 0
-
-    def strip(self, pieces: Iterable[str]) -> Iterator[str]:
-        held, place, line = "", 0, 1
-        for piece in pieces:
-            self._arrived.append(piece)
-            text = held + piece
-            parts, done, held = [], 0, ""
-            for match in _MARKUP.finditer(text):
-                parts.append(text[done : match.start()])
-                place += len(parts[-1])
-                done = match.end()
-                if match["endless"] or match["cut"]:
-                    held = match[0]
-                else:
-                    parts.append(self._replacement(match, place))
-                    place += len(parts[-1])
-            place += len(text) - done
-            line += text.count("\n", 0, len(text) - len(held))
-            yield "".join(parts) + text[done:]
-            if len(held) > _LONGEST_COMMENT:
-                break
-        if (last := _MARKUP.match(held)) and last["endless"]:
-            problem = f"{held[:20]!r} is not closed; close it, or use --no-markup"
-            raise self._source.error(line, problem)
-        yield held
-
-    def _replacement(self, match: re.Match[str], place: int) -> str:
-        if match["entity"]:
-            plain = unescape(match[0]) or " "
-        else:
-            ends_sentence = _BLOCKS.fullmatch(match["name"] or "") and self._source.format == "text"
-            plain = "\n\n" if ends_sentence else " "
-            self._tags.append(_Edit(place, place + len(plain), match[0]))
-        self._edits.append(_Edit(place, place + len(plain), match[0]))
-        return plain
-
-    def restore(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """The stripped text's sentences, as those of the original. An `<s>` is never split."""
-        last = unfinished = None
-        for plain in sentences:
-            last = self._restored(plain)
-            if unfinished:
-                last = _join(unfinished, last)
-            marks = [tag for _, tag in last.markup if tag.startswith(("<s>", "<s ", "</s>"))]
-            unfinished = last if marks and marks[-1] != "</s>" and len(last) < _LONGEST_S else None
-            if not unfinished:
-                yield last
-        if last and last.spaces:
-            last.spaces[-1] += self._take(sys.maxsize)
-        if unfinished:
-            yield unfinished
-        yield Sentence([], markup=[(0, self._next_tag()) for _ in range(len(self._tags))])
-
-    def _restored(self, plain: Sentence) -> Sentence:
-        assert plain.starts and plain.ends and plain.spaces
-        stop = plain.ends[-1] + len(plain.spaces[-1])
-        markup, starts, ends, gaps = [], [], [], []
-        for token, (start, end) in enumerate(zip(plain.starts, plain.ends, strict=True)):
-            while self._tags and self._tags[0].start < start:
-                markup.append((token, self._next_tag()))
-            starts.append(self._offset(start))
-            gaps.append(self._take(starts[-1]))
-            ends.append(self._offset(end))
-            self._take(ends[-1])
-        while self._tags and self._tags[0].start < stop and self._tags[0].original[1] == "/":
-            markup.append((len(starts), self._next_tag()))
-        leading, *spaces = *gaps, self._take(self._offset(stop))
-        pairs = zip(plain.forms, spaces, strict=True)
-        text = "".join(form + " " * bool(_MARKUP.sub(_entity_only, gap)) for form, gap in pairs)
-        placed = replace(plain, starts=starts, ends=ends, spaces=spaces, leading=leading)
-        return replace(placed, text=text.strip(), markup=markup)
-
-    def _next_tag(self) -> str:
-        return " ".join(self._tags.popleft().original.split())
-
-    def _offset(self, place: int) -> int:
-        """Where a place in the plain text is in the original. Places must come in order."""
-        while self._edits and self._edits[0].start < place:
-            start, end, original = self._edits.popleft()
-            self._shift += len(original) - (end - start)
-            place = max(place, end)
-        return max(place + self._shift, self._done)
-
-    def _take(self, stop: int) -> str:
-        """The original text from where the last call stopped."""
-        if stop > self._start + len(self._original):
-            self._original = "".join([self._original[self._done - self._start :], *self._arrived])
-            self._start, self._arrived = self._done, []
-        taken = self._original[self._done - self._start : stop - self._start]
-        self._done = stop
-        return taken
+    place: int
+    size: int
+    at: int
+    written_size: int
+    offset: int
+    file_size: int
 
 
-def _entity_only(match: re.Match[str]) -> str:
-    return match["entity"] or ""
+class Element(NamedTuple):
+    """One that a sentence or a word may run into or out of."""
+
+    place: int
+    end_place: int
+    at: int
+    end_at: int  # after its end tag
+    is_wall: bool  # whether no added element may hold it
 
 
-def _join(first: Sentence, second: Sentence) -> Sentence:
-    assert first.starts and first.ends and first.spaces
-    first.markup += [(len(first) + token, tag) for token, tag in second.markup]
-    first.forms += second.forms
-    first.starts += second.starts or ()
-    first.ends += second.ends or ()
-    first.spaces[-1] += second.leading
-    first.spaces += second.spaces or ()
-    first.text = f"{first.text} {second.text}"
-    return first
+class GivenWord(NamedTuple):
+    """A <w> or <pc> of the input. The parts of one word share their `place`."""
+
+    place: int
+    end_place: int
+    at: int
+    end_at: int
+    attributes_at: int
+    has_lemma: bool
+    has_pos: bool
+    has_msd: bool
+
+
+class Mark(NamedTuple):
+    """A tag, a comment or a skipped element, to be shown between tokens."""
+
+    place: int
+    at: int
+    end_at: int
+
+
+@dataclass
+class MarkedPassages(Passages):
+    """The tables have a row for each tuple above, in the order of the prose."""
+
+    written: str
+    first_line: int
+    document: str
+    prefix: str  # of the TEI elements, with its colon
+    runs: Longs
+    elements: Longs
+    words: Longs
+    sentences: Longs  # the place and end place of each <s> of the input
+    marks: Longs
+
+    def adjusted(self, raw: RawText, source: Source) -> RawText:
+        if not (len(raw.starts) and len(self.words) + len(self.sentences)):
+            return raw
+        starts, ends = self._tokens_round_words(raw) if len(self.words) else (raw.starts, raw.ends)
+        is_first = np.zeros(len(starts) + 1, np.bool_)
+        is_first[np.searchsorted(starts, sentence_starts(raw))] = True
+        firsts, stops = np.searchsorted(starts, self.sentences.T)
+        is_first &= ~covered(firsts, stops, len(is_first))
+        is_first[firsts] = is_first[stops] = is_first[0] = is_first[-1] = True
+        first_token = np.flatnonzero(is_first).astype(np.int32)
+        stops = np.append(starts[first_token[1:-1]], len(raw.text))
+        raw = raw._replace(starts=starts, ends=ends, first_token=first_token, stops=stops)
+        if len(self.words):
+            raw = raw._replace(mends=_mends_inside_tokens(raw), fixed=True)
+        if (sizes := np.diff(first_token)).max() > MAX_SENTENCE_WORDS:
+            raise too_long(source, self.lines(raw)[sizes.argmax()])
+        return raw
+
+    def _tokens_round_words(self, raw: RawText) -> tuple[Longs, Longs]:
+        """The given words, and what they leave of the splitter's tokens."""
+        is_last_part = np.append(np.diff(self.words[:, 0]) > 0, True)
+        word_starts, word_ends = self.words[is_last_part, :2].T
+        cuts = np.unique(np.concatenate((raw.starts, raw.ends, word_starts, word_ends)))
+        size = len(self.text) + 1
+        is_free = covered(raw.starts, raw.ends, size) & ~covered(word_starts, word_ends, size)
+        left = np.transpose((cuts[:-1], cuts[1:]))[is_free[cuts[:-1]]]
+        for span in np.flatnonzero(np.isin(left, self.words[:, :2]).any(axis=1)).tolist():
+            left[span] = trimmed(self.text[slice(*left[span])], left[span, 0])
+        spans = np.concatenate((left[left[:, 0] < left[:, 1]], self.words[is_last_part, :2]))
+        starts, ends = spans[np.argsort(spans[:, 0])].T
+        return starts.copy(), ends.copy()
+
+    def offsets(self, raw: RawText) -> tuple[Longs, Longs]:
+        return self._mapped(raw.starts, raw.ends, Run._fields.index("offset"))
+
+    def written_spans(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+        """Where spans of the prose start and end in `written`."""
+        return self._mapped(starts, ends, Run._fields.index("at"))
+
+    def _mapped(self, starts: Longs, ends: Longs, column: int) -> tuple[Longs, Longs]:
+        places, sizes = self.runs[:, 0], self.runs[:, 1]
+        targets, target_sizes = self.runs[:, column], self.runs[:, column + 1]
+        is_even = sizes == target_sizes
+        first = np.searchsorted(places, starts, "right") - 1
+        last = np.searchsorted(places, ends, "left") - 1
+        return (
+            targets[first] + np.where(is_even[first], starts - places[first], 0),
+            targets[last] + np.where(is_even[last], ends - places[last], target_sizes[last]),
+        )
+
+    def lines(self, raw: RawText) -> list[int]:
+        starts = sentence_starts(raw)
+        line_ends = np.flatnonzero(code_points(self.written) == ord("\n"))
+        lines = np.searchsorted(line_ends, self.written_spans(starts, starts + 1)[0])
+        found: list[int] = (lines + self.first_line).tolist()
+        return found
+
+    def placement(self, batch: Batch) -> Placement:
+        assert batch.raw
+        starts, ends = self.offsets(batch.raw)
+        return Placement.of_text(batch, True, self.document)._replace(starts=starts, ends=ends)
+
+    def with_markup(self, sentences: list[Sentence], raw: RawText) -> list[Sentence]:
+        """End tags that directly follow a sentence stay with it. Other marks lead the next."""
+        sentences = [*sentences, Sentence([])]
+        bounds = list(pairwise([*raw.first_token.tolist(), len(raw.starts) + 1]))
+        tokens = np.searchsorted(raw.starts, self.marks[:, 0]).tolist()
+        number = 0
+        for token, (at, end_at) in zip(tokens, self.marks[:, 1:].tolist(), strict=True):
+            if not (mark := _on_one_line(self.written[at:end_at])):
+                continue
+            while token >= bounds[number][1] + mark.startswith("</"):
+                number += 1
+            sentences[number].markup.append((token - bounds[number][0], mark))
+        return sentences if sentences[-1].markup else sentences[:-1]
+
+
+def _mends_inside_tokens(raw: RawText) -> list[Mend]:
+    """Those of the splitter that still apply, and one for any other line break in a given word."""
+    in_token = covered(raw.starts, raw.ends, len(raw.text) + 1)
+    holders = np.searchsorted(raw.starts, [mend.start for mend in raw.mends], "right") - 1
+    pairs = zip(raw.mends, raw.ends[holders].tolist(), strict=True)
+    mends = [mend for mend, token_end in pairs if mend.end < token_end and in_token[mend.start]]
+    for start, end, _ in mends:
+        in_token[start:end] = False
+    breaks = np.flatnonzero(in_token[:-1] & (code_points(raw.text) == ord("\n")))
+    return sorted(mends + [Mend(place, place + 1, "") for place in breaks.tolist()])
+
+
+def covered(starts: Longs, ends: Longs, size: int) -> Flags:
+    """Which positions below `size` lie in one of the spans."""
+    changes = np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size)
+    return np.cumsum(changes) > 0
+
+
+def trimmed(text: str, place: int) -> tuple[int, int]:
+    """The span of a text that stands at that place, without the white space round it."""
+    return place + len(text) - len(text.lstrip()), place + len(text.rstrip())
+
+
+def _on_one_line(mark: str) -> str:
+    """As the readers of vertical files need it, for whom a tag ends at its first `>`."""
+    if mark.count(">") > 1 and _START_TAG.fullmatch(mark):
+        mark = mark[:-1].replace(">", "&gt;") + ">"
+    return " ".join(mark.split())

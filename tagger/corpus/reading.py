@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import chain
 
 from ..core.sentence import Sentence
+from ..errors import InputError
 from ..files import PathLike, display_name, read_pieces
-from .detection import detect_format
+from .detection import detect
 from .format import Source, Splitter
 from .limits import check_sentence
-from .registry import INPUT_FORMATS, find_format
+from .registry import BINARY_FORMATS, INPUT_FORMATS, find_format, format_of_name
 
 _HEAD_CHARACTERS = 1 << 15
 # When a pipe pauses, one such line is enough to go on.
@@ -21,26 +22,43 @@ def read(
     path: PathLike,
     format: str | None = None,
     *,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     columns: Sequence[str] | None = None,
     sentence_ends: str | None = None,
     markup: bool | None = None,
     segmenter: Splitter | None = None,
     needs_tags: bool = False,
+    text_column: str | None = None,
+    text_key: str | None = None,
+    skip: Sequence[str] = (),
+    chunks: bool = False,
 ) -> Iterator[Sentence]:
     """Read a file, gzipped or not, or "-" for standard input. No sentence is empty.
 
     `columns` names those of a vertical file, and `sentence_ends` ("marks" or "punctuation") says
     where its sentences end. `markup` says whether raw text holds XML, and `segmenter` splits it.
     With `needs_tags`, a file is refused unless it is clear where its tags are.
+
+    `text_column` and `text_key` say where the text of a table or of JSON objects is, and `skip`
+    names elements that hold no prose. With `chunks`, inline and BIO text is known under any name.
+    Raises InputError, with the file and line, for a file that cannot be read so.
     """
     names = tuple(columns) if columns else None
     source = Source(format, encoding, names, sentence_ends, markup, segmenter, needs_tags)
+    source = replace(source, text_column=text_column, text_key=text_key, chunks=chunks)
+    source = replace(source, skip=(skip,) if isinstance(skip, str) else tuple(skip))
     yield from filter(None, parse(*open_source(path, source)))
 
 
 def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
     """The text of an input, and `source` with everything settled that its start can tell."""
+    source = replace(source, path=path, name=display_name(path))
+    if (named := source.format or format_of_name(source.name)) in BINARY_FORMATS:
+        if source.needs_tags:
+            raise InputError(
+                f"{source.name}: a tagged corpus is not read from {named}; save it as .tsv"
+            )
+        return iter(()), replace(source, format=named)
     pieces = read_pieces(path, source.encoding)
     start: list[str] = []
     head = ""
@@ -52,8 +70,7 @@ def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
     sample = head[:_HEAD_CHARACTERS]
     if len(sample) == _HEAD_CHARACTERS:
         sample = sample.rpartition("\n")[0] or sample
-    source = replace(source, name=display_name(path))
-    source = replace(source, format=source.format or detect_format(sample, source))
+    source = detect(sample, source)
     settle = find_format(str(source.format), INPUT_FORMATS).settle
     return chain(start, pieces), settle(sample, source) if settle else source
 

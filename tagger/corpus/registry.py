@@ -18,20 +18,35 @@ class Entry(NamedTuple):
     writes: bool = True
 
 
+# Of two formats that share a suffix, the first is taken unless the file shows otherwise.
 FORMATS = {
-    "text": Entry("tagchain.corpus.raw:TEXT", (".txt", ".text", ".md"), writes=False),
-    "lines": Entry("tagchain.corpus.raw:LINES", (".lines",), writes=False),
-    "tokens": Entry("tagchain.corpus.one_line:TOKENS", (".tok", ".tokens")),
-    "slash": Entry("tagchain.corpus.one_line:SLASH", (".slash", ".pos")),
-    "conllu": Entry("tagchain.corpus.conllu:CONLLU", (".conllu",)),
-    "vertical": Entry("tagchain.corpus.vertical:VERTICAL", (".tsv", ".vert", ".vrt", ".csv")),
-    "treetagger": Entry("tagchain.corpus.vertical:TREETAGGER", (".tt",)),
-    "jsonl": Entry("tagchain.corpus.jsonl:JSONL", (".jsonl", ".ndjson")),
-    "easy": Entry("tagchain.corpus.easy:EASY", (".xml",)),
-    "inline": Entry("tagchain.corpus.inline:INLINE", (".inline",)),
-    "bio": Entry("tagchain.corpus.bio:BIO", (".bio", ".iob")),
+    "text": Entry("raw:TEXT", (".txt", ".text"), writes=False),
+    "lines": Entry("raw:LINES", (".lines",), writes=False),
+    "xml": Entry("documents:XML", (".xml", ".tei", ".xhtml")),
+    "html": Entry("documents:HTML", (".html", ".htm"), writes=False),
+    "markdown": Entry("documents:MARKDOWN", (".md", ".markdown"), writes=False),
+    "table": Entry("documents:TABLE", writes=False),
+    "records": Entry("documents:RECORDS", (".json",), writes=False),
+    "xlsx": Entry("documents:XLSX", (".xlsx", ".xlsm")),
+    "parquet": Entry("documents:PARQUET", (".parquet",)),
+    "csv": Entry("documents:DELIMITED", (".csv",), reads=False),
+    "tokens": Entry("one_line:TOKENS", (".tok", ".tokens")),
+    "slash": Entry("one_line:SLASH", (".slash", ".pos")),
+    "conllu": Entry("conllu:CONLLU", (".conllu", ".conllup")),
+    "vertical": Entry("vertical:VERTICAL", (".tsv", ".vert", ".vrt", ".csv")),
+    "tsv": Entry("documents:DELIMITED", (".tsv",), reads=False),
+    "treetagger": Entry("vertical:TREETAGGER", (".tt",)),
+    "jsonl": Entry("jsonl:JSONL", (".jsonl", ".ndjson")),
+    "easy": Entry("easy:EASY", (".xml",)),
+    "inline": Entry("inline:INLINE", (".inline",)),
+    "bio": Entry("bio:BIO", (".bio", ".iob")),
 }
-RAW_FORMATS = ("text", "lines")
+RECORD_FORMATS = ("table", "records", "xlsx", "parquet")
+RAW_FORMATS = ("text", "lines", "xml", "html", "markdown", *RECORD_FORMATS)
+"""Those whose text has to be split into tokens."""
+TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
+"""Those that are written as a table with a row for each word."""
+BINARY_FORMATS = ("xlsx", "parquet")
 DEFAULT_SPLITTER = "tagchain.segmentation.segmenter:Segmenter.default"
 """Makes the `Splitter` of raw text that is read without a model."""
 INPUT_FORMATS = tuple(name for name, entry in FORMATS.items() if entry.reads)
@@ -41,7 +56,7 @@ OUTPUT_FORMATS = tuple(name for name, entry in FORMATS.items() if entry.writes)
 def find_format(name: str, among: tuple[str, ...] = tuple(FORMATS)) -> "Format":
     if name not in among:
         raise InputError(f"the format must be one of {', '.join(among)}, not {name!r}")
-    found: Format = resolve_name(FORMATS[name].home)
+    found: Format = resolve_name(f"tagchain.corpus.{FORMATS[name].home}")
     return found
 
 

@@ -34,7 +34,7 @@ def load_corpora(
     tagset: str | None = None,
     *,
     format: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     columns: Sequence[str] | None = None,
     sentence_ends: str | None = None,
     richest: bool = False,

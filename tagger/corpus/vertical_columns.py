@@ -10,6 +10,7 @@ from itertools import pairwise
 from ..errors import InputError
 from .dialect import first_lines, is_structure, looks_like_tags, settle_dialect, table_lines
 from .format import Source
+from .writing import is_cwb_name
 
 _SYNONYMS = {
     "form": "form forms word words wordform token tokens text mot mots forme",
@@ -18,8 +19,12 @@ _SYNONYMS = {
     "upos": "upos upostag",
     "xpos": "xpos xpostag",
     "feats": "feats features morph",
+    "sentence_id": "sentenceid sentid sentence sentence# sent sentenceno sentencenumber sid phrase",
 }
+TAG_COLUMNS = frozenset(("tag", "lemma", "upos", "xpos", "feats"))
 _NAMES = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
+GLUE = "<g/>"
+"""Stands between two tokens that no space parts."""
 _SENTENCE_MARK = re.compile(r"</?s[\s>]")
 _TITLE = re.compile(r"[^\W\d_][a-zà-ÿ _-]{2,}")
 _LONGER_THAN_A_SENTENCE = 500
@@ -37,7 +42,8 @@ def settle_vertical(head: str, source: Source) -> Source:
     rows = [(n, line.split("\t")) for n, line in lines if line and not is_structure(line)]
     columns = source.columns and tuple(map(column_name, source.columns))
     if rows and _is_header(titles := tuple(map(column_name, rows[0][1])), columns):
-        source = replace(source, header_line=rows.pop(0)[0])
+        number, cells = rows.pop(0)
+        source = replace(source, header_line=number, header="\t".join(cells))
         columns = columns or titles
     columns = columns or _default_columns([cells for _, cells in rows], source)
     named = [name for name in columns if name not in ("", "_")]
@@ -49,8 +55,9 @@ def settle_vertical(head: str, source: Source) -> Source:
     width = _usual_width([cells for _, cells in rows])
     columns = (*columns, *["_"] * (width - len(columns)))
     columns = tuple(n if n in named else f"column{at}" for at, n in enumerate(columns, 1))
-    ends = source.sentence_ends or _sentence_ends([line for _, line in lines], source)
-    markup = any(is_structure(line) for _, line in lines)
+    ends = source.sentence_ends or ("marks" if "sentence_id" in columns else None)
+    ends = ends or _sentence_ends([line for _, line in lines], source)
+    markup = is_cwb_name(source.name) or any(is_structure(line) for _, line in lines)
     return replace(source, columns=columns, sentence_ends=ends, markup=markup)
 
 
@@ -73,6 +80,7 @@ def _default_columns(rows: list[list[str]], source: Source) -> tuple[str, ...]:
         raise InputError(
             f"{source.name} {doubt} ({' | '.join(rows[0])[:80]}); name its columns in their order, "
             f"as in --columns {','.join(example)} or --columns form,lemma,tag"
+            + ("" if source.needs_tags else "; for a column of running text, give --text-column")
         )
     return ("form", "tag") if width == 2 else ("form",)
 
@@ -97,7 +105,7 @@ def _doubt(rows: list[list[str]], source: Source) -> str | None:
 
 
 def _sentence_ends(lines: list[str], source: Source) -> str:
-    structure = [line for line in lines if is_structure(line)]
+    structure = [line for line in lines if is_structure(line) and line != GLUE]
     blank = any(before and not line for before, line in pairwise(lines[:-1]))
     if blank or any(map(_SENTENCE_MARK.match, structure)):
         return "marks"

@@ -8,13 +8,17 @@ from ..core.sentence import EMPTY, EXTRA_COLUMNS, Sentence
 from ..core.tag_columns import shown_tags
 from ..errors import InputError
 from .format import Layout, interleave
-from .vertical_columns import column_name
+from .vertical_columns import GLUE, column_name
 
 _ELEMENT = re.compile(r"<(/?)([^\s<>/!?]+)[^<>]*(?<!/)>")
 _OPTIONAL = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc", *EXTRA_COLUMNS)
 
 
 def render_vertical(sentence: Sentence, number: str, layout: Layout) -> str:
+    """As CWB and Sketch Engine read it, if it has sentence marks or the layout says so."""
+    if (layout.cwb or layout.sentence_marks) and all(tag != GLUE for _, tag in sentence.markup):
+        glue = [(at, GLUE) for at, spaced in enumerate(sentence.spaced()[:-1], 1) if not spaced]
+        sentence = replace(sentence, markup=sorted(sentence.markup + glue, key=lambda tag: tag[0]))
     return _render(sentence, layout, ("form", "tag"), by_token=False)
 
 
@@ -31,14 +35,17 @@ def _render(sentence: Sentence, layout: Layout, usual: tuple[str, ...], by_token
     extras = [name for name in EXTRA_COLUMNS if name in sentence.columns] + list(sentence.values)
     names += tuple(name for name in extras if name not in names)
     columns = [_column(sentence, name) for name in names]
+    multiwords = sentence.multiwords
+    if layout.sentence_marks or layout.cwb if layout.escaped is None else layout.escaped:
+        spelt = sentence.spellings or {}
+        columns = [[spelt.get(c) or escape(c, quote=False) for c in column] for column in columns]
+        multiwords = [each._replace(form=escape(each.form, quote=False)) for each in multiwords]
     rows = list(map("\t".join, zip(*columns, strict=True)))
-    for first, end, form in reversed(sentence.multiwords):
+    for first, end, form in reversed(multiwords):
         whole, named = sentence.values | {"form": form}, zip(names, columns, strict=True)
         joined = [whole.get(name) or "+".join(column[first:end]) for name, column in named]
         rows[first:end] = ["\t".join(joined) if by_token else "\n".join(rows[first:end])]
     markup = sentence.markup
-    if layout.sentence_marks if layout.escaped is None else layout.escaped:
-        rows = [escape(row, quote=False) for row in rows]
     marked = any(tag == "</s>" for _, tag in markup)
     if layout.sentence_marks and not marked:
         markup, marked = _with_sentence_marks(markup, len(rows)), True

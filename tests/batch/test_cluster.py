@@ -32,7 +32,7 @@ def test_a_killed_worker_changes_nothing(model, tmp_path):
         def kill_midway():
             deadline = time.monotonic() + 300
             while time.monotonic() < deadline:
-                if any(spread.glob("*.conllu")) and any(spread.glob(".*.conllu.*.partial")):
+                if any(spread.glob("*.conllu")) and any(spread.glob(".*.partial/.*.partial")):
                     killed.append(len(list(spread.glob("*.conllu"))))
                     os.kill(victim, signal.SIGKILL)
                     return

@@ -7,7 +7,7 @@ import pytest
 from harbour import HARBOUR, PROSE, harbour_tagger
 
 from tagchain import files
-from tagchain.batch import parallel, stream
+from tagchain.batch import parallel, reading, stream
 from tagchain.batch.job import Job
 from tagchain.corpus.format import Source
 from tagchain.corpus.writing import write
@@ -27,6 +27,7 @@ INPUTS = {
     "a.lines": prose([" "] * 9 + ["\n", "\r\n\n"]),
     "a.tok": prose([" "] * 9 + ["\n"]),
     "a.xml": "<text>" + f"<p>{PROSE}</p>\n\n" * 99 + "</text>",
+    "a.csv": "id,text\n" + f'7,"{PROSE}\n\nIl va."\n8,\n' * 99,
     "a.conllu": HARBOUR.read_text() * 40,
     "a.tsv": "word\ttag\n" + "le\tA\nport\tB\n\n" * 900,
     "a.vert": "<doc>\n<s>\nle\nport\n</s>\n</doc>\n" * 500,
@@ -38,44 +39,49 @@ INPUTS = {
 def small_pieces(monkeypatch):
     def shrink():
         monkeypatch.setattr(files, "_PIECE_BYTES", 333)
-        monkeypatch.setattr(stream, "BATCH_WORDS", 100)
+        monkeypatch.setattr(reading, "BATCH_WORDS", 100)
         monkeypatch.setattr(parallel, "BLOCK_CHARACTERS", 500)
 
     return shrink
 
 
-def tagged(path, format="conllu", jobs=1):
-    output = path.with_name("out.gz")
-    stream.tag_files(Job(harbour_tagger(), Source(), format), [path, path], output, jobs=jobs)
+def tagged(path, format="conllu", jobs=1, portion=Source.portion):
+    output, paths = path.with_name("out.gz"), [path] if format == "xml" else [path, path]
+    job = Job(harbour_tagger(), Source(portion=portion), format)
+    stream.tag_files(job, paths, output, jobs=jobs)
     return output.read_bytes()
 
 
-@pytest.mark.parametrize("name", INPUTS)
-def test_the_same_bytes(tmp_path, small_pieces, name):
+OTHER_OUTPUTS = [("a.xml", "xml"), ("a.csv", "csv"), ("a.csv", "jsonl"), ("paragraphs.txt", "xml")]
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [*((name, "vertical" if ".vert" in name else "conllu") for name in INPUTS), *OTHER_OUTPUTS],
+)
+def test_the_same_bytes(tmp_path, small_pieces, name, format):
     path = tmp_path / name
     path.write_bytes(INPUTS[name].encode())
-    format = "vertical" if name.endswith(".vert") else "conllu"
     whole = tagged(path, format)
     small_pieces()
-    assert tagged(path, format) == whole
-    assert tagged(path, format, jobs=2) == whole
+    assert tagged(path, format, portion=999) == whole
+    assert tagged(path, format, jobs=2, portion=999) == whole
 
 
-@pytest.mark.parametrize("name", [name for name in INPUTS if name != "a.xml"])
-def test_the_workers_do_all_the_reading(tmp_path, small_pieces, monkeypatch, name):
+@pytest.mark.parametrize("name", INPUTS)
+def test_the_workers_do_all_the_tagging(tmp_path, small_pieces, monkeypatch, name):
     class Sink:
-        blocks, job = 0, Job(harbour_tagger())
+        blocks, job = 0, Job(harbour_tagger(), Source(portion=999))
 
-        def add_unnumbered(self, block):
+        def add_unnumbered(self, result, source):
             self.blocks += 1
 
     (tmp_path / name).write_text(INPUTS[name])
     small_pieces()
-    monkeypatch.setattr(parallel, "_tag_block", len)
+    monkeypatch.setattr(parallel, "_tag", lambda work, source: None)
     with ThreadPoolExecutor(1) as pool:
-        opened = Sink.job.open(tmp_path / name)
-        rest, _ = parallel.tag_blocks(*opened, sink := Sink(), pool, 1)
-    assert sink.blocks > 3 and "".join(rest) == ""
+        rest = parallel.tag_in_workers(*Sink.job.open(tmp_path / name), sink := Sink(), pool, 1)
+    assert sink.blocks > 3 and rest is None
 
 
 @pytest.mark.parametrize("name", ["paragraphs.txt", "one-line.txt", "a.lines"])

@@ -12,7 +12,7 @@ TAGCHAIN = Path(sys.executable).with_name("tagchain")
 
 
 def test_raw_text_from_standard_input_gives_conllu(model):
-    output = run("tag", "-m", model, input=PROSE).stdout
+    output = run("tag", "-m", model, input=PROSE).stdout.removeprefix("# newpar\n")
     assert re.sub(r"\t[^\t]*$", "", output, flags=re.M) == re.sub(
         r"\t[^\t]*$", "", HARBOUR.read_text(), flags=re.M
     )
@@ -61,7 +61,7 @@ def test_several_inputs_are_numbered_on_and_named(model, tmp_path):
         (tmp_path / name).write_text("Il va au port.")
     run("tag", "-m", model, tmp_path / "a", tmp_path / "b", "-o", tmp_path / "out.gz")
     output = gzip.decompress((tmp_path / "out.gz").read_bytes()).decode()
-    assert f"# newdoc id = {tmp_path / 'b'}\n# sent_id = 2\n" in output
+    assert f"# newdoc id = {tmp_path / 'b'}\n# newpar\n# sent_id = 2\n" in output
 
 
 def test_empty_input_gives_empty_output(model):
@@ -99,7 +99,7 @@ def test_a_pipe_is_answered_while_open_and_left_in_silence(model, jobs):
     ) as tag:
         tag.stdin.write(b"Il va au port.\n\n")
         tag.stdin.flush()
-        assert tag.stdout.readline() == b"# sent_id = 1\n"
+        assert tag.stdout.readline() == b"# newpar\n"
         tag.stdout.close()
         tag.stdin.write(b"Les bateaux dorment.\n\n")
         tag.stdin.close()
@@ -116,5 +116,13 @@ def test_words_among_markup_are_escaped(model, tmp_path, name, text, format):
     assert "&" in "".join(ElementTree.fromstring(output).itertext())
 
 
-def test_tabs_are_not_written_under_the_name_csv(model, tmp_path):
-    assert ".tsv instead" in run("tag", "-m", model, "-o", tmp_path / "a.csv", input=PROSE).stderr
+@pytest.mark.parametrize("name", ["a.json", "a.html", "a.xls", "a.xlsx.gz"])
+def test_conllu_is_not_written_under_another_format_s_name(model, tmp_path, name):
+    result = run("tag", "-m", model, "-o", tmp_path / name, input=PROSE)
+    assert result.exit_code == 1 and "does not write" in result.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_blank_line_starts_a_paragraph(model):
+    output = run("tag", "-m", model, input=f"{PROSE}\r\n \r\n{PROSE}\n{PROSE}").stdout
+    assert re.findall(r"# newpar\n# sent_id = (\d+)", output) == ["1", "4"]

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from tagchain import Tagger
 from tagchain.chunking.chunker import Chunker
 from tagchain.chunking.labels import chunks_of
-from tagchain.chunking.reading import read_chunked
 from tagchain.cli.main import main
 from tagchain.core.chunks import token_forms
 from tagchain.core.sentence import Sentence
+from tagchain.corpus.reading import read
 from tagchain.errors import InputError, ModelError
 from tagchain.evaluation.chunks.documents import Document, read_documents
 from tagchain.evaluation.chunks.scoring import Evaluation
@@ -55,7 +55,7 @@ def test_each_output_reads_back_and_scores_in_full(name):
 def test_easy_input_keeps_its_forms_and_ids_and_loses_its_chunks():
     Path("in.xml").write_text(XML, "utf-8")
     Path("out.txt").write_text(output := run("chunk in.xml").stdout, "utf-8")
-    (sentence,) = read_chunked("out.txt")
+    (sentence,) = read("out.txt", chunks=True)
     assert sentence.forms == ["Il", "rit", "à cause_du", "chat"]
     assert chunks_of(sentence) == [("NV", 0, 2), ("GP", 2, 4)]
     assert '<F id="E4F3">' in output
@@ -66,7 +66,7 @@ def test_xml_on_standard_input_in_latin_1(monkeypatch):
     declared = '<?xml version="1.0" encoding="ISO-8859-1"?>' + XML
     stream = io.BufferedReader(io.BytesIO(declared.encode("latin-1")))
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(stream))
-    assert "à cause_du" in next(read_chunked("-")).forms
+    assert "à cause_du" in next(read("-", chunks=True)).forms
 
 
 def test_tagged_conllu_keeps_its_tags_and_every_other_field():

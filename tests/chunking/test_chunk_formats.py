@@ -5,11 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagchain.chunking.labels import chunks_of
-from tagchain.chunking.reading import read_chunked
 from tagchain.core.chunks import Chunk, chunks_in, labels_for, token_forms
 from tagchain.core.sentence import Multiword, Sentence
 from tagchain.corpus.format import Source
-from tagchain.corpus.reading import parse
+from tagchain.corpus.reading import parse, read
 from tagchain.corpus.registry import find_format
 from tagchain.corpus.writing import render
 from tagchain.errors import InputError
@@ -76,7 +75,7 @@ SAVED_AS = {
 def test_every_format_reads_back_however_it_is_saved_and_named(tmp_path, format, saved):
     for name in ("chunks.txt", "chunks.xml", "chunks.tsv"):
         (tmp_path / name).write_bytes(SAVED_AS[saved](text_of(sample(), format)))
-        assert content(read_chunked(tmp_path / name)) == content(sample())
+        assert content(read(tmp_path / name, chunks=True)) == content(sample())
 
 
 @pytest.mark.parametrize(
@@ -91,21 +90,21 @@ def test_every_format_reads_back_however_it_is_saved_and_named(tmp_path, format,
 )
 def test_bio_from_editors_and_spreadsheets(tmp_path, text):
     (tmp_path / "a.csv").write_text(text, "utf-8")
-    assert content(read_chunked(tmp_path / "a.csv")) == [(["Il", "dort", "."], [("NV", 0, 2)])]
+    assert content(read(tmp_path / "a.csv", chunks=True)) == [(["Il", "dort", "."], [("NV", 0, 2)])]
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_xml_is_read_in_the_encoding_that_it_declares(tmp_path, pack):
     text = document("<F>été</F>", '<?xml version="1.0" encoding="ISO-8859-1"?>\n')
     (tmp_path / "a.xml").write_bytes(pack(text.encode("latin-1")))
-    assert content(read_chunked(tmp_path / "a.xml")) == [(["été"], [])]
+    assert content(read(tmp_path / "a.xml", chunks=True)) == [(["été"], [])]
 
 
 def test_undeclared_latin_1_names_the_option(tmp_path):
     (tmp_path / "a.xml").write_bytes(document("<F>été</F>").encode("latin-1"))
     with pytest.raises(InputError, match=r"a\.xml, line 3.*--encoding"):
-        list(read_chunked(tmp_path / "a.xml"))
-    assert next(read_chunked(tmp_path / "a.xml", encoding="latin1")).forms == ["été"]
+        list(read(tmp_path / "a.xml", chunks=True))
+    assert next(read(tmp_path / "a.xml", encoding="latin1", chunks=True)).forms == ["été"]
 
 
 def test_relations_and_the_dtd_are_passed_over_and_sentence_ids_kept(tmp_path):

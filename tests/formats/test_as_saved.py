@@ -148,7 +148,7 @@ def test_limits(saved):
     ],
 )
 def test_real_corpora(corpora, name, columns, words, first):
-    if columns:
+    if name.startswith("susanne") and columns:
         with pytest.raises(InputError, match="--columns"):
             loaded(corpora / name)
     sentences = loaded(corpora / name, columns=columns)

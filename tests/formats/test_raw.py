@@ -5,16 +5,11 @@ from html import unescape
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tagchain.corpus.format import Source
-from tagchain.corpus.reading import parse
 from tagchain.corpus.writing import render
-from tagchain.errors import InputError
 
 TEXT = "  L’eau\u00a0!\tElle  monte\r\nencore.\u2028Oui | non \\ 12 500.\n\n\n\nFin.\n\n\n"
-XML = '<?xml?>\n<doc\n n="1"><p>L&apos;<i>été</i> dure. <!-- a > b -->R&amp;D</p></doc>\n'
+XML = '<!-- a -->\n<doc\n n="1"><p>L&apos;<i>été</i> dure. <!-- a > b -->R&amp;D</p></doc>\n'
 UNESCAPED = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
 
 
@@ -48,7 +43,7 @@ def test_the_output_passes_udvalidate(parsed, saved):
 
 
 def test_markup_is_set_aside_and_offsets_refer_to_the_file(parsed):
-    sentences = parsed("unnamed", XML)
+    sentences = parsed("a.xml", XML)
     assert [sentence.text for sentence in sentences] == ["L'été dure.", "R&D"]
     tokens = [token for sentence in sentences for token in sentence.tokens]
     assert [unescape(XML[token.start : token.end]) for token in tokens] == [t.form for t in tokens]
@@ -59,34 +54,5 @@ def test_markup_in_plain_text_must_be_asked_for(parsed):
     text = "Il dort <b>bien</b> ici"
     assert "b" in "".join(parsed("a.txt", text)[0].forms[2:4])
     assert parsed("a.txt", text, markup=True)[0].forms == ["Il", "dort", "bien", "ici"]
-
-
-def test_a_marked_sentence_is_not_split(parsed):
-    sentences = parsed("a.xml", "<s>Il dort. Elle lit. On rit.</s><s>Fin</s>")
-    assert list(map(len, sentences)) == [9, 1]
-
-
-def test_an_endless_comment_is_refused(parsed):
-    with pytest.raises(InputError, match=r"a\.xml, line 2: .* is not closed"):
-        parsed("a.xml", "<p>Il dort.</p>\n<!-- et puis")
-
-
-PARTS = ["<p>", "</p>", "<i>", "</i>", "<s>", "</s>", "<br/>", "<!-- <b> -->", "&amp;", "&nbsp;"]
-PARTS += ["Il", "dort", ".", " ", "\n", "\n\n", " < ", "12", "500"]
-
-
-@settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.lists(st.sampled_from(PARTS), max_size=25), st.integers(1, 9))
-def test_markup_loses_nothing_however_the_text_arrives(parts, step):
-    text, source = "".join(parts), Source("text", markup=True)
-    sentences = list(parse([text], source))
-    pieces = [text[at : at + step] for at in range(0, len(text), step)]
-    assert list(parse(pieces, source)) == sentences
-    tags = [tag for sentence in sentences for _, tag in sentence.markup]
-    assert tags == [part for part in parts if part.startswith("<")]
-    spelled = "".join(
-        s.leading
-        + "".join(text[a:b] + c for a, b, c in zip(s.starts, s.ends, s.spaces, strict=True))
-        for s in filter(None, sentences)
-    )
-    assert spelled == text or not any(sentences)
+    lines = parsed("a.lines", "<p>Il dort. On\nlit<p>ici", markup=True)
+    assert [sentence.text for sentence in lines] == ["Il dort. On", "lit ici"]

@@ -1,0 +1,96 @@
+"""Reading Markdown with markdown-it. Code, link targets and front matter are not prose."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ..errors import InputError
+from .elements import HTML
+from .format import Source
+from .html_reader import HtmlReader
+from .limits import whole_text
+from .markup import MarkedPassages
+from .prose import Gap, Prose
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'-]+ *[:=]).*?\n\1[ \t]*\r?\n", re.DOTALL
+)
+_LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\]]*\])?")
+
+
+class _Reader:
+    """The parser gives the lines of each block. Its text is then found in them, piece by piece."""
+
+    def __init__(self, text: str, source: Source) -> None:
+        self.text, self.source = text, source
+        self.prose = Prose(source, HTML, keeps_marks=False)
+        self.done = self.limit = 0
+
+    def pass_over(self, end: int) -> None:
+        if end > self.done:
+            self.prose.other(self.text[self.done : end])
+            self.done = end
+
+    def pass_beyond(self, markup: str) -> None:
+        if (found := self.text.find(markup, self.done, self.limit)) >= 0:
+            self.pass_over(found + len(markup))
+
+    def html_block(self) -> None:
+        try:
+            HtmlReader(self.prose, self.source, self.done).add(
+                self.text[self.done : self.limit], True
+            )
+        except InputError:
+            line = self.text.count("\n", 0, self.done) + 1
+            raise self.source.error(line, "this HTML is not closed; close it") from None
+        self.done = self.limit
+
+    def inline(self, token: Token) -> None:
+        if token.type in ("text", "text_special") and token.content:
+            self.words(token.content, token.markup or token.content)
+        elif token.type in ("softbreak", "hardbreak"):
+            self.prose.space(Gap.LINE)
+        elif token.type == "code_inline":
+            self.prose.space(Gap.BETWEEN_WORDS)
+            self.pass_beyond(token.markup)
+            self.pass_beyond(token.markup)
+        elif token.type == "html_inline":
+            self.prose.space(Gap.LINE if token.content.lower().startswith("<br") else Gap.NONE)
+            self.pass_beyond(token.content)
+        elif token.type in ("link_close", "image") and token.markup != "autolink":
+            end = _LINK_END.search(self.text, self.done, self.limit)
+            self.pass_over(end.end() if end else self.done)
+
+    def words(self, text: str, written: str) -> None:
+        if (found := self.text.find(written, self.done, self.limit)) >= 0:
+            self.pass_over(found)
+        else:  # the parser has respelt it, as it does an escaped bar in a table
+            written = self.text[self.done : min(self.done + len(text), self.limit)]
+            written = written.ljust(len(text))
+        self.prose.text(text, written, self.done, len(written))
+        self.done += len(written)
+
+
+def read_markdown(pieces: Iterable[str], source: Source) -> Iterator[MarkedPassages]:
+    """The file is held whole, since a link may be defined anywhere in it."""
+    text = whole_text(pieces, source)
+    reader = _Reader(text, source)
+    start = front.end() if (front := _FRONT_MATTER.match(text)) else 0
+    line_starts = [start, *(end.end() for end in _LINE_END.finditer(text, start)), len(text)]
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    for block in parser.disable("text_join").parse(text[start:]):
+        if block.type not in ("inline", "html_block"):
+            continue
+        if block.map:
+            reader.pass_over(line_starts[block.map[0]])
+            reader.limit = line_starts[block.map[1]]
+        reader.prose.paragraph_break()
+        if block.type == "html_block":
+            reader.html_block()
+        for token in block.children or ():
+            reader.inline(token)
+        yield from reader.prose.portions()
+    yield from reader.prose.finish()

@@ -1,0 +1,294 @@
+"""Tables with a column of running text: CSV, TSV, XLSX and Parquet.
+
+holds_text    tells such a table from a vertical file, which has a word on each row
+read_table, read_xlsx, read_parquet   give the rows as records
+"""
+
+import csv
+import io
+import logging
+import re
+import sys
+import warnings
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ..defaults import MAX_LINE_CHARACTERS
+from ..errors import InputError
+from ..files import STANDARD_STREAM, line_groups
+from .dialect import is_structure
+from .extras import require
+from .format import Source
+from .jsonl import as_text
+from .records import (
+    Record,
+    Records,
+    choose_text,
+    gather_records,
+    holds_prose,
+    is_prose,
+    is_text_name,
+)
+from .vertical_columns import TAG_COLUMNS, column_name
+
+Row = tuple[int, Sequence[Any]]
+"""The line on which a row starts, and its cells."""
+
+_SEPARATORS = "\t;,|"
+_SAMPLE_ROWS = 200
+_TITLE_ROWS = 20
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+_log = logging.getLogger("tagchain")
+
+
+def holds_text(head: str, source: Source) -> bool:
+    """Whether the start of a CSV or TSV file shows running text in a column."""
+    if any(map(is_structure, head.split("\n", 3)[:3])):
+        return False
+    rows = [cells for _, cells in _sample(head, settle_table(head, source))]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    for at, titles in enumerate(rows[:_TITLE_ROWS]):
+        names = [column_name(title) for title in titles]
+        for title, name, column in zip(titles, names, columns, strict=False):
+            cells = [cell.strip() for cell in column[at + 1 :] if cell.strip()]
+            are_words = 5 * sum(" " in cell for cell in cells) < max(len(cells), 1)
+            has_tags = not TAG_COLUMNS.isdisjoint(names)
+            if is_text_name(title) and (len(titles) > 1 or not at) and (has_tags or not at):
+                return not (are_words and has_tags)
+            if name == "form" and are_words and (has_tags or not at):
+                return False
+    return any(map(holds_prose, (column[len(rows) > 1 :] for column in columns))) or any(
+        5 * sum(" " in cell.strip() for cell in column) > len(column) > 1 for column in columns[1:]
+    )
+
+
+def names_text(head: str, source: Source) -> bool:
+    """Whether the first line is a header of several columns, one of them named text."""
+    rows = _sample(head, settle_table(head, source))
+    return len(rows) > 1 and len(rows[0][1]) > 1 and any(map(is_text_name, rows[0][1]))
+
+
+def settle_table(head: str, source: Source) -> Source:
+    """Take the separator that gives a header, or else the most rows of one width."""
+
+    def merit(separator: str) -> tuple[bool, float]:
+        rows = [cells for _, cells in _sample(head, replace(source, separator=separator))]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        named = (cells for cells in rows[:_TITLE_ROWS] if _names_text(cells, source))
+        has_header = any(len(cells) > 1 for cells in named)
+        share = max(widths.values(), default=0) / max(len(rows), 1)
+        return has_header, share if share >= 0.5 else 0
+
+    first = head.strip().split("\n", 1)[0].strip('\r" ')
+    is_one_column = _names_text([first], source) or (
+        is_prose(first) and "\t" not in head and ".tsv" in source.name
+    )
+    return replace(source, separator="\t" if is_one_column else max(_SEPARATORS, key=merit))
+
+
+def _sample(head: str, source: Source) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(InputError):  # the last row may be cut short
+        for row in islice(_filled(_delimited_rows([head], source)), _SAMPLE_ROWS):
+            rows.append(row)
+    return rows
+
+
+def read_table(pieces: Iterable[str], source: Source) -> Iterator[Records]:
+    """Every cell is read as a string, so an id such as 007 stays what it is."""
+    return gather_records(_records(_delimited_rows(pieces, source), source), source)
+
+
+def _delimited_rows(pieces: Iterable[str], source: Source) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    groups = line_groups(pieces, source.name, keep_ends=True)
+    lines = enumerate(chain.from_iterable(filter(None, groups)), 1)
+    taken: list[tuple[int, str]] = []
+    again: deque[tuple[int, str]] = deque()
+
+    def supply() -> Iterator[str]:
+        while line := (again.popleft() if again else next(lines, None)):
+            taken.append(line)
+            yield line[1].lstrip("\ufeff")
+
+    while True:
+        try:
+            for cells in csv.reader(supply(), delimiter=source.separator or "\t", strict=True):
+                yield taken[0][0], cells
+                taken.clear()
+            return
+        except csv.Error as error:
+            if source.separator != "\t":
+                cure = "put quotation marks round each cell that has one, and double those inside"
+                raise source.error(taken[0][0], f"is not valid CSV ({error}); {cure}") from None
+        # With tabs, a quotation mark is often simply part of the text.
+        yield taken[0][0], taken[0][1].rstrip("\r\n").split("\t")
+        again.extendleft(reversed(taken[1:]))
+        taken.clear()
+
+
+def read_xlsx(pieces: Iterable[str], source: Source) -> Iterator[Records]:
+    """Every sheet that has the text column. A formula gives the value that was last saved."""
+    return gather_records(_workbook_records(source), source)
+
+
+def _workbook_records(source: Source) -> Iterator[Record]:
+    openpyxl, problems, found = require("openpyxl", "an .xlsx file"), [], False
+    with _binary(source) as file, warnings.catch_warnings(action="ignore"):
+        with _as_damaged(source, "an Excel workbook"):
+            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+        sheets = [sheet for sheet in sheets if next(_filled(_sheet_rows(sheet, source)), None)]
+        for sheet in sheets:
+            named = (
+                replace(source, name=f"{source.name}, sheet {sheet.title}")
+                if sheets[1:]
+                else source
+            )
+            records = _records(_sheet_rows(sheet, source), named)
+            try:
+                first = list(islice(records, 1))
+            except InputError as error:
+                problems.append(error)
+                continue
+            found = True
+            for record in chain(first, records):
+                fields = {"sheet": sheet.title} | record.fields if sheets[1:] else record.fields
+                yield record._replace(fields=fields)
+    if problems and not found:
+        raise problems[0]
+    for problem in problems:
+        _log.warning(f"Left out: {problem}.")
+
+
+def _sheet_rows(sheet: Any, source: Source) -> Iterator[Row]:
+    with _as_damaged(source, "an Excel workbook"):
+        sheet.reset_dimensions()  # some programs declare a smaller sheet than they write
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            yield number, list(map(_shown_value, cells))
+
+
+def _shown_value(cell: Any) -> object:
+    """The number 7 in the format 000 is the id 007."""
+    if type(cell.value) is int and re.fullmatch("00+", cell.number_format or ""):
+        return str(cell.value).zfill(len(cell.number_format))
+    return cell.value
+
+
+def read_parquet(pieces: Iterable[str], source: Source) -> Iterator[Records]:
+    return gather_records(_parquet_records(source), source)
+
+
+def _parquet_records(source: Source) -> Iterator[Record]:
+    parquet, name, number = require("pyarrow.parquet", "a .parquet file"), None, 0
+    with _binary(source) as file, _as_damaged(source, "a Parquet file"):
+        for batch in parquet.ParquetFile(file).iter_batches(_SAMPLE_ROWS * 5):
+            name = name or choose_text(
+                batch.to_pydict(), source.text_column, "--text-column", source.name
+            )
+            for fields in batch.to_pylist():
+                number += 1
+                yield Record(fields, name, number)
+
+
+def _binary(source: Source) -> BinaryIO:
+    """These formats keep their index at the end, so a pipe is read whole."""
+    if source.path == STANDARD_STREAM:
+        return io.BytesIO(sys.stdin.buffer.read())
+    return Path(source.path).open("rb")
+
+
+@contextmanager
+def _as_damaged(source: Source, kind: str) -> Iterator[None]:
+    """The libraries raise errors of many types for a damaged file."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(f"{source.name} is not {kind} ({error}); save it again") from None
+
+
+def _records(rows: Iterator[Row], source: Source) -> Iterator[Record]:
+    rows = _filled(rows)
+    if not (sample := list(islice(rows, _SAMPLE_ROWS))):
+        return
+    first, has_header = _table_start([cells for _, cells in sample], source)
+    header, body = sample[first][1] if has_header else (), sample[first + has_header :]
+    if first:
+        _log.info(f"{source.name}: the table starts on line {sample[first][0]}.")
+    is_delimited = source.format == "table"
+    width = (
+        len(header) if header and is_delimited else max(len(cells) for _, cells in sample[first:])
+    )
+    names = _column_names(header, width)
+    columns = zip_longest(names, zip_longest(*(cells for _, cells in body)), fillvalue=())
+    samples = {name: cells for name, (_, cells) in zip(names, columns, strict=False)}
+    text_name = choose_text(samples, source.text_column, "--text-column", source.name)
+    for line, cells in chain(body, rows):
+        if cells == header:
+            continue
+        if len(cells) > width and not all(map(_is_blank, cells[width:])):
+            if is_delimited:
+                cure = f"put quotation marks round each cell that holds {source.separator!r}"
+                raise source.error(
+                    line, f"has {len(cells)} cells where {width} are expected; {cure}"
+                )
+            names = _column_names(header, width := len(cells))
+        yield Record(dict(zip_longest(names, cells[:width])), text_name, line)
+
+
+def _table_start(rows: list[Sequence[Any]], source: Source) -> tuple[int, bool]:
+    """The first row after any titles, and whether it is a header. In doubt it is kept as data."""
+    for at, cells in enumerate(rows[:_TITLE_ROWS]):
+        if _names_text(cells, source):
+            return at, True
+    filled = [sum(not _is_blank(cell) for cell in cells) for cells in rows]
+    is_wide = 2 * sum(count > 1 for count in filled) >= len(filled)
+    at = (
+        next((at for at, count in enumerate(filled[:_TITLE_ROWS]) if count > 1), 0)
+        if is_wide
+        else 0
+    )
+    columns = list(zip(rows[at], zip_longest(*rows[at + 1 :]), strict=False))
+    if any(_is_number(cell) for cell in rows[at]):
+        return at, False
+    if any(2 * sum(map(_is_number, cells)) > len(cells) for _, cells in columns):
+        return at, True
+    prose = [title for title, cells in columns if holds_prose(cells)]
+    return at, bool(columns) and not any(
+        is_prose(title) or as_text(title)[-1:] in ".!" for title in prose
+    )
+
+
+def _names_text(cells: Sequence[Any], source: Source) -> bool:
+    if source.text_column is None:
+        return any(map(is_text_name, cells))
+    return source.text_column.strip().casefold() in (as_text(c).strip().casefold() for c in cells)
+
+
+def _column_names(header: Sequence[Any], width: int) -> list[str]:
+    """A column with no title is named by its number, which also tells two of one title apart."""
+    names: dict[str, None] = {}
+    for number, title in zip_longest(range(1, width + 1), header[:width]):
+        name = as_text(title).strip() or f"column{number}"
+        while name in names:
+            name += f"_{number}"
+        names[name] = None
+    return list(names)
+
+
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if not all(map(_is_blank, row[1])))
+
+
+def _is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def _is_number(cell: object) -> bool:
+    return cell is not None and _NUMBER.fullmatch(as_text(cell).strip()) is not None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..core.sentence import Sentence
+from ..core.sentence import EMPTY, Sentence
 from ..core.spans import span_labels
 from ..core.tag_columns import TAGSET_COLUMNS, has_column, tags_of
 from ..defaults import MAX_TAGS
@@ -84,6 +84,12 @@ def load_corpus(path: PathLike, source: Source) -> Corpus:
 
 def announce(corpus: Corpus, kind: str) -> None:
     """Log where the tags come from and how many there are. Refuse none, and too many."""
+    words = sum(map(len, corpus.sentences))
+    if 2 * sum(sentence.forms.count(EMPTY) for sentence in corpus.sentences) > max(words, 20):
+        raise InputError(
+            f"{corpus.name} has _ in place of its words, as treebanks do that may not publish "
+            "their text; its README says how to put them back"
+        )
     tags: set[str | None] = set()
     for sentence in corpus.sentences:
         tags.update(tags_of(sentence, kind))
@@ -101,7 +107,7 @@ def announce(corpus: Corpus, kind: str) -> None:
         )
     _log.info(
         f"{corpus.name}: {len(corpus.sentences):,} sentences, "
-        f"{sum(map(len, corpus.sentences)):,} words, {len(tags):,} tags from {origin}."
+        f"{words:,} words, {len(tags):,} tags from {origin}."
     )
 
 

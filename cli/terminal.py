@@ -9,6 +9,9 @@ import click
 
 from tagchain.progress import Progress, silent
 
+_FIRST_COMBINING_MARK = "\u0300"
+"""Each character below it takes one cell of a terminal."""
+
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
@@ -55,3 +58,20 @@ def print_json(value: object) -> None:
 
 def percent(fraction: float | None) -> str:
     return "-" if fraction is None else f"{100 * fraction:.2f}"
+
+
+def cropped(text: str, cells: int, keep_end: bool = False) -> str:
+    """The start of a text, or its end aligned to the right, in that many cells of a terminal."""
+    if not cells:
+        return ""
+    if keep_end:
+        return cropped(text[::-1], cells)[::-1]
+    if text.isascii() or max(text) < _FIRST_COMBINING_MARK:
+        return text[: cells - 1] + "…" if len(text) > cells else text.ljust(cells)
+    from rich.cells import cell_len, set_cell_size
+
+    return (
+        set_cell_size(text, cells - 1) + "…"
+        if cell_len(text) > cells
+        else set_cell_size(text, cells)
+    )

@@ -1,0 +1,1 @@
+"""Search tagged text with patterns in CQL, for a concordance or a frequency list."""

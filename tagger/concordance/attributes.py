@@ -1,0 +1,65 @@
+"""What a pattern's attributes stand for, in whichever columns the input has."""
+
+from collections.abc import Callable, Collection
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from ..core.sentence import EMPTY, FIELDS
+from ..core.tagset import Tag
+from .pattern import Comparison
+
+# The columns that may give an attribute, the best first. `token` is a word's written token.
+_SOURCES = {
+    "word": ("form",),
+    "pos": ("upos", "tag", "xpos"),
+    "tag": ("tag", "upos", "xpos"),
+}
+_USUAL_NAMES = frozenset({*_SOURCES, *FIELDS, "form", "token", "chunk"})
+_REMEMBERED_TAGS = 1 << 14
+
+
+class Origin(NamedTuple):
+    """The column that gives an attribute, and how a cell becomes its value."""
+
+    column: str
+    convert: Callable[[str], str] | None = None
+
+
+def feature_name(attribute: str) -> str | None:
+    """The feature that an attribute such as `Number` or `feats.Number` names, if it names one."""
+    if attribute.startswith("feats."):
+        return attribute.removeprefix("feats.")
+    return attribute if attribute[0].isupper() and attribute.lower() not in _USUAL_NAMES else None
+
+
+def origin_of(attribute: str, columns: Collection[str]) -> Origin | None:
+    """None if these columns cannot give it. A whole tag gives its UPOS, XPOS and features."""
+    if attribute in columns:
+        return Origin(attribute)
+    name, feature = attribute.lower(), feature_name(attribute)
+    if feature and (column := next((c for c in ("feats", "tag") if c in columns), None)):
+        return Origin(column, _feature_reader(feature))
+    if column := next((c for c in _SOURCES.get(name, (name,)) if c in columns), None):
+        return Origin(column)
+    if name in Tag._fields and "tag" in columns:
+        return Origin("tag", lru_cache(_REMEMBERED_TAGS)(partial(_part_of_tag, name)))
+    return None
+
+
+def accepts(comparison: Comparison, value: str) -> bool:
+    """A feature with several values, such as `PronType=Int,Rel`, is matched by any of them too."""
+    values = value.split(",") if feature_name(comparison.attribute) else ()
+    return any(map(comparison.accepts, {value, *values}))
+
+
+def _part_of_tag(part: str, tag: str) -> str:
+    return str(getattr(Tag.parse(tag), part))
+
+
+def _feature_reader(feature: str) -> Callable[[str], str]:
+    @lru_cache(_REMEMBERED_TAGS)
+    def value_in(bundle: str) -> str:
+        items = (item.partition("=") for item in bundle.split("|"))
+        return next((value for name, _, value in items if name == feature), EMPTY)
+
+    return value_in

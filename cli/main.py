@@ -15,7 +15,7 @@ from tagchain.errors import TagchainError
 _COMMAND_GROUPS = {
     "Tag and search text": ("tag", "chunk"),
     "Get or train a model": ("install", "download", "train", "teach"),
-    "Measure models and corpora": ("evaluate", "score", "compare", "rules"),
+    "Measure models and corpora": ("evaluate", "score", "compare", "rules", "audit"),
     "Look inside a model": ("info", "explain", "export"),
 }
 COMMANDS = tuple(name for names in _COMMAND_GROUPS.values() for name in names)

@@ -1,0 +1,135 @@
+"""Audit corpora: list the doubtful labels, each with its place, a suggestion and the evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from tagchain import defaults
+from tagchain.concordance.context import WrittenSentence
+from tagchain.core.sentence import EMPTY
+from tagchain.core.spans import span_labels
+from tagchain.core.tag_columns import tags_of
+from tagchain.corpus.tagged import Corpus, announce, default_kind
+from tagchain.progress import Progress, silent
+
+from .evidence import lone_successions, same_words
+from .marginals import disagreements
+
+_CONTEXT_WORDS = 15
+_LISTED_TAGS = 4
+
+
+class Elsewhere(NamedTuple):
+    """How the doubted word is tagged where the same words occur, and one place to look."""
+
+    words: list[str]
+    tags: dict[str, int]
+    file: str
+    line: int
+
+
+class Doubt(NamedTuple):
+    file: str
+    line: int
+    form: str
+    tag: str
+    suggestion: str
+    word: int  # in its sentence, from 1
+    left: str
+    token: str  # as it is written: `au` for the word `le`
+    right: str
+    score: float
+    tag_probability: float
+    suggestion_probability: float
+    elsewhere: Elsewhere | None
+    lone_succession: list[str] | None
+
+    def evidence(self) -> list[str]:
+        """The grounds for the doubt, as sentences."""
+        own, suggested = map(_chance, (self.tag_probability, self.suggestion_probability))
+        grounds = [f"The model gives {self.suggestion} {suggested} and {self.tag} {own}."]
+        if self.elsewhere:
+            words, tags, file, line = self.elsewhere
+            listed = dict.fromkeys([*list(tags)[:_LISTED_TAGS], self.suggestion, self.tag])
+            counts = ", ".join(f"{tag} {_times(tags.get(tag, 0))}" for tag in listed)
+            where = f"In “{' '.join(words)}” elsewhere, it" if len(words) > 1 else "Elsewhere it"
+            place = f"{file}, " * (file != self.file) + f"line {line}"
+            grounds.append(f"{where} is {counts}; see {place}.")
+        if self.lone_succession:
+            grounds.append(f"The succession {' '.join(self.lone_succession)} occurs nowhere else.")
+        return grounds
+
+    def as_dict(self) -> dict[str, Any]:
+        elsewhere = self.elsewhere._asdict() if self.elsewhere else None
+        return self._asdict() | {"elsewhere": elsewhere, "evidence": self.evidence()}
+
+
+class Audit(NamedTuple):
+    files: list[str]
+    words: int  # that have a label
+    doubts: list[Doubt]  # the likeliest error first
+
+
+def audit_corpora(
+    corpora: Sequence[Corpus],
+    tagset: str | None = None,
+    seed: int = defaults.SEED,
+    progress: Progress = silent,
+) -> Audit:
+    """Judge the corpora together: the columns of `tagset`, or else their UPOS, spans or plain tags.
+
+    They are not changed. Raises InputError if they have fewer than two different tagged sentences.
+    """
+    kind = tagset or default_kind(corpora)
+    if not tagset and all(span_labels(s) for corpus in corpora for s in corpus.sentences):
+        corpora, kind = list(map(_with_spans_as_tags, corpora)), "plain"
+    for corpus in corpora:
+        announce(corpus, kind)
+    placed = [(corpus, sentence) for corpus in corpora for sentence in corpus.sentences]
+    forms = [sentence.forms for _, sentence in placed]
+    tags = [[tag or EMPTY for tag in tags_of(sentence, kind)] for _, sentence in placed]
+    found = disagreements(forms, tags, seed, progress)
+
+    @cache
+    def written(number: int) -> WrittenSentence:
+        corpus, sentence = placed[number]
+        return WrittenSentence(sentence, corpus.source.format)
+
+    def place(number: int, word: int) -> tuple[str, int]:
+        return placed[number][0].name, written(number).line(word)
+
+    evidence = same_words(forms, tags, found), lone_successions(tags, found)
+    doubts = [
+        Doubt(
+            *place(each.sentence, each.word),
+            forms[each.sentence][each.word],
+            tags[each.sentence][each.word],
+            each.suggestion,
+            each.word + 1,
+            *written(each.sentence).context(each.word, each.word + 1, _CONTEXT_WORDS),
+            each.score,
+            each.tag_probability,
+            each.suggestion_probability,
+            Elsewhere(same.words, same.tags, *place(*same.example)) if same else None,
+            succession,
+        )
+        for each, same, succession in zip(found, *evidence, strict=True)
+    ]
+    words = sum(len(each) - each.count(EMPTY) for each in tags)
+    return Audit([corpus.name for corpus in corpora], words, doubts)
+
+
+def _with_spans_as_tags(corpus: Corpus) -> Corpus:
+    sentences = [replace(s, columns={"tag": span_labels(s) or []}) for s in corpus.sentences]
+    return replace(corpus, sentences=sentences)
+
+
+def _chance(probability: float) -> str:
+    if probability < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if probability > 0.999 else f"{probability:.1%}"
+
+
+def _times(count: int) -> str:
+    return {0: "never", 1: "once", 2: "twice"}.get(count, f"{count:,} times")

@@ -12,8 +12,10 @@ import click
 from tagchain import __version__
 from tagchain.errors import TagchainError
 
+from .options import ending_on_sigterm
+
 _COMMAND_GROUPS = {
-    "Tag and search text": ("tag", "chunk"),
+    "Tag and search text": ("tag", "find", "chunk"),
     "Get or train a model": ("install", "download", "train", "teach"),
     "Measure models and corpora": ("evaluate", "score", "compare", "rules", "audit"),
     "Look inside a model": ("info", "explain", "export"),
@@ -80,7 +82,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with ending_on_sigterm():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on a closed pipe
         except TagchainError as error:

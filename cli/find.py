@@ -1,0 +1,127 @@
+"""`tagchain find`"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from . import options
+from .terminal import cropped
+
+if TYPE_CHECKING:
+    from tagchain.concordance.search import Hit
+
+_ALIGNED_ROWS = 200
+_CONTEXT_CELLS_A_WORD = 4
+
+
+@click.command()
+@click.argument("pattern")
+@click.argument("files", metavar="FILE...", nargs=-1, type=options.INPUT_FILE)
+@click.option("-m", "--model", metavar="MODEL", help="Tag the input on the way, with this model.")
+@click.option(
+    "--count",
+    metavar="COLUMN",
+    callback=options.column_names,
+    help="Count the matches by this attribute, such as lemma, or by several: lemma,upos.",
+)
+@click.option(
+    "--width",
+    type=click.IntRange(0, 1000),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="The words of context on each side of a match.",
+)
+@click.option(
+    "-o",
+    "--output",
+    default="-",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    help="The file to write. A name in .csv, .tsv, .xlsx or .parquet gives a table.",
+)
+@options.as_json
+@options.reading
+@options.documents
+def find(
+    pattern: str,
+    files: tuple[str, ...],
+    model: str | None,
+    count: tuple[str, ...] | None,
+    width: int,
+    output: str,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Search text for a pattern of words and tags.
+
+    PATTERN is in CQL. The result is a concordance, or with --count a frequency list. Matches stay
+    inside a sentence and never overlap: the leftmost is taken, and of those the longest.
+
+    \b
+    Examples:
+      tagchain find '[lemma="être"] [upos="ADV"]? [upos="ADJ"]' corpus.conllu
+      tagchain find -m fr '[upos="NOUN"] [upos="ADJ"]+' novel.xml --count lemma
+      tagchain find -m en '[]' letters.txt --count lemma -o words.xlsx
+    """
+    from tagchain.concordance.pattern import parse_pattern
+    from tagchain.concordance.search import Hit, Search
+    from tagchain.corpus.format import Source
+    from tagchain.corpus.table_writing import TABLE_SUFFIXES, write_table
+    from tagchain.files import data_output, refuse_overwriting
+
+    files, name = files or ("-",), output.lower().removesuffix(".gz")
+    if as_json and name.endswith(TABLE_SUFFIXES):
+        raise click.UsageError(f"{output} names a table; drop --json, or name the file .json")
+    if count and not all(count):
+        raise click.UsageError("--count takes the names of attributes, as in --count lemma,upos")
+    refuse_overwriting(output, [*files, *filter(None, [model])])
+    tagger = None
+    if model:
+        from tagchain import Tagger
+
+        parse_pattern(pattern)  # a slip is reported before the model is waited for
+        tagger = Tagger.load(model)
+    search = Search(pattern, tagger, Source(**reading))
+    header = ("value", "count") if count else Hit._fields
+    rows: Iterable[Any] = search.counts(files, count) if count else search.hits(files, width)
+    if name.endswith(TABLE_SUFFIXES):
+        write_table(header, rows, output)
+        return
+    if as_json or name.endswith(".json"):
+        lines = _json_lines("counts" if count else "matches", header, rows)
+    else:
+        lines = _count_lines(list(rows)) if count else _concordance_lines(iter(rows), width)
+    with data_output(output) as file:
+        file.writelines(line.encode("utf-8", "replace") for line in lines)
+
+
+def _json_lines(key: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """One JSON object, written a row at a time."""
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    opening = before = f'{{"{key}": ['
+    for row in rows:
+        yield f"{before}\n  {encode(dict(zip(header, row, strict=True)))}"
+        before = ","
+    yield f"{opening}]}}\n" if before == opening else "\n]}\n"
+
+
+def _count_lines(counts: list[tuple[str, int]]) -> Iterator[str]:
+    if not counts:
+        click.echo("No match.", err=True)
+    for value, times in counts:
+        yield f"{times:>{len(str(counts[0][1]))}}  {value}\n"
+
+
+def _concordance_lines(hits: Iterator["Hit"], width: int) -> Iterator[str]:
+    """Matches line up in a column, whose place is set by the first of them."""
+    if not (start := list(islice(hits, _ALIGNED_ROWS))):
+        click.echo("No match.", err=True)
+        return
+    cells = width * _CONTEXT_CELLS_A_WORD
+    room = max(len(f"{hit.file}:{hit.line}") for hit in start) + 1
+    for hit in chain(start, hits):
+        place, left = f"{hit.file}:{hit.line}", cropped(hit.left, cells, keep_end=True)
+        yield f"{place:<{room}} {left} [{hit.match}] {cropped(hit.right, cells)}".rstrip() + "\n"

@@ -26,6 +26,7 @@ _TAG_ROWS = 20
 @options.reading
 @options.engine
 @options.exact
+@options.context
 @options.as_json
 def evaluate(
     model: str,
@@ -33,6 +34,7 @@ def evaluate(
     raw: bool,
     engine: str,
     exact: bool,
+    context: bool,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -52,7 +54,7 @@ def evaluate(
     from tagchain.files import sha256
     from tagchain.model.store import locate_model
 
-    tagger = Tagger.load(model).using(engine=engine, exact=exact)
+    tagger = Tagger.load(model).using(engine=engine, exact=exact, context=context)
     corpora = [load_corpus(path, Source(**reading)) for path in gold]
     with progress_bar() as progress:
         run = report_on_raw_text if raw else report_on_words

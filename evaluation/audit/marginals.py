@@ -22,12 +22,12 @@ from tagchain.training.trainer import train_model
 
 FOLDS = 5
 # Ten models are trained, so each is a quick one.
-_RULE_LENGTH = 4
+_RULE_LENGTH = 3
 _RECIPE = Recipe(passes=6, averaged_passes=3, finite_state=False)
 # Wider than for tagging, as the order of the doubts rests on very small probabilities.
-_MARGIN = 12.0
-_PRUNING = Pruning(16, _MARGIN, _MARGIN)
-_LEAST_PROBABILITY = 1e-7
+_MARGIN = 10.0
+_PRUNING = Pruning(8, _MARGIN, _MARGIN)
+_LEAST_PROBABILITY = 1e-6
 _SENTENCES_AT_ONCE = 1000
 _LEFT_OUT_ABOVE = 2.5
 """A label with a higher score in the first round is not learned from in the second."""

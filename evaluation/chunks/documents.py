@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tagchain.chunking.reading import open_chunked, read_chunked
 from tagchain.core.chunks import LABEL, has_chunks, token_labels
 from tagchain.core.sentence import Sentence
 from tagchain.core.tag_columns import has_column
 from tagchain.corpus.format import Source
+from tagchain.corpus.reading import open_source, read
 from tagchain.errors import InputError
 from tagchain.files import PathLike, display_name
 
@@ -62,9 +62,10 @@ def calls_for_chunks(gold: PathLike, systems: Sequence[PathLike], **reading: Any
         return True
     with _unlogged(), suppress(InputError):  # the scorer will say it all when it reads
         files = (path for path in (gold, *systems) if Path(path).is_file())
-        if any(open_chunked(path, Source(**reading))[1].format in _ONLY_CHUNKS for path in files):
+        source = Source(**reading, chunks=True)
+        if any(open_source(path, source)[1].format in _ONLY_CHUNKS for path in files):
             return True
-        start = islice(read_chunked(gold, **reading), _SAMPLE_SENTENCES)
+        start = islice(read(gold, **reading, chunks=True), _SAMPLE_SENTENCES)
         return Path(gold).is_file() and any(map(has_chunks, start))
     return False
 
@@ -80,7 +81,7 @@ def _unlogged() -> Iterator[None]:
 
 
 def _sentences(path: PathLike, reading: dict[str, Any]) -> list[Sentence]:
-    name, sentences = display_name(path), list(read_chunked(path, **reading))
+    name, sentences = display_name(path), list(read(path, **reading, chunks=True))
     if any(map(has_chunks, sentences)):
         for sentence in sentences:
             if wrong := [

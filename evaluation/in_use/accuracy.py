@@ -84,7 +84,7 @@ def marks_spans(tagger: Tagger) -> bool:
 
 def as_span_gold(gold: Corpus, tagger: Tagger) -> Corpus:
     """A copy with its labels in `tag`, in the model's scheme. Raises InputError if it has none."""
-    scheme = getattr(tagger.model, "spans", None)
+    scheme = tagger.model.spans
     sentences = []
     for sentence in gold.sentences:
         labels = given_span_labels(sentence) or [EMPTY] * len(sentence)

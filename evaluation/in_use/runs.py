@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tagchain.core.matches import Matches
 from tagchain.core.tag_columns import TAGSET_COLUMNS
 from tagchain.corpus.tagged import Corpus, announce
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
 
 from .accuracy import Evaluation, as_span_gold, evaluate, marks_spans
-from .matches import pooled
 from .raw_text import score_raw
 from .signature import short, signature
 from .summary import summarise
@@ -44,9 +44,19 @@ def report_on_raw_text(
     for done, corpus in enumerate(corpora):
         progress(corpus.name, done, len(corpora))
         parts.append(score_raw(tagger, corpus))
-    report: dict[str, Any] = {name: matches.as_dict() for name, matches in pooled(parts).items()}
+    report: dict[str, Any] = {name: matches.as_dict() for name, matches in _pooled(parts).items()}
     signed = _signature(tagger, corpora, model_sha256, words="raw", measures="conll18")
     return report | {"signature": signed}
+
+
+def _pooled(scores: Sequence[dict[str, Matches]]) -> dict[str, Matches]:
+    """The sum over several files of each measure that they all have."""
+    totals = {}
+    for name in scores[0]:
+        if all(name in part for part in scores):
+            counts = zip(*(part[name] for part in scores), strict=True)
+            totals[name] = Matches._make(None if None in c else sum(c) for c in counts)
+    return totals
 
 
 def _announce(tagger: Tagger, corpora: Sequence[Corpus]) -> None:
@@ -62,5 +72,6 @@ def _announce(tagger: Tagger, corpora: Sequence[Corpus]) -> None:
 
 def _signature(tagger: Tagger, corpora: Sequence[Corpus], model_sha256: str, **more: str) -> str:
     search = "exact" if tagger.exact or tagger.engine == "openfst" else "beam"
+    more |= {} if tagger.context else {"context": "no"}
     gold = short(corpus.sha256 for corpus in corpora)
     return signature(model=short([model_sha256]), gold=gold, **more, search=search)

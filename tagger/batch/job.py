@@ -123,7 +123,9 @@ class Job:
         if self.n_best:
             batch = excerpt.batch
             if batch.raw:
-                batch = Batch.of_sentences(excerpt.sentences(), batch.splittable.any(), batch.name)
+                batch = Batch.of_sentences(
+                    excerpt.sentences(), bool(batch.splittable.any()), batch.name
+                )
             ranked = self.tagger.run_ranked(batch, self.n_best)
         else:
             ranked = [[sentence] for sentence in self._tagged(excerpt).sentences()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -82,5 +83,6 @@ def vocabulary_of(root: str) -> Vocabulary:
     return {"tei": TEI, "tei.2": TEI, "teicorpus": TEI, "html": HTML}.get(root, OTHER)
 
 
+@lru_cache(maxsize=1024)
 def local_name(name: str) -> str:
     return name.rpartition(":")[2].lower()

@@ -56,7 +56,7 @@ def _others_and_texts(pandas: Any, texts: Any, column: str | None) -> tuple[Any,
         names = [str(name) for name in texts.columns]
         samples = {name: _cells(texts.iloc[:_SAMPLE_ROWS, at]) for at, name in enumerate(names)}
         chosen = None if column is None else str(column)
-        at = names.index(choose_text(dict(samples), chosen, "text_column=", "the DataFrame"))
+        at = names.index(choose_text(samples, chosen, "text_column=", "the DataFrame"))
         return texts.iloc[:, np.arange(len(names)) != at], _cells(texts.iloc[:, at])
     if isinstance(texts, dict) or not isinstance(texts, Iterable):
         raise InputError(f"a table is made from texts or a DataFrame, not {type(texts).__name__}")

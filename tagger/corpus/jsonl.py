@@ -139,6 +139,7 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
 
 
 def _sentence(record: dict[str, Any], line: int) -> Sentence:
+    words: list[dict[str, Any]]
     words = [{"form": w} if isinstance(w, str) else w for w in _typed(record["words"], list)]
     sentence = Sentence(_fields([word["form"] for word in words]), line=line, record=record)
     names = _fields(list(dict.fromkeys(name for word in words for name in word)))

@@ -5,14 +5,11 @@ not land in the middle of a sentence. The result comes in portions of bounded si
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from itertools import chain
 
 import numpy as np
-
-from tagchain.fst.arrays import Longs
 
 from ..defaults import MAX_LINE_CHARACTERS
 from .elements import HTML, ORIGINAL_READINGS, Role, Vocabulary, local_name
@@ -28,7 +25,6 @@ _WHITE = " \t\n\r\f"
 _RUN = re.compile(rf"[^{_WHITE}]+(?: [^{_WHITE}]+)*")
 _ODD_SPACE = re.compile(r"[^\S \u00a0\u202f]")
 _HYPHENS = "-\u2010\u00ad¬"
-_CONTAINERS = Role.UNKNOWN, Role.BLOCK, Role.ASIDE
 # Where a paragraph is cut once it is one, two and three times too long.
 _CUTS = re.compile(r"[.!?]\s|[。！？]"), re.compile(r"\s"), re.compile(r".", re.DOTALL)
 
@@ -43,6 +39,18 @@ class Gap(IntEnum):
     PARAGRAPH = 4
 
 
+# Looking a member up in its class is slow, and it is done many times for each tag.
+NONE, BETWEEN_WORDS, SPACE, LINE, PARAGRAPH = Gap
+INLINE, BLOCK, VERSE, LINE_BREAK, GAP, ASIDE, SKIP, CHOICE, GROUP, SENTENCE, WORD, UNKNOWN = Role
+# The width of each table's rows, and how many of their first numbers are places.
+_TABLES = {
+    "runs": (len(Run._fields), 1),
+    "elements": (len(Element._fields), 2),
+    "words": (len(GivenWord._fields), 2),
+    "sentences": (2, 2),
+    "marks": (len(Mark._fields), 1),
+}
+_CONTAINERS = UNKNOWN, BLOCK, ASIDE
 _SEPARATORS = "", " ", " ", "\n", PARAGRAPH_BREAK
 
 
@@ -52,45 +60,46 @@ class _Flow:
 
     parts: list[str] = field(default_factory=list)
     size: int = 0
-    gap: Gap = Gap.NONE
+    gap: Gap = NONE
     is_glued: bool = False  # after break="no", until the next text
     paragraph_place: int = 0
     word_place: int | None = None  # inside a <w>: where the word starts
     sentence_place: int | None = None
     asides: list["_Flow"] = field(default_factory=list)
-    runs: list[Run] = field(default_factory=list)
-    elements: list[Element] = field(default_factory=list)
-    words: list[GivenWord] = field(default_factory=list)
-    sentences: list[tuple[int, int]] = field(default_factory=list)
-    marks: list[Mark] = field(default_factory=list)
+    # The tables of `MarkedPassages`, with their rows end to end.
+    runs: list[int] = field(default_factory=list)
+    elements: list[int] = field(default_factory=list)
+    words: list[int] = field(default_factory=list)
+    sentences: list[int] = field(default_factory=list)
+    marks: list[int] = field(default_factory=list)
 
     def widen(self, gap: Gap) -> None:
-        if gap > self.gap and (gap is Gap.PARAGRAPH or not self.is_glued):
+        if gap > self.gap and (gap is PARAGRAPH or not self.is_glued):
             self.gap = gap
 
     def glue(self) -> None:
         """After a hyphen the line break stays, and the splitter decides whether the hyphen does."""
-        if self.gap < Gap.PARAGRAPH:
-            self.gap = Gap.LINE if self.parts and self.parts[-1][-1] in _HYPHENS else Gap.NONE
+        if self.gap < PARAGRAPH:
+            self.gap = LINE if self.parts and self.parts[-1][-1] in _HYPHENS else NONE
             self.is_glued = True
 
     def add(self, text: str, at: int, written_size: int, offset: int, file_size: int) -> None:
         if self.gap and self.parts and (separator := self._separator(text[0])):
             self.parts.append(separator)
             self.size += len(separator)
-            if self.gap is Gap.PARAGRAPH:
+            if self.gap is PARAGRAPH:
                 self.paragraph_place = self.size
-        self.runs.append(Run(self.size, len(text), at, written_size, offset, file_size))
+        self.runs += self.size, len(text), at, written_size, offset, file_size
         self.parts.append(text if self.word_place is None else _ODD_SPACE.sub(" ", text))
         self.size += len(text)
-        self.gap, self.is_glued = Gap.NONE, False
+        self.gap, self.is_glued = NONE, False
 
     def _separator(self, following: str) -> str:
         last = self.parts[-1][-1]
-        if self.gap is Gap.BETWEEN_WORDS:
+        if self.gap is BETWEEN_WORDS:
             return " " * (last.isalnum() and following.isalnum())
         if self.word_place is not None and self.size > self.word_place:
-            return "\n" if last in _HYPHENS and self.gap >= Gap.LINE else " "
+            return "\n" if last in _HYPHENS and self.gap >= LINE else " "
         return _SEPARATORS[self.gap]
 
     def take_asides(self) -> None:
@@ -101,11 +110,9 @@ class _Flow:
             shift = self.size
             self.parts += aside.parts
             self.size += aside.size
-            self.runs += [Run(place + shift, *rest) for place, *rest in aside.runs]
-            self.marks += [Mark(place + shift, *rest) for place, *rest in aside.marks]
-            self.sentences += [(start + shift, end + shift) for start, end in aside.sentences]
-            self.elements += [Element(e[0] + shift, e[1] + shift, *e[2:]) for e in aside.elements]
-            self.words += [GivenWord(w[0] + shift, w[1] + shift, *w[2:]) for w in aside.words]
+            for name, (width, places) in _TABLES.items():
+                rows = enumerate(getattr(aside, name))
+                getattr(self, name).extend(n + shift * (at % width < places) for at, n in rows)
         self.asides = []
 
 
@@ -136,14 +143,14 @@ class Prose:
         self._source, self._keeps_marks = source, keeps_marks
         self._skipped = frozenset(map(local_name, source.skip or ()))
         self._document, self._line = source.document, source.first_line
-        self._open = [_Open("", Role.UNKNOWN, {})]
+        self._open = [_Open("", UNKNOWN, {})]
         self._flows = [_Flow()]
         self._written: list[str] = []
         self._size = self._line_ends = 0
 
     @property
     def is_skipping(self) -> bool:
-        return self._open[-1].role is Role.SKIP
+        return self._open[-1].role is SKIP
 
     @property
     def line(self) -> int:
@@ -167,24 +174,25 @@ class Prose:
         if len(self._open) > MAX_DEPTH:
             raise self._source.error(self.line, f"elements nest more than {MAX_DEPTH:,} deep")
         parent, local = self._open[-1], local_name(name)
-        if parent.role is Role.SKIP:
-            self._open.append(_Open(local, Role.SKIP, attributes))
+        if parent.role is SKIP:
+            self._open.append(_Open(local, SKIP, attributes))
             self.other(written, joined=True)
             return
         role = self._role(name, local, attributes)
-        if role is Role.UNKNOWN:
+        if role is UNKNOWN:
             # With no text before it, it is taken for a field of a record.
             if parent.role in _CONTAINERS and not (parent.has_text or parent.name == "p"):
                 self.paragraph_break()
-        elif role is Role.BLOCK:
+        elif role is BLOCK:
             self.paragraph_break()
-        elif role is Role.ASIDE:
-            self._flows[-1].widen(Gap.BETWEEN_WORDS)
+        elif role is ASIDE:
+            self._flows[-1].widen(BETWEEN_WORDS)
             self._flows.append(_Flow())
         flow = self._flows[-1]
         element = _Open(local, role, attributes, flow.size, self._size)
         self._open.append(element)
-        self._enter(element, flow, written)
+        if role is not INLINE:
+            self._enter(element, flow, written)
         self.other(written)
 
     def _role(self, name: str, local: str, attributes: Mapping[str, str | None]) -> Role:
@@ -192,51 +200,53 @@ class Prose:
         role = self.vocabulary.roles.get(local, self.vocabulary.others)
         if self.vocabulary is HTML:
             if "hidden" in attributes:
-                return Role.SKIP
+                return SKIP
             if self.prefix and name.startswith(self.prefix):
-                role = {"s": Role.SENTENCE, "w": Role.WORD, "pc": Role.WORD}.get(local, role)
+                role = {"s": SENTENCE, "w": WORD, "pc": WORD}.get(local, role)
         if local in self._skipped:
-            if role is Role.BLOCK:
+            if role is BLOCK:
                 self.paragraph_break()
-            return Role.SKIP
-        if parent.role is Role.CHOICE and role not in (Role.ASIDE, Role.SKIP, Role.LINE_BREAK):
+            return SKIP
+        if parent.role is CHOICE and role not in (ASIDE, SKIP, LINE_BREAK):
             gives_way = local in ORIGINAL_READINGS and ORIGINAL_READINGS[local] not in self._skipped
             if parent.has_text or gives_way:
-                return Role.SKIP
+                return SKIP
             parent.has_text = True
-            return Role.INLINE if role is Role.UNKNOWN else role
-        if role is Role.WORD and (flow.word_place is not None or attributes.get("force") == "weak"):
-            return Role.INLINE
-        if role is Role.SENTENCE and (flow.sentence_place, flow.word_place) != (None, None):
-            return Role.INLINE
+            return INLINE if role is UNKNOWN else role
+        if role is WORD and (flow.word_place is not None or attributes.get("force") == "weak"):
+            return INLINE
+        if role is SENTENCE and (flow.sentence_place, flow.word_place) != (None, None):
+            return INLINE
         return role
 
     def _enter(self, element: _Open, flow: _Flow, written: str) -> None:
         role, continues = element.role, element.attributes.get("part") in ("M", "F")
-        continues = continues and flow.gap < Gap.PARAGRAPH
-        if role is Role.LINE_BREAK:
+        continues = continues and flow.gap < PARAGRAPH
+        if role is LINE_BREAK:
             if element.attributes.get("break") == "no":
                 flow.glue()
-            elif element.name == "br" and flow.gap is Gap.LINE and self._follows_break():
-                flow.widen(Gap.PARAGRAPH)
+            elif element.name == "br" and flow.gap is LINE and self._follows_break():
+                flow.widen(PARAGRAPH)
             else:
-                flow.widen(Gap.LINE)
-        elif role is Role.VERSE:
-            flow.widen(Gap.LINE)
-        elif role is Role.GAP:
-            flow.widen(Gap.BETWEEN_WORDS)
-        elif role is Role.SENTENCE:
-            if continues and flow.sentences and flow.sentences[-1][1] == flow.size:
-                flow.sentence_place = flow.sentences.pop()[0]
+                flow.widen(LINE)
+        elif role is VERSE:
+            flow.widen(LINE)
+        elif role is GAP:
+            flow.widen(BETWEEN_WORDS)
+        elif role is SENTENCE:
+            if continues and flow.sentences[-1:] == [flow.size]:
+                flow.sentence_place = flow.sentences[-2]
+                del flow.sentences[-2:]
             else:
-                flow.widen(Gap.BETWEEN_WORDS)
+                flow.widen(BETWEEN_WORDS)
                 flow.sentence_place = flow.size
-        elif role is Role.WORD:
+        elif role is WORD:
             element.attributes_at = self._size + written.rfind(">")
-            if continues and flow.words and flow.words[-1].end_place == flow.size:
-                flow.word_place = flow.words[-1].place
+            latest = flow.words[-len(GivenWord._fields) :]
+            if continues and latest and GivenWord._make(latest).end_place == flow.size:
+                flow.word_place = latest[0]
             else:
-                flow.widen(Gap.BETWEEN_WORDS)
+                flow.widen(BETWEEN_WORDS)
                 flow.word_place = flow.size
 
     def _follows_break(self) -> bool:
@@ -247,25 +257,24 @@ class Prose:
         """Close the innermost element."""
         element, flow = self._open.pop(), self._flows[-1]
         role = element.role
-        if role is Role.BLOCK or (len(self._open) == 1 and self._source.format == "xml"):
+        if role is BLOCK or (len(self._open) == 1 and self._source.format == "xml"):
             self.paragraph_break(may_cut=False)
-        self.other(written, joined=role is Role.SKIP)
-        if role is Role.ASIDE:
+        self.other(written, joined=role is SKIP)
+        if role is ASIDE:
             self._flows.pop()
             self._flows[-1].asides += [flow, *flow.asides]
-        elif role is Role.WORD:
+        elif role is WORD:
             self._leave_word(element, flow)
-        elif role is not Role.SKIP:
-            if role is Role.SENTENCE and flow.sentence_place is not None:
-                flow.sentences.append((flow.sentence_place, flow.size))
+        elif role is not SKIP:
+            if role is SENTENCE and flow.sentence_place is not None:
+                flow.sentences += flow.sentence_place, flow.size
                 flow.sentence_place = None
-            elif role is Role.VERSE:
-                flow.widen(Gap.LINE)
-            is_wall = element.is_wall or role in (Role.VERSE, Role.BLOCK, Role.SENTENCE)
+            elif role is VERSE:
+                flow.widen(LINE)
+            is_wall = element.is_wall or role in (VERSE, BLOCK, SENTENCE)
             self._open[-1].is_wall |= is_wall
-            if role is not Role.BLOCK and flow.word_place is None and flow.size > element.place:
-                spans = element.place, flow.size, element.at, self._size
-                flow.elements.append(Element(*spans, is_wall))
+            if role is not BLOCK and flow.word_place is None and flow.size > element.place:
+                flow.elements += element.place, flow.size, element.at, self._size, is_wall
 
     def _leave_word(self, element: _Open, flow: _Flow) -> None:
         assert flow.word_place is not None
@@ -276,20 +285,23 @@ class Prose:
         text = "".join(flow.parts[len(flow.parts) - count :])[size - flow.size + flow.word_place :]
         start, end = trimmed(text, flow.word_place)
         if start < end:
-            has = (name in element.attributes for name in ("lemma", "pos", "msd"))
-            flow.words.append(
-                GivenWord(start, end, element.at, self._size, element.attributes_at, *has)
-            )
+            given = element.attributes
+            flow.words += start, end, element.at, self._size, element.attributes_at
+            flow.words += "lemma" in given, "pos" in given, "msd" in given
         flow.word_place = None
 
     def text(self, text: str, written: str, offset: int, file_size: int) -> None:
         """`text` is either spelt as it is, or else all by one reference."""
         parent, flow = self._open[-1], self._flows[-1]
-        if parent.role is Role.SKIP:
+        if parent.role is SKIP:
             self.other(written, joined=True)
             return
+        if text == "\n" and parent.role is not CHOICE and parent.role is not GROUP:
+            self._copy(written)
+            self._add_space(text, flow)
+            return
         excess = (flow.size - flow.paragraph_place) // LONGEST_PARAGRAPH
-        if excess and flow.gap < Gap.PARAGRAPH and text == written and self._can_cut():
+        if excess and flow.gap < PARAGRAPH and text == written and self._can_cut():
             pattern = _CUTS[min(excess, len(_CUTS)) - 1]
             if cut := pattern.search(text):
                 self._add_text(text[: cut.end()], text[: cut.end()], offset, cut.end())
@@ -302,16 +314,16 @@ class Prose:
         parent, flow, at = self._open[-1], self._flows[-1], self._size
         self._copy(written)
         if not (core := text.strip(_WHITE)):
-            if text and parent.role not in (Role.CHOICE, Role.GROUP):
+            if text and parent.role not in (CHOICE, GROUP):
                 self._add_space(text, flow)
             return
-        parent.has_text = parent.has_text or parent.role is not Role.CHOICE
+        parent.has_text = parent.has_text or parent.role is not CHOICE
         if len(text) != len(written):
             flow.add(text, at, len(written), offset, file_size)
             self._line_ends = 0
             return
         # A search for runs would take longer than all the rest, and most text is one run.
-        if "  " in core or any(map(core.__contains__, _WHITE[1:])):
+        if "  " in core or "\n" in core or "\t" in core or "\r" in core or "\f" in core:
             spans = [run.span() for run in _RUN.finditer(text)]
         else:
             spans = [(start := text.find(core[0]), start + len(core))]
@@ -327,12 +339,12 @@ class Prose:
 
     def _add_space(self, space: str, flow: _Flow) -> None:
         if "\n" not in space:
-            flow.widen(Gap.SPACE)
+            flow.widen(SPACE)
             return
         self._line_ends += space.count("\n")
         counts = self.vocabulary.blank_lines_count or self._open[-1].name == "pre"
         ends = self._source.format == "lines" or (counts and self._line_ends > 1)
-        flow.widen(Gap.PARAGRAPH if ends else Gap.LINE)
+        flow.widen(PARAGRAPH if ends else LINE)
 
     def space(self, gap: Gap) -> None:
         self._flows[-1].widen(gap)
@@ -348,16 +360,16 @@ class Prose:
         at = self._size
         self._copy(written)
         self._line_ends = 0
-        if joined and flow.marks and flow.marks[-1].end_at == at:
-            flow.marks[-1] = flow.marks[-1]._replace(end_at=self._size)
+        if joined and flow.marks[-1:] == [at]:
+            flow.marks[-1] = self._size
         elif self._keeps_marks:
-            flow.marks.append(Mark(flow.size, at, self._size))
+            flow.marks += flow.size, at, self._size
 
     def paragraph_break(self, may_cut: bool = True) -> None:
         flow = self._flows[-1]
         is_by_line = self._source.format == "lines" and not flow.asides
-        flow.widen(Gap.SPACE if is_by_line else Gap.PARAGRAPH)
-        if flow.gap is Gap.PARAGRAPH and self._can_cut():
+        flow.widen(SPACE if is_by_line else PARAGRAPH)
+        if flow.gap is PARAGRAPH and self._can_cut():
             flow.take_asides()
             if may_cut and self._size > self._source.portion:
                 self._cut()
@@ -368,7 +380,7 @@ class Prose:
 
     def _is_between_paragraphs(self) -> bool:
         flow = self._flows[-1]
-        return self.is_skipping and (flow.gap is Gap.PARAGRAPH or not flow.size) and self._can_cut()
+        return self.is_skipping and (flow.gap is PARAGRAPH or not flow.size) and self._can_cut()
 
     def _copy(self, written: str) -> None:
         self._written.append(written)
@@ -378,20 +390,15 @@ class Prose:
         """End a portion. To each side, an element that is still open reaches beyond it."""
         flow, written = self._flows[0], "".join(self._written)
         for element in self._open[1:]:
-            if element.role is not Role.BLOCK and flow.size > element.place:
-                flow.elements.append(
-                    Element(element.place, flow.size, element.at, self._size, True)
-                )
+            if element.role is not BLOCK and flow.size > element.place:
+                flow.elements += element.place, flow.size, element.at, self._size, True
             element.place, element.at, element.is_wall = 0, 0, True
         flow.take_asides()
         text = "".join(flow.parts) + PARAGRAPH_BREAK * bool(flow.parts)
-        tables = (
-            _table(flow.runs, len(Run._fields)),
-            _table(flow.elements, len(Element._fields)),
-            _table(flow.words, len(GivenWord._fields)),
-            _table(flow.sentences, 2),
-            _table(flow.marks, len(Mark._fields)),
-        )
+        tables = [
+            np.array(getattr(flow, name), np.int64).reshape(-1, width)
+            for name, (width, _) in _TABLES.items()
+        ]
         if written:
             portion = MarkedPassages(
                 text, written, self._line, self._document, self.prefix, *tables
@@ -400,7 +407,3 @@ class Prose:
         self._document = "" if text.strip() else self._document
         self._line += written.count("\n")
         self._flows, self._written, self._size = [_Flow()], [], 0
-
-
-def _table(rows: Sequence[tuple[int, ...]], width: int) -> Longs:
-    return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width)

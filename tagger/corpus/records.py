@@ -1,7 +1,7 @@
 """Rows of a table and JSON objects, each with a text to be tagged and other fields to be kept."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import escape
@@ -156,7 +156,7 @@ def holds_prose(cells: Iterable[object]) -> bool:
 
 
 def choose_text(
-    columns: dict[str, Sequence[object]], chosen: str | None, option: str, name: str
+    columns: Mapping[str, Sequence[object]], chosen: str | None, option: str, name: str
 ) -> str:
     """The one that is `chosen`, or named text, or alone in holding prose. `columns` are samples.
 

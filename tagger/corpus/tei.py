@@ -22,6 +22,7 @@ from ..core.hashing import code_points
 from ..core.numbering import number_spans
 from ..core.sentence import EMPTY, Sentence
 from ..core.tag_columns import has_column, shown_tags
+from ..core.tagset import UPOS_TAGS
 from ..errors import InputError
 from .format import Layout
 from .markup import GivenWord, MarkedPassages, covered, trimmed
@@ -57,22 +58,26 @@ class Analysis(NamedTuple):
         cls, form: str, lemmas: Sequence[str], tags: Sequence[str], feats: Sequence[str]
     ) -> "Analysis":
         """The words of a contraction share one element, with their values joined by `+`."""
-        is_mark = all(unicodedata.category(character)[0] == "P" for character in form)
-        is_punctuation = tags[0] == "PUNCT" or (is_mark and tags[0] not in ("SYM", "CCONJ", "NOUN"))
-        attributes = map(_attribute, cls._fields[1:], map(tuple, (lemmas, tags, feats)))
+        is_mark = not form.isalnum() and all(unicodedata.category(c)[0] == "P" for c in form)
+        is_punctuation = tags[0] == "PUNCT" or (is_mark and tags[0] not in UPOS_TAGS)
+        attributes = (
+            _attribute("lemma", *lemmas),
+            _attribute("pos", *tags),
+            _attribute("msd", *feats),
+        )
         return cls("pc" if is_punctuation else "w", *attributes)
 
     def start_tag(self, prefix: str = "") -> str:
         return f"<{prefix}{self.element}{self.lemma}{self.pos}{self.msd}>"
 
-    def lacking(self, word: GivenWord) -> str:
+    def lacking(self, has_lemma: bool, has_pos: bool, has_msd: bool) -> str:
         """Nothing that is given is replaced, and no features are added to another's tag."""
-        msd = "" if word.has_pos or word.has_msd else self.msd
-        return self.lemma * (not word.has_lemma) + self.pos * (not word.has_pos) + msd
+        msd = "" if has_pos or has_msd else self.msd
+        return self.lemma * (not has_lemma) + self.pos * (not has_pos) + msd
 
 
 @lru_cache(maxsize=4096)
-def _attribute(name: str, values: tuple[str, ...]) -> str:
+def _attribute(name: str, *values: str) -> str:
     if values.count(EMPTY) == len(values):
         return ""
     return f' {name}="{escape("+".join(values), quote=False).replace(chr(34), "&quot;")}"'
@@ -85,7 +90,7 @@ def render(sentence: Sentence, number: str, layout: Layout) -> str:
     columns, blank = sentence.columns, [EMPTY] * len(sentence)
     tags = columns["upos"] if has_column(sentence, "upos") else shown_tags(sentence)
     values = columns.get("lemma", blank), tags, columns.get("feats", blank)
-    items = []
+    items: list[str] = []
     for (first, end, form), spaced in zip(sentence.token_ranges(), sentence.spaced(), strict=True):
         analysis = Analysis.of(form, *(column[first:end] for column in values))
         items += (
@@ -96,7 +101,7 @@ def render(sentence: Sentence, number: str, layout: Layout) -> str:
         )
     text = f"<s>{''.join(items[:-1])}</s>\n"
     if sentence.starts_paragraph or sentence.starts_document:
-        text = f"</p>\n<p{_attribute('n', (sentence.document or EMPTY,))}>\n{text}"
+        text = f"</p>\n<p{_attribute('n', sentence.document or EMPTY)}>\n{text}"
     if character := _NOT_IN_XML.search(text):
         raise InputError(
             f"the sentence at line {sentence.line} holds U+{ord(character[0]):04X}, which XML "
@@ -172,14 +177,21 @@ class _Annotation:
 
     def _complete_given_words(self, analyses: list[Analysis], of_token: Ints) -> Flags:
         """Returns which tokens the input has marked itself."""
-        words, by_token = self.passages.words, dict[int, list[_Piece]]()
-        tokens = np.searchsorted(self.raw.starts, words[:, 0]).tolist()
-        for token, word in zip(tokens, map(GivenWord._make, words.tolist()), strict=True):
-            if token not in by_token and (lacking := analyses[of_token[token]].lacking(word)):
-                self._insert(word.attributes_at, _WORD_START, lacking)
-            by_token.setdefault(token, []).append(_Piece(*word[:4]))
-        for token, parts in by_token.items():
-            self._move_token(token, parts)
+        words = self.passages.words
+        tokens = np.searchsorted(self.raw.starts, words[:, 0])
+        is_first = np.diff(tokens, prepend=-1) > 0
+        is_last = np.roll(is_first, -1)
+        self.starts_at[tokens[is_first]] = words[is_first, GivenWord._fields.index("at")]
+        self.ends_at[tokens[is_last]] = words[is_last, GivenWord._fields.index("end_at")]
+        for part in np.flatnonzero(~(is_first & is_last)).tolist():
+            self.parts.setdefault(tokens[part], []).append(_Piece(*words[part, :4].tolist()))
+        # The rest of a row says where attributes go, and then which ones are there.
+        ats, given = words[is_first, 4], words[is_first, 5:]
+        kinds, of_word = np.unique(
+            np.column_stack((of_token[tokens[is_first]], given)), axis=0, return_inverse=True
+        )
+        texts = [analyses[number].lacking(*flags) for number, *flags in kinds.tolist()]
+        self._insert_all(ats, _WORD_START, Column(texts, of_word.ravel().astype(np.int32)))
         return np.isin(np.arange(len(of_token)), tokens)
 
     def _move_token(self, token: int, parts: list[_Piece]) -> None:
@@ -190,9 +202,8 @@ class _Annotation:
     def add_sentences(self) -> None:
         raw, start_tag = self.raw, f"<{self.prefix}s>"
         firsts, lasts = raw.first_token[:-1], raw.first_token[1:] - 1
-        given = covered(
-            *np.searchsorted(raw.starts, self.passages.sentences.T), len(raw.starts) + 1
-        )
+        given_firsts, given_ends = np.searchsorted(raw.starts, self.passages.sentences.T)
+        given = covered(given_firsts, given_ends, len(raw.starts) + 1)
         is_plain = ~given[firsts]
         hold_tags = self._hold_tags(raw.starts[firsts], raw.ends[lasts])
         tokens = np.transpose((raw.starts, raw.ends, self.starts_at, self.ends_at))

@@ -160,5 +160,8 @@ def _by_column(fields: list[dict[str, Any]], rows: Longs) -> Part:
 
 def _with_blanks(column: Cells | Longs, places: Longs) -> Cells | Longs:
     if isinstance(column, Cells):
-        return Cells([*column.values, None], np.insert(column.rows, places, len(column.values)))
+        return Cells(
+            [*column.values, None],
+            np.insert(column.rows.astype(np.int64), places, len(column.values)),
+        )
     return np.insert(column, places, BLANK)

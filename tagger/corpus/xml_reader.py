@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from html import escape
 from html.entities import name2codepoint
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 from xml.parsers import expat
 from xml.sax.saxutils import quoteattr
 
@@ -23,13 +24,11 @@ _DECLARED_ENCODING = re.compile(r"""\A(<\?xml\s[^>]*\bencoding\s*=\s*["'])(?!(?i
 _SPECIAL = re.compile(r"([&<>\r])")
 
 
-class _Event(NamedTuple):
-    """It is written in the bytes from its `index` to the next one's, unless an entity holds it."""
+_Event = tuple[int, str, str, dict[str, str] | None]
+"""A byte index, a kind, a name or text, and any attributes.
 
-    index_: int
-    kind: str
-    value: str
-    attributes: dict[str, str]
+It is written in the bytes from its index to the next one's, unless an entity holds it.
+"""
 
 
 class _Reader:
@@ -38,32 +37,32 @@ class _Reader:
         self.prose = Prose(source, OTHER)
         self.events: list[_Event] = []
         self.held = b""  # the input from the first event that is not dealt with
-        self.held_index = self.offset = self.weight = 0
+        self.held_index = self.offset = 0
+        self.allowance = _FREE_EXPANSION
         self.latest_index = -1
         self.has_root = self.in_cdata = self.after_empty_tag = False
         self.parser = parser = expat.ParserCreate("utf-8")
-        parser.StartElementHandler = lambda name, attributes: self.note("start", name, attributes)
-        parser.EndElementHandler = lambda name: self.note("end", name, {})
-        parser.CharacterDataHandler = lambda text: self.note("text", text, {})
-        parser.StartCdataSectionHandler = lambda: self.note("cdata", "", {})
-        parser.EndCdataSectionHandler = lambda: self.note("cdata", "", {})
-        parser.DefaultHandlerExpand = lambda markup: self.note("other", markup, {})
+        parser.StartElementHandler = partial(self.note, "start")
+        parser.EndElementHandler = partial(self.note, "end")
+        parser.CharacterDataHandler = partial(self.note, "text")
+        parser.StartCdataSectionHandler = partial(self.note, "cdata", "")
+        parser.EndCdataSectionHandler = partial(self.note, "cdata", "")
+        parser.DefaultHandlerExpand = partial(self.note, "other")
         parser.SkippedEntityHandler = self.undeclared_entity
         parser.ExternalEntityRefHandler = self.external_entity
 
-    def note(self, kind: str, value: str, attributes: dict[str, str]) -> None:
-        index = self.parser.CurrentByteIndex
-        self.events.append(_Event(index, kind, value, attributes))
-        self.weight += len(value) + _EVENT_WEIGHT
-        if self.weight > _FREE_EXPANSION + _MOST_EXPANSION * (self.held_index + len(self.held)):
+    def note(self, kind: str, value: str, attributes: dict[str, str] | None = None) -> None:
+        self.events.append((self.parser.CurrentByteIndex, kind, value, attributes))
+        self.allowance -= len(value) + _EVENT_WEIGHT
+        if self.allowance < 0:
             self.fail(f"its entities make it over {_MOST_EXPANSION} times as long; spell them out")
 
     def undeclared_entity(self, name: str, is_parameter: bool) -> None:
         """One of a DTD that is not fetched. The usual ones, such as &eacute;, are known."""
         if is_parameter:
-            self.note("other", f"%{name};", {})
+            self.note("other", f"%{name};")
         elif name in name2codepoint:
-            self.note("text", chr(name2codepoint[name]), {})
+            self.note("text", chr(name2codepoint[name]))
         else:
             self.fail(f"&{name}; is not declared here, and no DTD is fetched; write its text")
 
@@ -75,6 +74,7 @@ class _Reader:
 
     def feed(self, data: bytes, last: bool = False) -> None:
         self.held += data
+        self.allowance += _MOST_EXPANSION * len(data)
         try:
             self.parser.Parse(data, last)
         except expat.ExpatError as error:
@@ -82,14 +82,14 @@ class _Reader:
             problem = f"is not well-formed XML ({expat.ErrorString(error.code)}); {cure}"
             raise self.source.error(error.lineno, problem) from None
         held, start, events = self.held, 0, self.events
-        ends = [event.index_ - self.held_index for event in events[1:]] + [len(held)] * last
+        ends = [event[0] - self.held_index for event in events[1:]] + [len(held)] * last
         for event, end in zip(events, ends, strict=False):
             written = held[start:end].decode()
-            if held[start : start + 1] == b"&" and not self.in_cdata:
+            if held.startswith(b"&", start) and not self.in_cdata:
                 self.pass_reference(event, written, held[start : held.find(b";", start) + 1])
             else:
                 self.pass_on(event, written)
-            self.offset, self.latest_index = self.offset + len(written), event.index_
+            self.offset, self.latest_index = self.offset + len(written), event[0]
             start = end
         self.events, self.held, self.held_index = events[-1:], held[start:], self.held_index + start
         if len(self.held) > MAX_LINE_CHARACTERS:
@@ -106,7 +106,9 @@ class _Reader:
                 self.spell_out(value, None)
         elif kind == "start":
             self.after_empty_tag = written.endswith("/>")
-            prose.start(value, attributes, written if self.has_root else self.root(event, written))
+            prose.start(
+                value, attributes or {}, written if self.has_root else self.root(event, written)
+            )
         elif kind == "end":
             prose.end(written)
         elif kind == "cdata":
@@ -121,14 +123,16 @@ class _Reader:
     def pass_reference(self, event: _Event, written: str, reference: bytes) -> None:
         """A reference to one character stays. Any other is spelt out, to take tags inside it."""
         _, kind, value, attributes = event
-        is_alone = bool(written) and event.index_ != self.latest_index
+        is_alone = bool(written) and event[0] != self.latest_index
         if kind == "text" and is_alone and len(value) == 1:
             self.prose.text(value, written, self.offset, len(written))
         elif kind == "text":
             self.spell_out(value, len(reference.decode()))
         elif kind == "start":
-            pairs = "".join(f" {name}={quoteattr(text)}" for name, text in attributes.items())
-            self.prose.start(value, attributes, f"<{value}{pairs}>")
+            pairs = "".join(
+                f" {name}={quoteattr(text)}" for name, text in (attributes or {}).items()
+            )
+            self.prose.start(value, attributes or {}, f"<{value}{pairs}>")
         elif kind == "end":
             self.prose.end(written if self.after_empty_tag else f"</{value}>")
         elif kind == "other":
@@ -144,13 +148,14 @@ class _Reader:
 
     def root(self, event: _Event, written: str) -> str:
         """Choose the vocabulary. In XHTML, where <s> means something else, TEI gets a prefix."""
+        _, _, name, attributes = event
         self.has_root, prose = True, self.prose
-        prose.vocabulary = vocabulary_of(local_name(event.value))
-        prose.prefix = event.value[: event.value.find(":") + 1]
+        prose.vocabulary = vocabulary_of(local_name(name))
+        prose.prefix = name[: name.find(":") + 1]
         if prose.vocabulary is HTML:
             prose.prefix = "tei:"
-            if "xmlns:tei" not in event.attributes:
-                return written.replace(event.value, f'{event.value} xmlns:tei="{TEI_NAMESPACE}"', 1)
+            if "xmlns:tei" not in (attributes or ()):
+                return written.replace(name, f'{name} xmlns:tei="{TEI_NAMESPACE}"', 1)
         return written
 
 

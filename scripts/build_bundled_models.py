@@ -1,158 +1,153 @@
 """Rebuild the bundled models from the corpora in TAGCHAIN_CORPORA.
 
-python scripts/build_bundled_models.py [en] [fr]
+    python -m scripts.build_bundled_models [--words N] [en] [fr]
+
+The stages are plain text, the dictionary, the teacher with its silver text, and training. All but
+the last save to a cache folder, so a run that was stopped goes on where it was.
 """
 
-import os
-import sys
-from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
-from french_dialogue import dialogue
+import click
+import platformdirs
 
+from scripts import bundled_corpora
+from scripts.english_dictionary import write_english_dictionary
+from scripts.french_dictionary import write_french_dictionary
+from scripts.orders import orders
 from tagchain.cli.terminal import progress_bar
-from tagchain.core.sentence import EMPTY, Multiword, Sentence
-from tagchain.core.tagset import OPEN, Tag
-from tagchain.corpus.reading import read
-from tagchain.corpus.tagged import Corpus, load_corpora
+from tagchain.corpus.tagged import Corpus
 from tagchain.model.model import Model
 from tagchain.model.settings import Settings
 from tagchain.model.store import BUNDLED, locate_model, save_model
 from tagchain.progress import Progress
+from tagchain.segmentation.contractions import learn_contractions
+from tagchain.segmentation.conventions import Conventions
+from tagchain.segmentation.training import train_segmenter
+from tagchain.teaching.settings import TeacherSettings
 from tagchain.training.recipe import Recipe
+from tagchain.training.silver import Silver, open_silver
 from tagchain.training.sources import Sources
 from tagchain.training.trainer import train_model
 
-# Dropping more of the small weights keeps each model within 12 MB and quick to load.
-# Each has the scale that calibrated its treebank's tagset best on `dev`.
-FRENCH_RECIPE = Recipe(smallest_weight=0.08, scale=0.58, scale_slope=0.0)
-ENGLISH_RECIPE = FRENCH_RECIPE._replace(scale=0.52)
 
-CONTRACTIONS = {("à", "le"): "au", ("à", "les"): "aux", ("de", "le"): "du", ("de", "les"): "des"}
-FINITE = {"Mood", "Number", "Person", "Tense", "VerbForm"}
-AGREED = {
-    "ADJ": {"Gender", "Number"},
-    "ADV": {"Polarity"},
-    "AUX": {"Tense", "VerbForm"},
-    "DET": {"Definite", "Number", "Poss"},
-    "NOUN": {"Gender", "Number"},
-    "PRON": {"Number", "Person", "PronType", "Reflex"},
-    "VERB": {"Gender", "Number", "Tense", "VerbForm"},
+class Language(NamedTuple):
+    kind: str
+    corpora: Callable[[Path], list[Corpus]]
+    splitting: slice  # of the corpora: those that are punctuated as people write
+    lexicon: str
+    write_dictionary: Callable[[Path, Path], None]
+    lesson: Callable[[Path], tuple[list[Corpus], Corpus]]
+    teacher: TeacherSettings
+    recipe: Recipe
+
+
+# Fewer weights keep a model small and quick to load. Each scale calibrates it best on `dev`.
+RECIPE = Recipe(smallest_weight=0.08, most_weights=2_200_000, scale_slope=0.0)
+LANGUAGES = {
+    "en": Language(
+        "all",
+        bundled_corpora.english_corpora,
+        slice(2),
+        "en_lexicons",
+        write_english_dictionary,
+        bundled_corpora.english_lesson,
+        TeacherSettings("distilbert/distilroberta-base", passes=2, seed=1),
+        RECIPE._replace(scale=0.52),
+    ),
+    "fr": Language(
+        "upos+feats",
+        bundled_corpora.french_corpora,
+        slice(None),
+        "lefff/lefff-3.4.mlex.gz",
+        write_french_dictionary,
+        bundled_corpora.french_lesson,
+        TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
+        RECIPE._replace(scale=0.58),
+    ),
 }
-"""The features to which the other French treebanks give the same values as Sequoia."""
-TELLING_WHEN_ABSENT = {"Definite", "Person", "Polarity", "Poss", "Reflex"}
 
 
-def load(folder: Path, *patterns: str) -> list[Corpus]:
-    paths = [folder / f"{pattern}.gz" for pattern in patterns]
-    corpora = [load_corpora([path])[0][0] for path in paths]
-    # A model records no folder, and the folder is all that tells these files apart.
-    names = [f"{path.parent.name}-{path.name}" for path in paths]
-    return [replace(corpus, name=name) for corpus, name in zip(corpora, names, strict=True)]
+class Build(NamedTuple):
+    name: str
+    folder: Path  # of the corpora
+    cache: Path
+    progress: Progress
+
+    @property
+    def language(self) -> Language:
+        return LANGUAGES[self.name]
+
+    def texts(self) -> list[Path]:
+        sources = sorted((self.folder / f"raw_{self.name}").glob("*.txt.gz"))
+        for source in sources:
+            if not (self.cache / source.stem).exists():
+                bundled_corpora.write_plain_text(source, self.cache / source.stem, self.folder)
+        return [self.cache / source.stem for source in sources]
+
+    def dictionary(self) -> Path:
+        """Made anew each time, as it takes seconds and follows the script that converts it."""
+        path = self.cache / f"{self.name}-dictionary.tsv"
+        self.language.write_dictionary(self.folder / self.language.lexicon, path)
+        return path
+
+    def silver(self, words: int) -> list[Silver]:
+        """Our teacher's text, and any that the folder has from the same encoder, with UPOS alone."""
+        path, teacher = self.cache / f"silver-{words}.conllu.gz", self.language.teacher
+        if not path.exists():
+            from tagchain.teaching.teach import teach
+
+            corpora, dev = self.language.lesson(self.folder)
+            lesson = corpora, self.language.kind, dev, self.texts()
+            settings = teacher._replace(words=words)
+            teach(*lesson, path, settings, self.cache / "teaching", self.progress)
+        given = map(open_silver, self.folder.glob(f"silver/{self.name}.*"))
+        return [open_silver(path), *(each._replace(teacher=teacher.teacher) for each in given)]
+
+    def model(self, corpora: Sequence[Corpus], silver: Sequence[Silver]) -> Model:
+        language, dictionary, settings = self.language, self.dictionary(), Settings()
+        made_up = orders(corpora[0].sentences, dictionary)
+        sources = Sources(None, [dictionary], self.texts(), [*silver, made_up])
+        model = train_model(
+            corpora, language.kind, settings, sources, self.progress, language.recipe
+        )
+        conventions = Conventions.read(Path(__file__).parent / "conventions" / f"{self.name}.toml")
+        sentences = [corpus.sentences for corpus in corpora]
+        words = [form for form, _ in model.morphology.transducer]
+        return replace(
+            model,
+            contractions=learn_contractions(sentences, conventions),
+            segmenter=train_segmenter(
+                sentences[language.splitting], settings.seed, conventions, words
+            ),
+        )
 
 
-def english(folder: Path, progress: Progress) -> Model:
-    corpora = load(folder, "en_ewt/train.conllu", "en_ewt/dev.conllu")
-    sources = Sources()
-    return train_model(corpora, "all", Settings(), sources, progress, ENGLISH_RECIPE)
-
-
-def french(folder: Path, progress: Progress) -> Model:
-    sequoia = load(folder, "fr_sequoia/train.conllu", "fr_sequoia/dev.conllu")
-    spoken = [
-        f"fr_{name}/{split}.conllu"
-        for name in ("rhapsodie", "parisstories")
-        for split in ("train", "dev")
-    ]
-    others = load(folder, "fr_gsd/dev.conllu", *spoken, "fr_fqb/all.conllu")
-    others[-1] = without_easy_questions(others[-1], folder)
-    for sentence in others[-1].sentences:
-        del sentence.columns["lemma"]  # its conventions are older
-    follow_conventions(sequoia, others)
-    lefff = folder / "lefff/lefff-3.4.mlex.gz"
-    made = dialogue(sentences_of(sequoia), lefff)
-    (web,) = load(folder, "fr_gsd/train.tsv")
-    for sentence in web.sentences:
-        restore_contractions(sentence)
-    corpora = [*sequoia, *others, web, made]
-    sources = Sources(lexicons=[lefff])
-    return train_model(corpora, "upos+feats", Settings(), sources, progress, FRENCH_RECIPE)
-
-
-def restore_contractions(sentence: Sentence) -> None:
-    """A file of words has lost its range lines, and with them its examples of `des` and `du`."""
-    words = zip(map(str.lower, sentence.forms), sentence.columns["tag"], strict=True)
-    for first, ((preposition, _), (article, tag)) in enumerate(pairwise(words)):
-        if tag == "DET" and (token := CONTRACTIONS.get((preposition, article))):
-            token = token.capitalize() if sentence.forms[first].istitle() else token
-            sentence.multiwords.append(Multiword(first, first + 2, token))
-
-
-def without_easy_questions(corpus: Corpus, folder: Path) -> Corpus:
-    """The chunker is measured on these, so the tagger must not have seen them."""
-
-    def letters(sentence: Sentence) -> str:
-        text = "".join(token.form for token in sentence.token_ranges())
-        return "".join(filter(str.isalnum, text)).lower()
-
-    measured = set(map(letters, read(folder / "easy/questions_trec.xml.gz")))
-    kept = [sentence for sentence in corpus.sentences if letters(sentence) not in measured]
-    print(f"Left out {len(corpus.sentences) - len(kept)} EASy questions.", file=sys.stderr)
-    return replace(corpus, sentences=kept)
-
-
-def follow_conventions(reference: list[Corpus], others: list[Corpus]) -> None:
-    """Leave the others only what agrees with the reference. They may add only what it lacks."""
-    known = list({tag for sentence in sentences_of(reference) for tag in tags_of(sentence)})
-    agreed = [(s, list(map(agreed_part, tags_of(s)))) for s in sentences_of(others)]
-    counts = Counter(tag for _, tags in agreed for tag in tags)
-    usable = {
-        tag
-        for tag, count in counts.items()
-        if tag.admits(known).any() or (count > 1 and "Person" in tag.feats)
-    }
-    for sentence, tags in agreed:
-        sentence.columns["feats"] = [tag.feats if tag in usable else OPEN for tag in tags]
-        if lemmas := sentence.columns.get("lemma"):
-            pairs = zip(lemmas, tags, strict=True)
-            lemmas[:] = [EMPTY if tag.upos in ("DET", "PRON") else lemma for lemma, tag in pairs]
-
-
-def agreed_part(tag: Tag) -> Tag:
-    features = dict(pair.split("=") for pair in tag.feats.split("|") if pair != EMPTY)
-    if tag.upos in ("AUX", "VERB") and features.keys() >= FINITE:
-        names, rest = FINITE, []  # Sequoia says exactly this of a finite verb
-    else:
-        names = AGREED.get(tag.upos, set())
-        rest = [f"{name}=_" for name in sorted(names & TELLING_WHEN_ABSENT - features.keys())]
-        rest.append(OPEN)
-    if features.get("Number") == "Sing" and features.get("Person") in ("1", "2"):
-        names = names | {"Emph"}
-    kept = [f"{name}={value}" for name, value in features.items() if name in names]
-    return tag._replace(feats="|".join(kept + rest))
-
-
-def sentences_of(corpora: list[Corpus]) -> list[Sentence]:
-    return [sentence for corpus in corpora for sentence in corpus.sentences]
-
-
-def tags_of(sentence: Sentence) -> list[Tag]:
-    pairs = zip(sentence.columns["upos"], sentence.columns["feats"], strict=True)
-    return [Tag(upos, feats=feats) for upos, feats in pairs]
-
-
-def main() -> None:
-    if "TAGCHAIN_CORPORA" not in os.environ or not set(sys.argv[1:]) <= set(BUNDLED):
-        sys.exit(__doc__)
-    for name in sys.argv[1:] or BUNDLED:
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1, type=click.Choice(BUNDLED))
+@click.option(
+    "--corpora",
+    envvar="TAGCHAIN_CORPORA",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+)
+@click.option(
+    "--cache",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=platformdirs.user_cache_path("tagchain") / "bundled",
+)
+@click.option("--words", default=4_000_000, help="How many words each teacher labels.")
+def main(names: tuple[str, ...], corpora: Path, cache: Path, words: int) -> None:
+    for name in names or BUNDLED:
+        (cache / name).mkdir(parents=True, exist_ok=True)
         with progress_bar() as progress:
-            model = {"en": english, "fr": french}[name](
-                Path(os.environ["TAGCHAIN_CORPORA"]), progress
-            )
+            build = Build(name, corpora, cache / name, progress)
+            model = build.model(build.language.corpora(corpora), build.silver(words))
         save_model(model, locate_model(name))
-        print(f"{name}: {len(model.tagset)} tags, {locate_model(name).stat().st_size:,} bytes")
+        click.echo(f"{name}: {len(model.tagset)} tags, {locate_model(name).stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

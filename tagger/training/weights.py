@@ -24,6 +24,7 @@ class Rows(NamedTuple):
 
 
 FREE = (1 << 16) - 1
+_INERTIA = 0.01
 
 
 class Gradient(NamedTuple):
@@ -50,13 +51,18 @@ def allocate_rows(occurrences: Longs, parts: Parts, taken: Ints | int = 0) -> Ro
 
 
 def start_from(weights: Weights, scale: float, occurrences: Longs, parts: Parts) -> Rows:
-    """Rows that hold a trained lexicon's weights for the same features, without their `scale`."""
+    """Rows that hold a trained lexicon's weights for the same features, without their `scale`.
+
+    A feature that weighs many parts was met often, and so is slower to change: the corpus that
+    taught it is not there to speak for it.
+    """
     sizes = np.diff(weights.first)
     rows = allocate_rows(occurrences, parts, sizes)
     is_full = np.repeat(np.diff(rows.first) == parts.total, sizes)
     ranks = np.arange(len(weights.part)) - np.repeat(weights.first[:-1], sizes)
     slots = np.repeat(rows.first[:-1], sizes) + np.where(is_full, weights.part, ranks)
     rows.part[slots], rows.weight[slots] = weights.part, weights.weight * (weights.unit / scale)
+    rows.squares[:] = np.repeat(_INERTIA * sizes.astype(np.float32) ** 2, np.diff(rows.first))
     return rows
 
 

@@ -1,5 +1,6 @@
 """Adapt every part of a model that corrections bear on."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from tagchain.fst.weighted_rules import NO_PAIRS
 
 from ... import __version__
 from ...core.checks import check_forms
+from ...core.sentence import EMPTY, Sentence
 from ...core.tagset import Tagset
 from ...corpus.tagged import Corpus
 from ...defaults import MAX_TAGS
@@ -71,7 +73,8 @@ def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Pr
 
 def _read_corrections(model: Model, corpora: Sequence[Corpus]) -> Gold:
     """Under the model's tags, followed by those that it needs to satisfy every label."""
-    sentences, old = [corpus.sentences for corpus in corpora], model.tagset
+    old = model.tagset
+    sentences = [_in_model_columns(corpus, old) for corpus in corpora]
     if bool(model.spans) != bool(old.kind == "plain" and scheme_of(corpora)):
         which = "the model's labels" if model.spans else "the corrections"
         raise InputError(f"only {which} mark spans; correct with labels of the model's kind")
@@ -90,3 +93,15 @@ def _read_corrections(model: Model, corpora: Sequence[Corpus]) -> Gold:
         raise InputError(f"{len(old) + len(new):,} tags are past the limit of {MAX_TAGS:,}")
     tagset = Tagset(old.kind, old.tags + new)
     return replace(gold, tagset=tagset, labels=[label.within(tagset) for label in gold.labels])
+
+
+def _in_model_columns(corpus: Corpus, tagset: Tagset) -> list[Sentence]:
+    """Beside UPOS, an XPOS column that is mostly strange to the model is of another tagset."""
+    given = [xpos for s in corpus.sentences for xpos in s.columns.get("xpos", ()) if xpos != EMPTY]
+    known = {tag.xpos for tag in tagset.tags}
+    if tagset.kind != "all" or 2 * sum(xpos in known for xpos in given) >= len(given):
+        return corpus.sentences
+    logging.getLogger("tagchain").info(
+        f"{corpus.name}: XPOS is of another tagset, and is left out."
+    )
+    return [replace(s, columns=s.columns | {"xpos": [EMPTY] * len(s)}) for s in corpus.sentences]

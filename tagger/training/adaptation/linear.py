@@ -1,4 +1,4 @@
-"""Go on training a linear lexicon and its rules, on corrections and a rehearsal."""
+"""Go on training a linear lexicon and its rules, from the weights that they have."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,19 +17,17 @@ from ...model.model import Model
 from ...progress import Progress
 from ..dictionaries import TrainingDictionary, folds_of
 from ..examples import Fold
-from ..gold import Gold, GoldSentence, Labeller
+from ..gold import Gold, GoldSentence
 from ..knowledge import FoldMaker
 from ..learning import Learning
 from ..listing import PENALTY_TEMPLATES, with_exceptions
 from ..recipe import Recipe
 from ..trainable_rules import TrainableTagRules
 from .new_tags import widened_lexicon, widened_rules
-from .rehearsal import rehearsal
 
-RECIPE = Recipe(passes=10, averaged_passes=5, dropout=0.3, smallest_weight=0.02)
-REHEARSAL_WORDS = 20_000
-_FEWEST_WORDS_A_PASS = 1000
-"""Fewer corrections are repeated, or the rehearsal would drown them."""
+RECIPE = Recipe(
+    passes=10, averaged_passes=5, rate=0.05, rule_rate=0.03, dropout=0.3, smallest_weight=0.02
+)
 
 
 def adapted_linear(
@@ -39,14 +37,10 @@ def adapted_linear(
     assert isinstance(model.lexicon, LinearLexicon)
     assert isinstance(model.rules, WeightedRules)
     start = widened_lexicon(model.lexicon, gold.tagset)
-    labeller = Labeller(gold.tagset.kind, gold.labels)
-    rehearsed = rehearsal(model, start.dictionaries.seen, REHEARSAL_WORDS, labeller, seed)
-    gold = replace(gold, labels=labeller.labels)
-
     trie, own_costs = widened_rules(model.rules, kin, np.vstack((_pairs_in(gold), forbidden)))
     rules = TrainableTagRules(trie, forbidden, RECIPE)
     rules.costs.own[:] = own_costs / RECIPE.final_scale(len(gold.tagset))
-    knowledge = _AdaptedKnowledge(start, gold, rehearsed, seed)
+    knowledge = _AdaptedKnowledge(start, gold, seed)
     learning = Learning(gold, rules, model.contractions, knowledge, True, RECIPE, start)
     for _ in learning.passes(seed, progress):
         pass
@@ -67,10 +61,8 @@ def _pairs_in(gold: Gold) -> Ints:
 class _AdaptedKnowledge:
     """A trained lexicon's dictionaries, which gain the forms that only the corrections have."""
 
-    def __init__(
-        self, start: LinearLexicon, gold: Gold, rehearsed: list[GoldSentence], seed: int
-    ) -> None:
-        self._start, self._gold, self._rehearsed, self._seed = start, gold, rehearsed, seed
+    def __init__(self, start: LinearLexicon, gold: Gold, seed: int) -> None:
+        self._start, self._gold, self._seed = start, gold, seed
         self._training = [TrainingDictionary(gold, lower_case=lower) for lower in (False, True)]
 
     def templates(self, context: bool) -> list[str]:
@@ -86,10 +78,7 @@ class _AdaptedKnowledge:
         maker = FoldMaker(gold, self._start.columns, self._seed)
         for own in filter(None, folds_of(gold.corpora)):
             yield maker.fold(own, [], [], self._dictionaries(own))
-        repeats = 1 + _FEWEST_WORDS_A_PASS // sum(len(labels) for _, labels in gold.sentences)
-        yield maker.fold(
-            gold.sentences * min(repeats, 10), [], self._rehearsed, self._dictionaries([])
-        )
+        yield maker.fold(gold.sentences, [], [], self._dictionaries([]))
 
     def _dictionaries(self, left_out: list[GoldSentence]) -> Dictionaries:
         old = self._start.dictionaries

@@ -1,4 +1,4 @@
-"""The figures of docs/lemmas.md, for the bundled models and the corpora in TAGCHAIN_CORPORA.
+"""Lemmas and rare tenses, for the bundled models and the corpora in TAGCHAIN_CORPORA.
 
 python -m benchmarks.morphology
 """
@@ -10,12 +10,20 @@ import sys
 from collections import defaultdict
 from functools import cache
 from html import unescape
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from scripts.english_dictionary import write_english_dictionary
+from scripts.french_dictionary import write_french_dictionary
 from tagchain import Tagger
 from tagchain.core.normalisation import normalise
+from tagchain.core.tagset import UPOS_TAGS, Tag
 from tagchain.corpus.reading import read
+from tagchain.morphology.lexicon import read_lexicon
+from tagchain.morphology.morphology import Morphology
 
+ENGLISH_CLASSES = {"ADJ", "ADV", "AUX", "NOUN", "VERB"}
 TENSES = {
     "simple past": ("J", {"Mood=Ind", "Tense=Past", "VerbForm=Fin"}),
     "imperfect subjunctive": ("T", {"Mood=Sub", "Tense=Imp", "VerbForm=Fin"}),
@@ -92,6 +100,37 @@ def gold_word_lemmas(tagger, treebank, split="test"):
     return [theirs in (ours, "_") for ours, theirs in zip(found, gold, strict=True)]
 
 
+def admitted_tags(write_dictionary, source, treebank, open_classes=None):
+    """For each training word that the converted dictionary lists, whether an entry admits its tag.
+
+    Punctuation, symbols, foreign words and misspellings are left out.
+    """
+    with TemporaryDirectory() as folder:
+        write_dictionary(corpus(source), Path(folder, "dictionary.tsv"))
+        dictionary = Morphology.of([read_lexicon(Path(folder, "dictionary.tsv"))])
+
+    @cache
+    def admitted(form, tag):
+        analyses = dictionary.analyses(form)
+        return [any(each.category.tag.admits([tag])[0] for each in analyses)] if analyses else []
+
+    outcomes = []
+    for sentence in read(corpus(f"{treebank}/train.conllu.gz")):
+        columns = (sentence.columns.get(name, ["_"] * len(sentence)) for name in Tag._fields)
+        for form, tag in zip(sentence.forms, map(Tag, *columns), strict=True):
+            counts = tag.upos in (open_classes or UPOS_TAGS - {"PUNCT", "SYM", "X"})
+            if counts and "Typo" not in tag.feats:
+                outcomes += admitted(form, tag)
+    return outcomes
+
+
+def conversions():
+    french = write_french_dictionary, "lefff/lefff-3.4.mlex.gz", "fr_sequoia"
+    yield "Sequoia's tags that the French dictionary admits", admitted_tags(*french)
+    english = write_english_dictionary, "en_lexicons", "en_ewt", ENGLISH_CLASSES
+    yield "EWT's tags that the English dictionary admits", admitted_tags(*english)
+
+
 def measures():
     """The title of each measure, and whether each word that it counts is right."""
     french = Tagger.load("fr")
@@ -107,7 +146,7 @@ def measures():
 
 def morphology():
     print("\n| Measure | Percent | Words |\n|---|---|---|")
-    for title, outcomes in measures():
+    for title, outcomes in chain(measures(), conversions()):
         print(f"| {title} | {100 * sum(outcomes) / len(outcomes):.2f} | {len(outcomes):,} |")
 
 

@@ -67,6 +67,11 @@ def english_entries(folder: Path) -> Iterator[tuple[str, ...]]:
         for form, upos, lemma in _read(folder / "wordnet.tsv.gz")
         if form != lemma or (form, upos) not in inflected
     )
+    # A plural such as `oxen` is a singular only to a minority of the lexicons.
+    for form, upos, lemma in list(votes):
+        is_plural = upos == "NOUN" and form != lemma and not form.endswith("s")
+        if is_plural and votes[form, upos, form] < votes[form, upos, lemma]:
+            del votes[form, upos, form]
     known = {form for form, _, _ in votes}
     codes: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for form, code, lemma in _read(folder / "unimorph.tsv.gz"):

@@ -121,12 +121,14 @@ class Finder:
         for place, candidates in guesses.items():
             key, tag = keys[place], tags[place]
             best = self._best(candidates, tag, classes) if len(candidates) > 1 else candidates[0]
-            if ranker and found[place] and best != key.lower() and classes[best] == UNLISTED:
+            lemmas[place] = self._of_tag(tag).guesser.spelled(forms[place], key, best)
+            if ranker and found[place] and classes[best] == UNLISTED:
                 # The tag is probably wrong, and a real word is better than an invented one.
                 spelling, number = found[place][0]
-                lemmas[place] = edited(spelling, ranker.morphology.members(number)[0][1])
-            if not lemmas[place]:
-                lemmas[place] = self._of_tag(tag).guesser.spelled(forms[place], key, best)
+                if best == key.lower() and key in (spelling, lemmas[place]):
+                    lemmas[place] = key  # a name
+                elif listed_lemma := edited(spelling, ranker.morphology.members(number)[0][1]):
+                    lemmas[place] = listed_lemma
         return lemmas
 
     def _best(self, candidates: list[str], tag: str, classes: dict[str, int]) -> str:

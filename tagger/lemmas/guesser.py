@@ -1,12 +1,12 @@
 """Guess a lemma from the ending of a form, for a word that neither treebank nor dictionary has."""
 
-import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..core.normalisation import composed
+
 LONGEST_SUFFIX = 6
 CASINGS: dict[str, Callable[[str], str]] = {"keep": str, "lower": str.lower, "title": str.title}
-_LONGEST_COMPOSED = 200  # composing takes quadratic time on a run of combining marks
 
 
 class Guesser(NamedTuple):
@@ -28,8 +28,8 @@ class Guesser(NamedTuple):
 
     def spelled(self, form: str, key: str, candidate: str) -> str:
         """A candidate in the spelling of its form, whose normalised spelling is `key`."""
-        if not form.isascii() and len(form) <= _LONGEST_COMPOSED:
-            form = unicodedata.normalize("NFC", form)
+        if not form.isascii():
+            form = composed(form)
         if candidate != (lower := key.lower()):
             form = candidate if form == lower else transfer(lower, candidate, form, key)
         return CASINGS.get(self.casings.get(shape_of(key), "keep"), str)(form)

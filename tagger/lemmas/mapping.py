@@ -200,7 +200,7 @@ def _learn_shares(
     with_part: Counter[tuple[str, str]] = Counter()
     totals: Counter[str] = Counter()
     for form, tag, lemma, matches in listed:
-        plain, agreeing = normalise(lemma).lower(), set()
+        plain, agreeing = normalise(lemma).lower(), set[str]()
         for spelling, number in matches:
             for category, edit in morphology.classes[number]:
                 if edit != NO_LEMMA:
@@ -219,9 +219,9 @@ def _learn_shares(
     for (name, number), forms in agreements.items():
         pooled[name, morphology.categories[number].coarse] += forms.values()
     for (name, number), forms in agreements.items():
-        category = morphology.categories[number]
-        (fine, coarse), outcomes = _keys(category), pooled[name, category.coarse]
-        general = _smoothed(sum(outcomes), len(outcomes), _prior_trust(name, category), 1)
+        theirs = morphology.categories[number]
+        (fine, coarse), outcomes = _keys(theirs), pooled[name, theirs.coarse]
+        general = _smoothed(sum(outcomes), len(outcomes), _prior_trust(name, theirs), 1)
         particular = _smoothed(sum(forms.values()), len(forms), general)
         trust.setdefault(name, {}).update({coarse: _percent(general), fine: _percent(particular)})
     for (name, key), forms in of_edit.items():

@@ -56,16 +56,17 @@ def read_lexicon(path: PathLike) -> Lexicon:
     roles = table.roles or _roles_by_content(columns)
     named = dict(reversed(list(zip(roles, columns, strict=False))))
     forms, lemmas = named["form"], named.get("lemma", [""] * len(table.rows))
+    takes_codes = "feats" not in table.roles  # or a remark would pass for an XPOS
     others = [
         cells
         for role, cells in zip_longest(roles, columns)
-        if role not in ("form", "lemma") and (role or _holds_codes(cells))
+        if role not in ("form", "lemma") and (role or (takes_codes and _holds_codes(cells)))
     ]
     if not (others or "lemma" in named):
         others = columns[1:2]
     _check(table, forms, others[0] if others else lemmas)
     lemmas = ["" if new in _NO_LEMMA and new != old else new for old, new in zip(forms, lemmas)]  # noqa: B905
-    return Lexicon(forms, _categories(others or [[EMPTY] * len(forms)]), lemmas)
+    return Lexicon(forms, _categories(others or [(EMPTY,) * len(forms)]), lemmas)
 
 
 def _check(table: WordList, forms: _Cells, categories: _Cells) -> None:
@@ -89,7 +90,8 @@ def _one_entry_a_row(table: WordList) -> WordList:
     later = [(form, lemma) for form, rest in paired for lemma in rest[3::2]]
     if not all(_are_lemmas(pairs, tags) for pairs in (firsts, later) if pairs):
         return table
-    lines, rows = [], []
+    lines: list[int] = []
+    rows: list[tuple[str, ...]] = []
     for line, (form, *cells) in zip(table.lines, table.rows, strict=True):
         rest = " ".join(cells).split()
         if not rest or len(rest) % 2:
@@ -97,7 +99,7 @@ def _one_entry_a_row(table: WordList) -> WordList:
             raise InputError.at(table.name, line, problem)
         lines += [line] * (len(rest) // 2)
         rows += zip(repeat(form), rest[::2], rest[1::2])
-    return WordList(table.name, ["form", "tag", "lemma"], lines, [*map(tuple, rows)])
+    return WordList(table.name, ["form", "tag", "lemma"], lines, rows)
 
 
 def _are_lemmas(pairs: list[tuple[str, str]], tags: set[str]) -> bool:
@@ -151,7 +153,7 @@ def _holds_codes(cells: _Cells) -> bool:
     return len(values) <= most and not _are(_NUMBER, values)
 
 
-def _categories(columns: list[_Cells]) -> list[Category]:
+def _categories(columns: Sequence[_Cells]) -> list[Category]:
     rows = list(zip(*columns, strict=True))
     distinct = list(set(rows))
     tag_of = _tag_reader([set(cells) for cells in zip(*distinct, strict=True)])

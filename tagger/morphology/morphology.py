@@ -18,7 +18,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, offsets_of
 
-from ..core.normalisation import normalise
+from ..core.normalisation import composed, normalise
 from ..core.tagset import UPOS_TAGS, Tag
 from ..storage.section import Fields, Section, component
 from .transducer import UNLISTED, Transducer
@@ -102,7 +102,7 @@ class Morphology:
             for written, category, lemma in zip(*lexicon, strict=True):
                 if (written, lemma) != last:
                     form, last = normalise(written), (written, lemma)
-                    edit = edit_between(form, lemma)
+                    edit = edit_between(form, composed(lemma))
                 number = analyses.setdefault((category, edit), len(analyses))
                 if number not in (known := of_form.get(form, ())):
                     of_form[form] = (*known, number)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..corpus.dialect import settle_dialect, table_lines
 from ..corpus.format import Source
+from ..errors import InputError
 from ..files import PathLike, display_name, read_pieces
 
 _NAMES_OF_ROLES = {
@@ -16,6 +17,7 @@ _NAMES_OF_ROLES = {
     "feats": "feats features morph morphology msd traits morphologie",
 }
 _ROLE_OF_NAME = {name: role for role, names in _NAMES_OF_ROLES.items() for name in names.split()}
+_ENCODING_CURE = re.compile(r"(; if it is text|, or needs)[^;]*--encoding \S+$")
 _HEADER_ROWS = 6  # a title may stand above the header
 _SAMPLE_CHARACTERS = 1 << 16
 
@@ -34,7 +36,11 @@ def read_word_list(path: PathLike) -> WordList:
 
     Raises InputError if it is not such a file.
     """
-    text = "".join(read_pieces(path))
+    try:
+        text = "".join(read_pieces(path, "utf-8"))
+    except InputError as error:
+        # The usual cure does not apply, since that option is the main input's alone.
+        raise InputError(_ENCODING_CURE.sub("; save it as UTF-8", str(error))) from None
     source = settle_dialect(text[:_SAMPLE_CHARACTERS], Source(name=display_name(path)))
     if source.separator is None and "\t" in text:
         source = Source(name=source.name)

@@ -12,7 +12,7 @@ from tagchain.fst.arrays import Ints
 
 from ..core.batch import Batch
 from ..core.columns import Column, pairs_of
-from ..core.normalisation import normalise
+from ..core.normalisation import composed, normalise
 from ..core.sentence import EMPTY
 from ..core.tag_columns import tag_name
 from ..core.tagset import OPEN, UPOS_TAGS, Tag, Tagset
@@ -71,7 +71,7 @@ class UserDictionary:
 
 
 def read_dictionary(
-    source: PathLike | Mapping[str, str | Iterable[str]], tagset: Tagset, encoding: str = ""
+    source: PathLike | Mapping[str, str | Iterable[str]], tagset: Tagset
 ) -> UserDictionary:
     """Read a UTF-8 table or a mapping that gives each word its tags, and perhaps a lemma.
 
@@ -117,7 +117,7 @@ def _understood(row: _Row, named: Callable[[str], Choice], tagset: Tagset) -> tu
             lemma = cell
     if not (row.word.strip() and choices):
         raise InputError("an entry is a word and its tags, and perhaps a lemma, with tabs between")
-    return tuple(choices), " ".join((lemma or "").split())
+    return tuple(choices), composed(" ".join((lemma or "").split()))
 
 
 def _may_be_lemma(cell: str, word: str, tagset: Tagset) -> bool:

@@ -138,3 +138,14 @@ def test_a_damaged_transducer_is_refused(name):
     arrays[name] = np.full_like(arrays[name], len(arrays["output"]) - 1 if name == "target" else 99)
     with pytest.raises(ModelError, match="damaged"):
         Morphology.from_section(Section(fields))
+
+
+def test_another_encoding_is_refused_with_a_cure_that_works(tmp_path):
+    (tmp_path / "old.tsv").write_bytes("a\tN\nété\tN\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"line 2: is not utf-8; save it as UTF-8$"):
+        read_lexicon(tmp_path / "old.tsv")
+
+
+def test_a_remark_is_no_part_of_a_tag(tmp_path):
+    lexicon = read(tmp_path, "form,upos,feats,remark\nran,VERB,Tense=Past,checked\n")
+    assert [category.fine for category in lexicon.categories] == ["VERB|Tense=Past"]

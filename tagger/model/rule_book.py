@@ -62,7 +62,8 @@ class RuleBook:
         self._rules, self._acceptor = rules, acceptor
         self.end_mark, marks = acceptor.tag_count, [END_MARK, BEGIN_MARK]
         if isinstance(rules, ProjectedRules):
-            coarse = dict.fromkeys(coarse_names(tagset))
+            firsts = np.unique(rules.alphabet.coarse, return_index=True)[1]
+            coarse = np.array(coarse_names(tagset), object)[firsts]
             self._names = [*coarse, *marks, *tagset.names, *symbol_names(rules, tagset)]
             self.length, self.projection = rules.lengths(), rules.projections()
             self.cost, self.occurrences = rules.cost * COST_UNIT, rules.occurrences

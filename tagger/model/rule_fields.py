@@ -10,7 +10,6 @@ from tagchain.fst.weighted_rules import WeightedRules
 from ..core.tagset import Tagset
 from ..defaults import MAX_RULE_LENGTH
 from ..storage.section import Fields, Section, component
-from .rule_book import coarse_numbers
 
 _LARGEST_COST = 1e6
 _MOST_STEPS = 1 << 27
@@ -62,6 +61,7 @@ def rules_from_section(section: Section, tag_count: int) -> WeightedRules:
 def projected_to_fields(rules: ProjectedRules) -> Fields:
     alphabet, memory = rules.alphabet, rules.memory
     fields = {
+        "coarse": alphabet.coarse,
         "is_modifier": alphabet.is_modifier.astype(np.uint8),
         "symbol_tag": alphabet.tag,
         "symbol_class": alphabet.word_class,
@@ -84,7 +84,9 @@ def projected_to_fields(rules: ProjectedRules) -> Fields:
 
 def projected_from_section(section: Section, tagset: Tagset) -> ProjectedRules:
     section.kind(projected=1)
-    names, coarse = section.strings("class_names"), coarse_numbers(tagset)
+    names = section.strings("class_names")
+    coarse = section.indices("coarse", np.int32, len(tagset), len(tagset))
+    section.require(np.bincount(coarse).all(), "coarse")
     tags = section.indices("symbol_tag", np.int32, len(tagset))
     alphabet = Alphabet(
         coarse,

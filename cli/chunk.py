@@ -76,6 +76,7 @@ def chunk(
     from tagchain.chunking.grammar import copy_bundled
     from tagchain.chunking.inputs import chunk_files
     from tagchain.corpus.format import Source
+    from tagchain.corpus.writing import output_format as format_by_name
     from tagchain.corpus.writing import write
     from tagchain.files import STANDARD_STREAM, refuse_overwriting
 
@@ -94,8 +95,10 @@ def chunk(
     if explain:
         _explain(chunker, sentences, retag=model is not None)
         return
-    usual = format_of_name(output, OUTPUT_FORMATS) or ("easy" if format == "easy" else "inline")
-    write(sentences, output, output_format or usual)
+    named = output_format or format_of_name(output, OUTPUT_FORMATS)
+    write(
+        sentences, output, format_by_name(output, named, "easy" if format == "easy" else "inline")
+    )
 
 
 def _explain(chunker: "Chunker", sentences: Iterable["Sentence"], retag: bool) -> None:

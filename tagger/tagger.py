@@ -265,8 +265,11 @@ class Tagger(Pipeline):
         check_forms(forms := list(forms))
         return self.model.lexicon.knows(forms)
 
-    def rules_used(self, tag_sequences: Sequence[Sequence[str]]) -> RuleUse:
-        return rules_used(self.decoder, tag_sequences)
+    def rules_used(
+        self, tag_sequences: Sequence[Sequence[str]], words: Sequence[Sequence[str]] | None = None
+    ) -> RuleUse:
+        """Rules that name a word fire only if the `words` are given."""
+        return rules_used(self.decoder, tag_sequences, words)
 
     def chained_lengths(self, sentences: Iterable[Sequence[str]]) -> list[int]:
         """For a `strict` model, the length of rules that each sentence fell back to; else 1."""

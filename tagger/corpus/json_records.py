@@ -15,6 +15,7 @@ from .jsonl import encode_json, json_line, sentence_object
 from .limits import whole_text
 from .passages import Excerpt
 from .records import Record, Records, choose_text, gather_records
+from .registry import format_of_name
 
 SENTENCES_KEY = "sentences"
 
@@ -40,7 +41,7 @@ def read_records(pieces: Iterable[str], source: Source) -> Iterator[Records]:
         head += piece
     first_line = head.lstrip().split("\n", 1)[0].strip()
     by_line = first_line[:1] == "{" and (first_line[-1] == "}" or len(first_line) >= source.portion)
-    by_line = by_line or source.name.lower().removesuffix(".gz").endswith(("jsonl", "ndjson"))
+    by_line = by_line or (first_line[:1] != "[" and format_of_name(source.name) == "jsonl")
     records = (_by_line if by_line else _whole)(chain([head], pieces), source)
     return gather_records(_with_text_name(records, source), source)
 

@@ -16,7 +16,7 @@ from .prose import Gap, Prose
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'-]+ *[:=]).*?\n\1[ \t]*\r?\n", re.DOTALL
+    r"(---|\+\+\+)[ \t]*[\r\n]+(?=[\w\"'-]+ *[:=]).*?[\r\n]\1[ \t]*(?![^\r\n])", re.DOTALL
 )
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\]]*\])?")
 

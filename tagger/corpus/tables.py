@@ -21,7 +21,7 @@ from typing import Any, BinaryIO
 from ..defaults import MAX_LINE_CHARACTERS
 from ..errors import InputError
 from ..files import STANDARD_STREAM, line_groups
-from .dialect import is_structure
+from .dialect import is_structure, looks_like_tags
 from .extras import require
 from .format import Source
 from .jsonl import as_text
@@ -50,7 +50,8 @@ def holds_text(head: str, source: Source) -> bool:
     """Whether the start of a CSV or TSV file shows running text in a column."""
     if any(map(is_structure, head.split("\n", 3)[:3])):
         return False
-    rows = [cells for _, cells in _sample(head, settle_table(head, source))]
+    source = settle_table(head, source)
+    rows = [cells for _, cells in _sample(head, source)]
     columns = list(zip_longest(*rows, fillvalue=""))
     for at, titles in enumerate(rows[:_TITLE_ROWS]):
         names = [column_name(title) for title in titles]
@@ -62,9 +63,17 @@ def holds_text(head: str, source: Source) -> bool:
                 return not (are_words and has_tags)
             if name == "form" and are_words and (has_tags or not at):
                 return False
-    return any(map(holds_prose, (column[len(rows) > 1 :] for column in columns))) or any(
-        5 * sum(" " in cell.strip() for cell in column) > len(column) > 1 for column in columns[1:]
+    if any(holds_prose(column[len(rows) > 1 :]) for column in columns):
+        return True
+    if any(
+        5 * sum(" " in cell.strip() for cell in cells) > len(cells) > 1 for cells in columns[1:]
+    ):
+        return True
+    # As a vertical file, it would lose its second column to the new tags.
+    has_tags = (
+        looks_like_tags(cells) > 0.5 or 2 * len(set(cells)) < len(cells) for cells in columns[1:]
     )
+    return source.separator != "\t" and len(columns) > 1 and not any(has_tags)
 
 
 def names_text(head: str, source: Source) -> bool:
@@ -133,36 +142,36 @@ def _delimited_rows(pieces: Iterable[str], source: Source) -> Iterator[Row]:
 
 
 def read_xlsx(pieces: Iterable[str], source: Source) -> Iterator[Records]:
-    """Every sheet that has the text column. A formula gives the value that was last saved."""
+    """Every sheet that has a column of text. A formula gives the value that was last saved."""
     return gather_records(_workbook_records(source), source)
 
 
 def _workbook_records(source: Source) -> Iterator[Record]:
-    openpyxl, problems, found = require("openpyxl", "an .xlsx file"), [], False
+    openpyxl = require("openpyxl", "an .xlsx file")
     with _binary(source) as file, warnings.catch_warnings(action="ignore"):
         with _as_damaged(source, "an Excel workbook"):
             sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-        sheets = [sheet for sheet in sheets if next(_filled(_sheet_rows(sheet, source)), None)]
-        for sheet in sheets:
-            named = (
-                replace(source, name=f"{source.name}, sheet {sheet.title}")
-                if sheets[1:]
-                else source
-            )
-            records = _records(_sheet_rows(sheet, source), named)
-            try:
-                first = list(islice(records, 1))
-            except InputError as error:
-                problems.append(error)
+        ranks = {sheet: rank for sheet in sheets if (rank := _rank(sheet, source))}
+        chosen = [sheet for sheet, rank in ranks.items() if rank == max(ranks.values())]
+        for sheet in ranks:
+            name = f"{source.name}, sheet {sheet.title}" if len(ranks) > 1 else source.name
+            if sheet not in chosen:
+                _log.warning(f"{name} is left out: it shows no header over a column of text.")
                 continue
-            found = True
-            for record in chain(first, records):
-                fields = {"sheet": sheet.title} | record.fields if sheets[1:] else record.fields
+            for record in _records(_sheet_rows(sheet, source), replace(source, name=name)):
+                fields = {"sheet": sheet.title} | record.fields if chosen[1:] else record.fields
                 yield record._replace(fields=fields)
-    if problems and not found:
-        raise problems[0]
-    for problem in problems:
-        _log.warning(f"Left out: {problem}.")
+
+
+def _rank(sheet: Any, source: Source) -> tuple[bool, bool, bool] | None:
+    """How clearly it is a table of texts, and not a page of notes. None if it is empty."""
+    rows = [cells for _, cells in islice(_filled(_sheet_rows(sheet, source)), _SAMPLE_ROWS)]
+    if not rows:
+        return None
+    first, has_header = _table_start(rows, source)
+    has_prose = any(map(holds_prose, zip_longest(*rows[first + has_header :])))
+    is_named = _names_text(rows[first], source)
+    return is_named, is_named or has_prose, has_header
 
 
 def _sheet_rows(sheet: Any, source: Source) -> Iterator[Row]:

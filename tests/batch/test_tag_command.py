@@ -126,3 +126,9 @@ def test_conllu_is_not_written_under_another_format_s_name(model, tmp_path, name
 def test_a_blank_line_starts_a_paragraph(model):
     output = run("tag", "-m", model, input=f"{PROSE}\r\n \r\n{PROSE}\n{PROSE}").stdout
     assert re.findall(r"# newpar\n# sent_id = (\d+)", output) == ["1", "4"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_endless_white_space_is_refused(model, jobs):
+    result = run("tag", "-m", model, "-j", jobs, input="Il va" + " " * 20_000_000)
+    assert result.exit_code == 1 and "standard input, line 1" in result.stderr

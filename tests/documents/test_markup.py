@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harbour import run
+from harbour import harbour_tagger, run
 
 from tagchain.corpus import prose as gathering
 from tagchain.corpus.format import Source
@@ -80,7 +80,7 @@ def test_unknown_elements_are_fields_among_elements_and_inline_among_text(prose)
 def test_a_word_that_a_line_break_hyphenates_is_whole(word):
     broken = word.format('gouver-\n<lb break="no"/>nement'), word.format("A-<lb/>4")
     Path("a.xml").write_text(f"<TEI><p>Le {broken[0]} {broken[1]}</p></TEI>")
-    forms = next(read("a.xml")).forms
+    forms = next(read("a.xml", segmenter=harbour_tagger().segmenter)).forms
     assert forms[:2] == ["Le", "gouvernement"] and "".join(forms[2:]) == "A-4"
 
 
@@ -157,7 +157,7 @@ print("rien")
 """
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_markdown_leaves_out_code_and_links(prose, line_end):
     assert prose("a.md", MARKDOWN.replace("\n", line_end)) == [
         *("Le port", "Il dort sur le quai du quai & lit *.", "Un point", "Deux"),

@@ -108,13 +108,14 @@ def test_a_doubt_names_the_option(tag, refusal):
     [
         ("a.csv", "id,text\n1,Il dort.\n2,Oui, il dort.\n", "line 3: has 3 cells where 2"),
         ("a.csv", 'id,text\n1,Il dort.\n2,"Oui\n3,Non\n', "line 3: is not valid CSV"),
+        ("a.csv", "nom,lieu\nLéa,Brest\n", "with --text-column"),
         ("a.xlsx", "id,text\n", "is not an Excel workbook"),
         ("a.parquet", "id,text\n", "is not a Parquet file"),
         ("a.jsonl", '{"text": "Oui"}\n{"text": "Non"\n', "line 2: is not one JSON object"),
         ("a.jsonl", '{"text": "Oui"}\n{"text": ["Non"]}\n', "line 2: 'text' holds a list"),
         ("a.jsonl", '{"text": "\\ud800"}\n', "line 1: the text holds U+D800"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_fault_is_named_and_nothing_is_written(refusal, name, text, message):
     Path(name).write_text(text)
@@ -128,6 +129,7 @@ def test_a_workbook_keeps_its_sheets_and_its_types(tag):
         sheet.append(["id", "date", "note", "text"])
         sheet.append([7, datetime(2020, 5, 1), 1.5, "Il va"])
         sheet["A2"].number_format = "000"
+    book.create_sheet("Notes", 0).append(["Exported on a fine day."])
     book.save("a.xlsx")
     tag("a.xlsx", "-o", "out.xlsx")
     rows = list(openpyxl.load_workbook("out.xlsx").active.values)

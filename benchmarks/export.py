@@ -1,5 +1,6 @@
-"""The accuracy and size of an export: `python -m benchmarks.export MODEL TEST`."""
+"""The size, exactness and accuracy of an export: `python -m benchmarks.export MODEL TEST`."""
 
+import runpy
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,32 +10,38 @@ import pynini
 
 from tagchain import Tagger
 from tagchain.automata.export import export_model
-from tagchain.automata.spelling import nearest_symbol
-from tagchain.automata.symbols import read_symbols
-from tagchain.core.normalisation import normalise
-from tagchain.core.tag_columns import tags_of
-from tagchain.corpus.reading import read
+from tagchain.corpus.tagged import load_corpora
+from tagchain.evaluation.in_use.accuracy import evaluate
 
 
 def measure(model: str, test: str, folder: Path) -> None:
-    tagger = Tagger.load(model).using(exact=True)
-    kind = tagger.model.tagset.kind
-    gold = [list(zip(s.forms, tags_of(s, kind), strict=True)) for s in read(test)]
-    for failure_arcs in (True, False):
-        export_model(tagger, folder, failure_arcs=failure_arcs)
-        size = (folder / "rules.fst").stat().st_size
-        print(f"rules.fst{' with --failure-arcs' * failure_arcs}: {size / 1e6:.1f} MB")
+    whole = Tagger.load(model)
+    alone = whole.using(context=False, exact=True)
+    [gold], _ = load_corpora([test])
+    for name, tagger in (("the model", whole), ("--no-context --exact", alone)):
+        evaluation = evaluate(tagger, gold)
+        scores = {measure: evaluation.tally(measure).accuracy for measure in ("word", "upos")}
+        print(name, *(f"{measure} {score:.2%}" for measure, score in scores.items() if score))
 
+    for failure_arcs in (True, False):
+        size = sum(
+            (folder / name).stat().st_size
+            for name in export_model(whole, folder, failure_arcs=failure_arcs)
+        )
+        print(f"the export{' with --failure-arcs' * failure_arcs}: {size / 1e6:.0f} MB")
+
+    speller = runpy.run_path(str(folder / "sentence.py"))["SPELLER"]
     lexicon, rules = (pynini.Fst.read(str(folder / f"{name}.fst")) for name in ("lexicon", "rules"))
-    symbols, right = read_symbols(folder / "words.syms"), 0
-    for pairs in gold:
-        spelled = (str(nearest_symbol(symbols, word, normalise(word))) for word, _ in pairs)
-        sentence = pynini.accep(" ".join(spelled), token_type=lexicon.input_symbols())
-        best = pynini.shortestpath(sentence @ lexicon @ rules).project("output")
-        tags = map(unquote, best.string(rules.output_symbols()).split())
-        right += sum(found == tag for found, (_, tag) in zip(tags, pairs, strict=True))
-    print(f"tagger: {tagger.accuracy(gold):.1%}")
-    print(f"sentence ∘ lexicon ∘ rules: {right / sum(map(len, gold)):.1%}")
+    words, tags = lexicon.input_symbols().copy(), rules.output_symbols().copy()
+    for automaton in (lexicon, rules):  # or each composition would copy the tables
+        automaton.set_input_symbols(None).set_output_symbols(None)
+    same = 0
+    for pairs in alone.tag_sents(sentence.forms for sentence in gold.sentences):
+        spelled = " ".join(speller.symbol(word) for word, _ in pairs)
+        best = pynini.shortestpath(pynini.accep(spelled, token_type=words) @ lexicon @ rules)
+        found = map(unquote, best.project("output").string(tags).split())
+        same += list(found) == [tag for _, tag in pairs]
+    print(f"OpenFst gives the same tags on {same:,} of {len(gold.sentences):,} sentences")
 
 
 if __name__ == "__main__":

@@ -21,10 +21,12 @@ _TABLE = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
 @click.command(epilog=f"Comparisons are kept in {FOLDER}, as rule-length-*.json.")
 @click.argument("corpora", envvar="TAGCHAIN_CORPORA", type=_FOLDER)
 @click.option("--fresh", is_flag=True, help="Train again, as after a change to the tagger's code.")
-def main(corpora: Path, fresh: bool) -> None:
+@click.option("--only", multiple=True, metavar="NAME", help="Redo only this table or figure.")
+def main(corpora: Path, fresh: bool, only: tuple[str, ...]) -> None:
     """Measure every corpus and weighting, and rewrite the findings' tables and figures.
 
-    CORPORA, by default $TAGCHAIN_CORPORA, holds susanne, fr_sequoia, ar_padt and brown.
+    CORPORA, by default $TAGCHAIN_CORPORA, holds susanne, fr_sequoia, fr_gsd, en_ewt, ar_padt,
+    brown and silver/en.tsv.gz. A run that is stopped goes on from its last whole comparison.
     """
     logging.basicConfig(format="%(message)s")
     logging.getLogger("benchmarks").setLevel(logging.INFO)
@@ -33,12 +35,17 @@ def main(corpora: Path, fresh: bool) -> None:
             kept.unlink()
     subjects = [Subject(source, corpora) for source in SOURCES]
     page = DOCS / "findings.md"
-    text = _TABLE.sub(
-        lambda match: f"{match[1]}{markdown(TABLES[match[2]](subjects))}\n", page.read_text("utf-8")
-    )
+
+    def table(match: re.Match[str]) -> str:
+        if only and match[2] not in only:
+            return match[0]
+        return f"{match[1]}{markdown(TABLES[match[2]](subjects))}\n"
+
+    text = _TABLE.sub(table, page.read_text("utf-8"))
     with atomic_output(page) as file:
         file.write(text.encode())
-    Report("", charts(subjects)).save_figures(DOCS / "figures")
+    figures = [chart for chart in charts(subjects) if not only or chart.name in only]
+    Report("", figures).save_figures(DOCS / "figures")
 
 
 if __name__ == "__main__":

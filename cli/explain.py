@@ -67,7 +67,6 @@ def explain(
         keep_tags=keep_tags,
         dictionary=dictionary,
         constraint=constraint,
-        encoding=reading["encoding"],
     )
     sentences, source = _read(text, Source(**reading, needs_tags=keep_tags), tagger)
     explanations = []

@@ -96,7 +96,7 @@ def export(
         lattices=read_sentences(tagger, lattices, Source(**reading), expand) if lattices else None,
         expand=bool(expand),
         arpa=arpa,
-        encoding=reading["encoding"],
+        encoding="utf-8" if lattices else reading["encoding"],  # that of the main input
         inputs=[locate_model(model), *filter(None, [lattices])],
     )
     click.echo(

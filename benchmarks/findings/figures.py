@@ -6,10 +6,8 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.findings.grid import WEIGHTINGS, Subject
+from benchmarks.findings.grid import WITH_CONTEXT, WITHOUT_CONTEXT, Subject
 from tagchain.evaluation.reports.charts import COLOURS, GREY, Chart, plot_shares
-from tagchain.evaluation.reports.comparison_charts import plot_differences
-from tagchain.evaluation.statistics import Difference
 
 _LANGUAGES = ("English", "French", "Arabic")
 _LAST_P = 13
@@ -19,7 +17,6 @@ def charts(subjects: Sequence[Subject]) -> list[Chart]:
     return [
         Chart("rule-length", "", partial(_draw_overview, subjects), (10, 3.9)),
         Chart("rule-length-coverage", "", partial(_draw_coverage, subjects), (10, 3.2)),
-        Chart("rule-length-gains", "", partial(_draw_gains, subjects), (10, 5.2)),
     ]
 
 
@@ -38,35 +35,29 @@ def _draw_overview(subjects: Sequence[Subject], figure: Figure) -> None:
     left.set_ylabel("chains of two rules that are attested, δ(p+1, p)")
     left.legend(loc="lower right")
 
-    styles = {"learned": ("learned weights (default)", "black"), "counts": ("counts", "#999999")}
-    _plot_gains(right, subjects, "word", styles)
-    right.set_title("Tagging with them gains little or nothing")
-    right.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, borderaxespad=0)
+    _plot_gains(right, subjects)
 
 
-def _draw_gains(subjects: Sequence[Subject], figure: Figure) -> None:
-    styles = {name: (name, colour) for name, colour in zip(WEIGHTINGS, COLOURS, strict=False)}
-    left, right = figure.subplots(1, 2, sharey=True)
-    _plot_gains(left, subjects, "word", styles)
-    _plot_gains(right, subjects, "sentence", styles)
-    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-
-
-def _plot_gains(
-    axes: Axes, subjects: Sequence[Subject], measure: str, styles: dict[str, tuple[str, str]]
-) -> None:
-    for at, (weighting, (label, colour)) in enumerate(styles.items()):
-        offset = (at - (len(styles) - 1) / 2) / (len(styles) + 2)
-        gains = [
-            (row + offset, subject.comparison(weighting)["differences"][-1][measure])
-            for row, subject in enumerate(subjects)
-            if weighting in subject.source.weightings
-        ]
-        bars = [(y, Difference._make(map(gain.get, Difference._fields))) for y, gain in gains]
-        plot_differences(axes, bars, label=label, color=colour)
-    axes.set_yticks(range(len(subjects)), [subject.source.name for subject in subjects])
-    axes.set_ylim(len(subjects) - 0.5, -0.5)
-    axes.set_xlabel(f"{measure} accuracy, n = 12 less n = 3 (points, 95% interval)")
+def _plot_gains(axes: Axes, subjects: Sequence[Subject]) -> None:
+    series = {
+        "English, without context": (WITHOUT_CONTEXT[:3], COLOURS[0], "o-", 1.0),
+        "French, without context": (WITHOUT_CONTEXT[3:], COLOURS[1], "o", 1.0),
+        "with context": (WITH_CONTEXT, GREY, "s", 1.06),  # a little aside, so that bars do not meet
+    }
+    for label, (runs, colour, style, aside) in series.items():
+        summaries = [run.summary(subjects[0].folder) for run in runs]
+        words = [aside * (each["training_words"] + each["silver_words"]) for each in summaries]
+        gains = [each["differences"][-1]["word"] for each in summaries]
+        middle, low, high = ([100 * g[key] for g in gains] for key in ("difference", "low", "high"))
+        axes.plot(words, middle, style, color=colour, label=label, markersize=5)
+        axes.vlines(words, low, high, color=colour)
+    axes.axhline(0, color=GREY, linewidth=0.8, zorder=1)
+    axes.set(title="What long rules gain in tagging", xscale="log", xlabel="training words")
+    axes.set_xticks([50_000, 200_000, 500_000, 1_500_000])
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.minorticks_off()
+    axes.set_ylabel("n = 12 less n = 3 (points, 95% interval)")
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=3, fontsize="small")
 
 
 def _draw_coverage(subjects: Sequence[Subject], figure: Figure) -> None:

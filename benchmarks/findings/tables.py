@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from benchmarks.findings.grid import LENGTHS, Subject, Summary
+from benchmarks.findings.grid import COUNTED, WITH_CONTEXT, WITHOUT_CONTEXT, Run, Subject, Summary
 from tagchain.evaluation.in_definition.study import RuleStudy
 from tagchain.evaluation.number_formats import count, percent, points
 from tagchain.evaluation.reports.tables import MISSING
@@ -36,49 +36,51 @@ def definition(subjects: Sequence[Subject]) -> Rows:
         yield [name, *beside(ours, (f"*{_cell(value)}*" if value else None for value in printed))]
 
 
-def accuracy(subjects: Sequence[Subject]) -> Rows:
-    gains = "12 − 3, words", "12 − 3, sentences"
-    yield ["Corpus", "Weights", *(f"n = {n}" for n in LENGTHS), *gains]
-    for subject in subjects:
-        for at, weighting in enumerate(subject.source.weightings):
-            summary = subject.comparison(weighting)
-            scores = {
-                r["n"]: f"{100 * r['word_accuracy']:.2f} / {100 * r['sentence_accuracy']:.1f}"
-                for r in summary["results"]
-            }
-            longest = summary["differences"][-1]
+def without_context(subjects: Sequence[Subject]) -> Rows:
+    return _learned(WITHOUT_CONTEXT, subjects)
+
+
+def with_context(subjects: Sequence[Subject]) -> Rows:
+    return _learned(WITH_CONTEXT, subjects)
+
+
+def _learned(runs: Sequence[Run], subjects: Sequence[Subject]) -> Rows:
+    yield ["Corpus", "Training words", "n = 3", "n = 12", "Gain, in points", "Errors removed"]
+    for run in runs:
+        summary = run.summary(subjects[0].folder)
+        short, long = (result["word_accuracy"] for result in summary["results"])
+        words = count(summary["training_words"])
+        if run.silver:
+            words += f" and {count(summary['silver_words'])} silver"
+        gain = _gain(summary["differences"][-1]["word"])
+        yield [run.corpus, words, short, long, gain, f"{(long - short) / (1 - short):.1%}"]
+
+
+def projections(subjects: Sequence[Subject]) -> Rows:
+    rows = WITHOUT_CONTEXT[2].summary(subjects[0].folder)["results"][-1]["rules_by_projection"]
+    bands = {"1 and 2": (1, 2), "3": (3, 3), "4 and 5": (4, 5), "6 to 12": (6, 12)}
+    yield ["Projection", *(f"Length {band}" for band in bands)]
+    for name in dict.fromkeys(row["projection"] for row in rows):
+        own = [row for row in rows if row["projection"] == name]
+        used = (sum(r["used"] for r in own if a <= r["length"] <= b) for a, b in bands.values())
+        yield [name, *(count(number) if number else None for number in used)]
+
+
+def counted(subjects: Sequence[Subject]) -> Rows:
+    yield ["Corpus", "Weights", "n = 3", "n = 12", "Gain, in points", "Accepted", "Fell back"]
+    for corpus, arguments in COUNTED.items():
+        for weights in ("counts", "strict"):
+            summary = Run(corpus, f"{arguments} --weights {weights}").summary(subjects[0].folder)
+            results, strict = summary["results"], weights == "strict"
+            shares = (
+                " / ".join(f"{result[name]:.0%}" for result in results) if strict else ""
+                for name in ("strict_acceptance", "fallback_share")
+            )
             yield [
-                *("" if at else subject.source.name, weighting, *map(scores.get, LENGTHS)),
-                *(_gain(longest[measure]) for measure in ("word", "sentence")),
+                *("" if strict else corpus, weights),
+                *(result["word_accuracy"] for result in results),
+                *(_gain(summary["differences"][-1]["word"]), *shares),
             ]
-
-
-def protocol(subjects: Sequence[Subject]) -> Rows:
-    yield ["Corpus", "Held-out words", "Sentences", "Also in training", "Resampled"]
-    for subject in subjects:
-        held = subject.comparison("counts")["held_out"]
-        sizes = (count(held[name]) for name in ("words", "sentences", "also_in_training"))
-        yield [subject.source.name, *sizes, f"{held['units']} {held['resampled_as']}"]
-
-
-def long_rules(subjects: Sequence[Subject]) -> Rows:
-    shown = (3, 5, 8, 12)
-    yield ["Corpus", *(f"Length {length}" for length in shown)]
-    for subject in subjects:
-        rows = subject.comparison("learned")["results"][-1]["rules"]
-        kinds = "attested", "weighted", "used"
-        cells = (" / ".join(count(rows[length - 1][kind]) for kind in kinds) for length in shown)
-        yield [subject.source.name, *cells]
-
-
-def strict(subjects: Sequence[Subject]) -> Rows:
-    yield ["Corpus", *(f"n = {n}" for n in LENGTHS)]
-    for subject in subjects:
-        cells = {
-            r["n"]: f"{r['strict_acceptance']:.0%} / {r['fallback_share']:.0%}"
-            for r in subject.comparison("strict")["results"]
-        }
-        yield [subject.source.name, *map(cells.get, LENGTHS)]
 
 
 def coverage(subjects: Sequence[Subject]) -> Rows:
@@ -90,7 +92,10 @@ def coverage(subjects: Sequence[Subject]) -> Rows:
             yield [subject.source.name if study is subject.study else "", name, first, peak, *rest]
 
 
-TABLES = {t.__name__: t for t in (definition, coverage, protocol, accuracy, long_rules, strict)}
+TABLES = {
+    table.__name__: table
+    for table in (without_context, projections, with_context, counted, definition, coverage)
+}
 
 
 def markdown(rows: Rows) -> str:

@@ -50,6 +50,7 @@ class Trial(NamedTuple):
     training_seconds: float
     tagging_seconds: float
     chained_lengths: Counter[int]  # for strict weights, the sentences tagged at each length
+    silver_words: int
 
 
 def warm_up(fold: Fold, settings: Settings) -> None:
@@ -84,6 +85,7 @@ def run_trial(
         training_seconds,
         min(timings),
         Counter(tagger.chained_lengths(forms) if settings.weights == "strict" else ()),
+        sum(origin.size for origin in tagger.model.origins if origin.role.startswith("silver")),
     )
 
 

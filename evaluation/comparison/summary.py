@@ -11,7 +11,9 @@ def summarise_comparison(comparison: Comparison) -> dict[str, Any]:
     split, settings = comparison.split, comparison.settings
     return {
         "settings": {name: value for name, value in vars(settings).items() if name != "n"},
+        "training_words": sum(map(len, split.folds[0].train)),
         "silver": comparison.silver,
+        "silver_words": comparison.results[0].trials[0][0].silver_words,
         "seeds": len(comparison.results[0].trials),
         "folds": len(split.folds),
         "held_out": {

@@ -4,12 +4,13 @@ A word is looked up as it is, then in its other cases, then by its class in the 
 dictionary, and last by its shape and ending. Every form here is normalised.
 """
 
+from collections.abc import Iterator
 from itertools import groupby, islice
 from urllib.parse import quote
 
 UNKNOWN = "<unk>"
 
-_LONGEST_ENDING, _LONGEST_COUNTED_ENDING = 4, 5
+_LONGEST_ENDING = 5
 _SHAPE_RUNS = 6
 
 
@@ -28,7 +29,7 @@ def listed_class(form: str, group: int) -> str:
     return f"<unk:listed:{case_of(form)}:{group}>"
 
 
-def unknown_classes(form: str) -> list[str]:
+def unknown_classes(form: str) -> Iterator[str]:
     """The classes that may stand for a form that is nowhere listed, the most telling first."""
     shapes = [case_of(form)]
     if not form.isalpha():
@@ -38,15 +39,20 @@ def unknown_classes(form: str) -> list[str]:
             shapes = ["-"]
         runs = islice(groupby(map(_kind_of, form)), _SHAPE_RUNS)
         shapes.insert(0, "=" + _escaped("".join(kind for kind, _ in runs)))
-    sizes = range(min(_LONGEST_ENDING, len(form) - 1), 0, -1)
-    endings = [f":{ending}" for size in sizes if (ending := form[-size:].lower()).isalpha()]
-    return [*(f"<unk:{shape}{ending}>" for shape in shapes for ending in (*endings, "")), UNKNOWN]
+    for shape in shapes:
+        ending = form[1:][-_LONGEST_ENDING:].lower()
+        while ending:
+            if ending.isalpha():
+                yield f"<unk:{shape}:{ending}>"
+            ending = ending[1:]
+        yield f"<unk:{shape}>"
+    yield UNKNOWN
 
 
 def counted_classes(form: str) -> list[str]:
     """The same for the lexicon of counts, which guesses from the first letter and the ending."""
     case = "X" if form[:1].isupper() else "x"
-    sizes = range(min(_LONGEST_COUNTED_ENDING, len(form)), -1, -1)
+    sizes = range(min(_LONGEST_ENDING, len(form)), -1, -1)
     return [*(f"<unk:{case}:{_escaped(form[len(form) - size :])}>" for size in sizes), UNKNOWN]
 
 

@@ -104,6 +104,14 @@ class TableLexicon:
 
     def entries_of(self, forms: Sequence[str]) -> Ints:
         """The entry that stands for each form."""
+        # The rules ask again for the forms that have just been scored.
+        asked, entries = self._latest[0]
+        if asked != forms:
+            entries = self._look_up(forms)
+            self._latest[0] = list(forms), entries
+        return entries
+
+    def _look_up(self, forms: Sequence[str]) -> Ints:
         known, classes = self._form_entries, self._class_entries
         plain = list(map(normalise, forms))
         entries = [known.get(form, -1) for form in plain]
@@ -150,6 +158,11 @@ class TableLexicon:
         places, arcs = ranges_of(lattices.first_arc, rivals)
         lattices.cost[arcs] += costs[name_of_rival[places]]
         return lattices
+
+    @cached_property
+    def _latest(self) -> list[tuple[Sequence[str], Ints]]:
+        """One item, which a thread replaces whole."""
+        return [([], np.empty(0, np.int32))]
 
     @cached_property
     def _form_entries(self) -> dict[str, int]:

@@ -27,7 +27,7 @@ from .table import COST_UNIT, Rows, TableLexicon
 _FORMS_AT_ONCE = 20_000
 _RARE = 3
 """Unknown words are like those that training meets at most this often."""
-_FEWEST_MEMBERS, _MOST_MEMBERS, _MOST_LISTED_MEMBERS = 6, 200, 6
+_FEWEST_MEMBERS, _MOST_MEMBERS, _MOST_LISTED_MEMBERS = 4, 400, 6
 _LONG_FORM = 10
 _SAMPLE_MARGIN = 2.0
 """Samples keep more tags than a row does, since a class's mean brings their rivals closer."""
@@ -109,8 +109,11 @@ def _usual_cases(form: str, count: int) -> Iterator[str]:
 
 
 def _unknown_members(counts: Mapping[str, int], known: set[str]) -> dict[str, list[str]]:
-    """For each class, rare training forms, each with a letter changed to make it unknown."""
-    rare = sorted(form for form, count in counts.items() if count <= _RARE) or sorted(counts)
+    """For each class, rare training forms, as they are and with a letter changed to be unknown."""
+    in_any_case: Counter[str] = Counter()
+    for form, count in counts.items():
+        in_any_case[form.lower()] += count
+    rare = sorted(form for form in counts if in_any_case[form.lower()] <= _RARE) or sorted(counts)
     random, initials = Random(0), defaultdict(list)
     random.shuffle(rare)
     for form in rare:
@@ -122,9 +125,10 @@ def _unknown_members(counts: Mapping[str, int], known: set[str]) -> dict[str, li
         changed = form[:at] + random.choice(like or form[at]) + form[at + 1 :]
         if changed in known:
             changed = form[:2] + form[1:2] * 2 + form[2:] if len(form) > 1 else form * 3
-        for name in unknown_classes(changed):
-            if len(members[name]) < _MOST_MEMBERS:
-                members[name].append(changed)
+        for member in (form, changed):
+            for name in unknown_classes(member):
+                if len(members[name]) < _MOST_MEMBERS:
+                    members[name].append(member)
     return {
         name: forms
         for name, forms in sorted(members.items())

@@ -39,6 +39,8 @@ class Recipe(NamedTuple):
             passes=min(self.passes, 10),
             averaged_passes=min(self.averaged_passes, 5),
             silver_passes=min(self.silver_passes, 3),
+            dropout=0.3,
+            lexicon_share=0.1,
         )
 
 
@@ -52,8 +54,6 @@ class ProjectionRecipe(NamedTuple):
     most_costs: int = 8_000_000  # while they are learned
     most_rules: int = 400_000
     smallest_cost: float = 0.02
-    rate: float = 0.08
-    decay: float = 0.7  # the rate of a rule of length k is scaled by this to the k - 2
-    dropout: float = 0.25
-    skip: bool = True
-    kinds: tuple = (0, 1, 2)
+    rate: float = 0.12
+    decay: float = 0.55  # the rate of a rule of length k is scaled by this to the k - 2
+    dropout: float = 0.3

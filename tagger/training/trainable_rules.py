@@ -78,7 +78,7 @@ class TrainableProjectedRules:
         coarse = coarse_numbers(gold.tagset)
         count = int(coarse.max()) + 1
         modifiers = find_modifiers(np.insert(coarse[tags], starts, count), count)
-        alphabet = Alphabet(coarse, modifiers & recipe.skip, *pairs)
+        alphabet = Alphabet(coarse, modifiers, *pairs)
         self.symbols = alphabet.symbols(len(self._class_names))
         symbols = self.symbols[self.classes_of(forms)[words], tags]
         labels = np.insert(symbols, starts, alphabet.size + 1)
@@ -90,11 +90,7 @@ class TrainableProjectedRules:
 
         histories: dict[History, int] = {}
         by_state = [
-            [
-                histories.setdefault(history, len(histories))
-                for history in found
-                if history[0] in recipe.kinds[:]
-            ]
+            [histories.setdefault(history, len(histories)) for history in found]
             for found in histories_of(memory, alphabet, settings.n)
         ]
         first_remembered = offsets_of(list(map(len, by_state)))

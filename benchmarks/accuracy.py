@@ -1,6 +1,6 @@
 """The tables of docs/accuracy.md, from the corpora in TAGCHAIN_CORPORA.
 
-python -m benchmarks.accuracy [gold_words] [raw_text] [more_data] [bundled]
+python -m benchmarks.accuracy [gold_words] [raw_text] [more_data] [bundled] [adapted]
 """
 
 import os
@@ -8,6 +8,7 @@ import sys
 from functools import cache
 from pathlib import Path
 from statistics import mean
+from time import process_time
 
 from tagchain import Tagger
 from tagchain.core.sentence import Sentence
@@ -17,10 +18,10 @@ from tagchain.evaluation.in_use.raw_text import score_raw
 from tagchain.model.settings import Settings
 from tagchain.progress import silent
 from tagchain.tagging.decoder import Decoder
+from tagchain.training.recipe import Recipe
 from tagchain.training.sources import Sources
 from tagchain.training.trainer import train_model
 
-SEEDS = (0, 1, 2)
 TASKS = [
     *(("fr_sequoia", "upos"), ("fr_sequoia", "upos+feats"), ("en_ewt", "upos")),
     *(("en_ewt", "xpos"), ("fr_gsd", "upos"), ("ar_padt", "upos")),
@@ -36,14 +37,21 @@ def load(name, split):
     return load_corpora([find(name, split)])[0][0]
 
 
-def train(names, tagset, lexicon=None, **settings):
-    corpora = [load(name, "train") for name in names]
-    sources = Sources(lexicons=[lexicon] if lexicon else [])
-    return Tagger(Decoder(train_model(corpora, tagset, Settings(**settings), sources, silent)))
+def text_of(language):
+    return tuple(sorted(Path(os.environ["TAGCHAIN_CORPORA"], f"raw_{language}").glob("*.gz")))
 
 
-def accuracies(tagger, name, *measures):
-    evaluation = evaluate(tagger, load(name, "test"))
+@cache
+def train(names, tagset, lexicons=(), texts=()):
+    """The tagger without context is left out, since nothing here uses it."""
+    corpora = [load(name, "train") for name in names.split()]
+    sources = Sources(None, lexicons, texts)
+    model = train_model(corpora, tagset, Settings(), sources, silent, Recipe(finite_state=False))
+    return Tagger(Decoder(model))
+
+
+def accuracies(tagger, name, *measures, split="test"):
+    evaluation = evaluate(tagger, load(name, split))
     return [evaluation.tally(measure).accuracy for measure in measures]
 
 
@@ -57,16 +65,11 @@ def header(*cells):
 
 
 def gold_words():
-    header("Corpus", "Tags", "Words", "Sentences", "Unknown words", "Words at n=3", "Beam changes")
+    header("Corpus", "Tags", "Words", "Sentences", "Unknown words", "Beam changes")
     for name, tagset in TASKS:
-        long, short = [], []
-        for seed in SEEDS:
-            tagger = train([name], tagset, seed=seed)
-            scores = accuracies(tagger, name, "word", "sentence", "unknown")
-            long.append([*scores, beam_changes(tagger, name)])
-            short += accuracies(train([name], tagset, seed=seed, n=3), name, "word")
-        *scores, changes = map(mean, zip(*long, strict=True))
-        row(name, tagset.upper(), *scores, mean(short), f"{100 * changes:.3f}")
+        tagger = train(name, tagset)
+        scores = accuracies(tagger, name, "word", "sentence", "unknown")
+        row(name, tagset.upper(), *scores, f"{100 * beam_changes(tagger, name):.3f}")
 
 
 def beam_changes(tagger, name):
@@ -78,7 +81,7 @@ def beam_changes(tagger, name):
 def raw_text():
     header("Corpus", "Tokens", "Words", "Sentences", "UPOS", "Lemmas, gold words", "*des*", "*du*")
     for name in ("fr_sequoia", "en_ewt"):
-        tagger = train([name], "upos")
+        tagger = train(name, "upos")
         scores = score_raw(tagger, load(name, "test"))
         f1 = [scores[key].as_dict()["f1"] for key in ("tokens", "words", "sentences", "upos")]
         splits = [split_right(tagger, name, token) for token in ("des", "du")]
@@ -100,15 +103,18 @@ def split_right(tagger, name, form):
 
 
 def more_data():
-    header("Trained on", "UPOS model", "UPOS+FEATS model", "Its UPOS on fr_gsd")
-    for title, names, lexicon in (
-        ("fr_sequoia", ["fr_sequoia"], None),
-        ("with Lefff", ["fr_sequoia"], find("lefff", "lefff")),
-        ("with fr_gsd, which has UPOS only", ["fr_sequoia", "fr_gsd"], None),
+    header("Added to `train`", "fr_sequoia", "en_ewt")
+    lexicons = (find("lefff", "lefff"),), (find("en_lexicons", "agid.tsv"),)
+    for title, option, sources in (
+        ("Nothing", None, (None, None)),
+        ("`--lexicon`: Lefff, or AGID", "lexicons", lexicons),
+        ("`--text`: 12 million words", "texts", (text_of("fr"), text_of("en"))),
     ):
-        coarse, fine = (train(names, tagset, lexicon) for tagset in ("upos", "upos+feats"))
-        scores = [accuracies(tagger, "fr_sequoia", "word")[0] for tagger in (coarse, fine)]
-        row(title, *scores, *accuracies(fine, "fr_gsd", "upos"))
+        pairs = zip(("fr_sequoia", "en_ewt"), sources, strict=True)
+        taggers = (
+            (name, train(name, "upos", **({option: own} if own else {}))) for name, own in pairs
+        )
+        row(title, *(accuracies(tagger, name, "word")[0] for name, tagger in taggers))
 
 
 def bundled():
@@ -128,10 +134,28 @@ def bundled():
             raw,
             split_right(tagger, name, "des"),
         )
+    header("Model", "Corpus of another genre", "UPOS")
+    for model, name in ("en", "en_lines"), ("en", "en_tweebank"), ("fr", "fr_alts"):
+        row(f"`{model}`", name, *accuracies(Tagger.load(model), name, "upos", split="dev"))
+
+
+def adapted():
+    header("Model", "Adapted on", "Its `dev`", "Treebank", "Its `test`", "Seconds")
+    for model, name, home in ("en", "en_tweebank", "en_ewt"), ("fr", "fr_alts", "fr_sequoia"):
+        tagger, corrections, started = Tagger.load(model), load(name, "train"), process_time()
+        tagger = tagger.adapted(corrections.sentences[:200])
+        seconds = f"{process_time() - started:.0f}"
+        gained, kept = (
+            accuracies(tagger, name, "upos", split="dev"),
+            accuracies(tagger, home, "upos"),
+        )
+        row(f"`{model}`", name, *gained, home, *kept, seconds)
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (gold_words, raw_text, more_data, bundled)}
+    tables = {
+        table.__name__: table for table in (gold_words, raw_text, more_data, bundled, adapted)
+    }
     if "TAGCHAIN_CORPORA" not in os.environ or not tables.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     for chosen in sys.argv[1:] or tables:

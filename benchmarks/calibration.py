@@ -57,7 +57,7 @@ def main() -> None:
 
     header("Corpus", "Model", "Accuracy", "Mean confidence", "Word ECE", "Sentence ECE")
     for corpus, tagset in TRAINED:
-        row(corpus, tagset, *measure(train([corpus], tagset), load(corpus, split).sentences))
+        row(corpus, tagset, *measure(train(corpus, tagset), load(corpus, split).sentences))
     # The bundled models may have been trained on the development splits.
     for corpus, name in BUNDLED if split == "test" else ():
         row(corpus, f"bundled {name}", *measure(Tagger.load(name), load(corpus, split).sentences))

@@ -45,6 +45,7 @@ class Language(NamedTuple):
     recipe: Recipe
 
 
+CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
 # Fewer weights keep a model small and quick to load. Each scale calibrates it best on `dev`.
 RECIPE = Recipe(smallest_weight=0.08, most_weights=2_200_000, scale_slope=0.0)
 LANGUAGES = {
@@ -95,7 +96,7 @@ class Build(NamedTuple):
         return path
 
     def silver(self, words: int) -> list[Silver]:
-        """Our teacher's text, and any that the folder has from the same encoder, with UPOS alone."""
+        """Our teacher's text, and any that the folder has from the same encoder, in UPOS."""
         path, teacher = self.cache / f"silver-{words}.conllu.gz", self.language.teacher
         if not path.exists():
             from tagchain.teaching.teach import teach
@@ -137,7 +138,7 @@ class Build(NamedTuple):
 @click.option(
     "--cache",
     type=click.Path(file_okay=False, path_type=Path),
-    default=platformdirs.user_cache_path("tagchain") / "bundled",
+    default=CACHE,
 )
 @click.option("--words", default=4_000_000, help="How many words each teacher labels.")
 def main(names: tuple[str, ...], corpora: Path, cache: Path, words: int) -> None:

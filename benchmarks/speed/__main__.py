@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import command_rows, library_rows, report
+from benchmarks.speed import command_rows, library_rows, release_rows, report
 from benchmarks.speed.bench import ENGLISH, Bench, log
 from benchmarks.speed.figure import draw
 from benchmarks.speed.processes import keep_children_to_one_thread
@@ -15,7 +15,8 @@ from benchmarks.speed.processes import keep_children_to_one_thread
 ROWS = {
     row.__name__: row
     for row in (
-        *(library_rows.table, library_rows.upos, library_rows.feats),
+        *(library_rows.table, library_rows.teacher, library_rows.udpipe),
+        *(library_rows.upos, library_rows.feats, release_rows.release),
         *(library_rows.training, library_rows.brown),
         *(command_rows.raw, command_rows.jobs, command_rows.start, command_rows.memory),
     )

@@ -12,7 +12,16 @@ from benchmarks.speed import measurements
 from benchmarks.speed.cache import cached_training
 from benchmarks.speed.measurements import Tagging, Training
 from benchmarks.speed.processes import in_fresh_process, median_runs
-from benchmarks.speed.systems import CRFSUITE, NLTK, UDPIPE, UDPIPE_PIPELINE, System
+from benchmarks.speed.systems import (
+    CRFSUITE,
+    NLTK,
+    PRETRAINED,
+    SPACY,
+    TEACHER,
+    UDPIPE,
+    UDPIPE_PIPELINE,
+    System,
+)
 from benchmarks.speed.texts import Data
 
 log = logging.getLogger("benchmarks")
@@ -37,8 +46,14 @@ TEXTS = {
 # No target compares against these trainings' times, so an earlier run's will do.
 CACHED = ((UDPIPE, ENGLISH), (UDPIPE_PIPELINE, ENGLISH), (NLTK, ENGLISH), (CRFSUITE, FRENCH))
 # The whole text would take minutes for these, so they tag its first words.
-PREFIXED = ((UDPIPE, ENGLISH), (CRFSUITE, FRENCH))
 PREFIX_WORDS = 200_000
+PREFIXED = {
+    (UDPIPE.name, ENGLISH): PREFIX_WORDS,
+    (NLTK.name, ENGLISH): PREFIX_WORDS,
+    (CRFSUITE.name, FRENCH): PREFIX_WORDS,
+    (SPACY.name, ENGLISH): PREFIX_WORDS // 2,
+    (TEACHER.name, ENGLISH): PREFIX_WORDS // 20,
+}
 
 
 class Result(NamedTuple):
@@ -47,7 +62,7 @@ class Result(NamedTuple):
     text: str
     accuracy: float
     model_bytes: int
-    training: Training
+    training: Training | None
     tagging: Tagging
 
 
@@ -58,13 +73,13 @@ class Bench:
     limit: int | None = None
     results: dict[tuple[str, Task, str], Result] = field(default_factory=dict)
     systems: dict[str, System] = field(default_factory=dict)
-    _models: dict[tuple[str, Task], tuple[Path, Training]] = field(default_factory=dict)
+    _models: dict[tuple[str, Task], tuple[Path, Training | None]] = field(default_factory=dict)
 
     def data(self, *names: str, tagset: str | None = None, limit: int | None = None) -> Data:
         paths = tuple(self.corpora / name for name in names)
         return Data(paths, tagset, min(filter(None, (limit, self.limit)), default=None))
 
-    def trained(self, system: System, task: Task) -> tuple[Path, Training]:
+    def trained(self, system: System, task: Task) -> tuple[Path, Training | None]:
         if (system.name, task) not in self._models:
             self.systems[system.name] = system
             self._models[system.name, task] = self._train(system, task)
@@ -77,11 +92,14 @@ class Bench:
         runs = median_runs([self._tagging(s, task, text) for s in due], attrgetter("seconds"))
         for system, accuracy, tagging in zip(due, accuracies, runs, strict=True):
             model, training = self.trained(system, task)
-            result = Result(system, task, text, accuracy, model.stat().st_size, training, tagging)
+            size = sum(f.stat().st_size for f in (model, *model.rglob("*")) if f.is_file())
+            result = Result(system, task, text, accuracy, size, training, tagging)
             self.results[system.name, task, text] = result
         return [self.results[system.name, task, text] for system in systems]
 
-    def _train(self, system: System, task: Task) -> tuple[Path, Training]:
+    def _train(self, system: System, task: Task) -> tuple[Path, Training | None]:
+        if system in PRETRAINED:
+            return in_fresh_process(measurements.locate, system), None
         data = self.data(f"{task.corpus}/train.conllu.gz", tagset=task.tagset)
         whole = system == UDPIPE_PIPELINE
         timed = measurements.time_pipeline_training if whole else measurements.time_training
@@ -96,7 +114,7 @@ class Bench:
         return model, train(model)
 
     def _tagging(self, system: System, task: Task, text: str) -> Callable[[], Tagging]:
-        words = self.data(*TEXTS[text], limit=PREFIX_WORDS if (system, task) in PREFIXED else None)
+        words = self.data(*TEXTS[text], limit=PREFIXED.get((system.name, task)))
         model = self.trained(system, task)[0]
         return partial(in_fresh_process, measurements.time_tagging, system, model, words)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.speed.bench import Result
-from benchmarks.speed.systems import TAGCHAIN
 
 
 def draw(results: Sequence[Result], path: Path) -> None:
@@ -13,14 +12,14 @@ def draw(results: Sequence[Result], path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogLocator, NullFormatter
 
-    figure = Figure(figsize=(6.8, 4), layout="constrained")
+    figure = Figure(figsize=(7.6, 4.4), layout="constrained")
     axes = figure.subplots()
     for result in results:
-        ours = result.system == TAGCHAIN
+        ours = result.system.distribution == "tagchain"
         point = result.tagging.words_per_second, 100 * result.accuracy
         axes.scatter(*point, s=90 if ours else 45, color="#0072b2" if ours else "#666666", zorder=2)
         axes.annotate(
-            result.system.name,
+            result.system.name.replace("`", ""),
             point,
             xytext=(0, 9),
             textcoords="offset points",
@@ -32,7 +31,7 @@ def draw(results: Sequence[Result], path: Path) -> None:
         xlabel=f"Words a second on {results[0].text}, one core (logarithmic)",
         ylabel=f"Accuracy on {results[0].task} (%)",
     )
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    axes.xaxis.set_major_locator(LogLocator(subs=(1,)))
     axes.xaxis.set(major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
     axes.margins(0.14)
     axes.grid(alpha=0.25)

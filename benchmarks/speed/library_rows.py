@@ -5,21 +5,45 @@ from collections.abc import Iterator
 from benchmarks.speed.bench import ENGLISH, FRENCH, TEXTS, Bench, Task
 from benchmarks.speed.measurements import time_training
 from benchmarks.speed.processes import in_fresh_process
-from benchmarks.speed.systems import CRFSUITE, NLTK, RUSTLING, TAGCHAIN, UDPIPE, System
+from benchmarks.speed.systems import (
+    BUNDLED,
+    CRFSUITE,
+    FINITE_STATE,
+    NLTK,
+    RUSTLING,
+    SPACY,
+    TAGCHAIN,
+    TEACHER,
+    UDPIPE,
+    System,
+)
 from benchmarks.speed.targets import Target
 
 
 def table(bench: Bench) -> Iterator[Target]:
-    """Every system on en_ewt UPOS, and the figure."""
-    bench.measured((TAGCHAIN, CRFSUITE, RUSTLING, NLTK, UDPIPE), ENGLISH)
+    """The quickly trained systems on en_ewt UPOS, and the figure."""
+    bench.measured((BUNDLED, TAGCHAIN, FINITE_STATE, CRFSUITE, RUSTLING, NLTK, SPACY), ENGLISH)
+    yield from ()
+
+
+def teacher(bench: Bench) -> Iterator[Target]:
+    """The transformer that taught `en`, added to the table."""
+    bench.measured((TEACHER,), ENGLISH)
+    yield from ()
+
+
+def udpipe(bench: Bench) -> Iterator[Target]:
+    """UDPipe 1, added to the table."""
+    bench.measured((UDPIPE,), ENGLISH)
     yield from ()
 
 
 def upos(bench: Bench) -> Iterator[Target]:
     """`tag_sents` on en_ewt UPOS."""
-    bench.measured((TAGCHAIN, CRFSUITE, RUSTLING), ENGLISH)
+    bench.measured((TAGCHAIN, FINITE_STATE, CRFSUITE, RUSTLING), ENGLISH)
     yield _faster_than(bench, CRFSUITE, ENGLISH, "Brown", 6)
     yield _faster_than(bench, RUSTLING, ENGLISH, "Brown", 2)
+    yield _faster_than(bench, RUSTLING, ENGLISH, "Brown", 5, FINITE_STATE)
 
 
 def feats(bench: Bench) -> Iterator[Target]:
@@ -52,8 +76,10 @@ def brown(bench: Bench) -> Iterator[Target]:
     yield Target("Training memory, Brown", gigabytes, "under", 3, f"{whole.words:,} words", " GB")
 
 
-def _faster_than(bench: Bench, peer: System, task: Task, text: str, bound: float) -> Target:
-    results = bench.measured((TAGCHAIN, peer), task, text)
+def _faster_than(
+    bench: Bench, peer: System, task: Task, text: str, bound: float, system: System = TAGCHAIN
+) -> Target:
+    results = bench.measured((system, peer), task, text)
     ours, theirs = (result.tagging.words_per_second for result in results)
-    what = f"`tag_sents` speed, {task}, on {text}, to {peer.name}'s"
+    what = f"`tag_sents` speed of {system.name}, {task}, on {text}, to {peer.name}'s"
     return Target(what, ours / theirs, "at least", bound, f"{ours:,.0f} and {theirs:,.0f} words/s")

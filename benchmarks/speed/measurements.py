@@ -31,6 +31,10 @@ class Tagging(NamedTuple):
         return self.words / self.seconds
 
 
+def locate(system: System) -> Path:
+    return system.adapter().locate()
+
+
 def time_training(system: System, data: Data, model: Path) -> Training:
     """From sentences in memory to a saved model, features included."""
     adapter, sentences = system.adapter(), data.tagged()
@@ -61,7 +65,10 @@ def accuracy(system: System, model: Path, data: Data) -> float:
     gold = data.tagged()
     tagged = system.adapter().load(model)([[word for word, _ in sentence] for sentence in gold])
     pairs = zip(chain.from_iterable(tagged), chain.from_iterable(gold), strict=True)
-    right = [guess in (tag, (word, tag)) for guess, (word, tag) in pairs]
+    found = ((guess if isinstance(guess, str) else guess[1], tag) for guess, (_, tag) in pairs)
+    right = [
+        tag == (guess.split("|")[0] if data.tagset == "upos" else guess) for guess, tag in found
+    ]
     return sum(right) / len(right)
 
 

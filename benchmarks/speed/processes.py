@@ -18,8 +18,8 @@ from typing import NamedTuple, TypeVar
 Result = TypeVar("Result")
 
 TAGCHAIN_COMMAND = Path(sys.executable).with_name("tagchain")
-ROUNDS = 7
-SECONDS_FOR_ROUNDS = 45
+ROUNDS = 5
+SECONDS_FOR_ROUNDS = 20
 
 
 class Cost(NamedTuple):

@@ -18,7 +18,7 @@ Each system runs in its own process, on one thread. Accuracy is on the treebank'
 with gold words. Speed is one batch call on a freshly loaded model, strings in and strings out.
 Start-up is the import, loading the model and one sentence. Peak memory is the tagging process's,
 with its input and output lists. Times are CPU time, except for `--jobs` and the one sentence, which
-go by the clock. The systems tag in turn, seven times or for 45 seconds each, and the median run is
+go by the clock. The systems tag in turn, five times or for 20 seconds each, and the median run is
 shown. † marks a training time kept with the cached model, which may come from an earlier run."""
 
 _RESULT_HEADINGS = (
@@ -55,7 +55,8 @@ def as_json(
             | {
                 "system": result.system.name,
                 "task": result.task._asdict(),
-                "training": result.training._asdict() | {"cached": _is_cached(result)},
+                "training": result.training
+                and result.training._asdict() | {"cached": _is_cached(result)},
                 "tagging": result.tagging._asdict()
                 | {"words_per_second": result.tagging.words_per_second},
             }
@@ -84,7 +85,7 @@ def _result_row(result: Result) -> Sequence[str]:
         f"{round(result.tagging.words_per_second, -2):,.0f}",
         f"{result.tagging.words:,}",
         f"{result.tagging.start_up_seconds:.2f} s",
-        f"{result.training.seconds:.1f} s" + " †" * _is_cached(result),
+        f"{result.training.seconds:.1f} s" + " †" * _is_cached(result) if result.training else "",
         f"{result.model_bytes / 1e6:.1f} MB",
         f"{result.tagging.peak_bytes / 1e6:.0f} MB",
     )

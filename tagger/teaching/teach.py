@@ -99,13 +99,13 @@ def teach(
     for number, (part, path) in enumerate(zip(parts, paths, strict=True)):
         progress("Labelling", number, len(parts))
         if not path.exists():
-            write(_numbered(_labelled(teacher, part), number + 1), path, "conllu")
+            write(_numbered(labelled(teacher, part), number + 1), path, "conllu")
     with data_output(output) as file:
         name = Path(settings.teacher).name if Path(settings.teacher).is_dir() else settings.teacher
         file.write(f"{LABELLED_BY}{name}\n".encode())
         for path in paths:
-            with path.open("rb") as labelled:
-                shutil.copyfileobj(labelled, file)
+            with path.open("rb") as part_file:
+                shutil.copyfileobj(part_file, file)
     return score
 
 
@@ -138,7 +138,7 @@ def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScor
     tagset, labeller = teacher.tagset, Labeller(teacher.tagset.kind)
     gold = labeller.label(held_out)
     started = time.process_time()
-    found = _labelled(teacher, list(map(tokens_of, gold)))
+    found = labelled(teacher, list(map(tokens_of, gold)))
     seconds = time.process_time() - started
     coarse = [Label(tag._replace(xpos="_", feats="_"), False) for tag, _ in labeller.labels]
     views = labeller.labels if tagset.kind in ("plain", "xpos") else coarse, labeller.labels
@@ -177,7 +177,7 @@ def quantised(teacher: Teacher) -> Teacher:
     return quick
 
 
-def _labelled(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> dict[int, Sentence]:
+def labelled(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> dict[int, Sentence]:
     """By their places. One that is too long for the teacher is left out."""
     found: dict[int, Sentence] = {}
     for batch in by_length(teacher.encode(sentences), _BATCH_PIECES):

@@ -1,6 +1,7 @@
 """The taggers that are compared, behind one interface.
 
 An adapter has `train(sentences, path)` and `load(path)`, which returns the system's batch call.
+That of a system which comes trained has `locate()` in place of `train`.
 Adapters are imported only in the process that measures them, so that memory is each one's own.
 """
 
@@ -25,6 +26,13 @@ class System(NamedTuple):
 
 
 TAGCHAIN = System("tagchain", "tagchain", "ours", {"n": 12})
+FINITE_STATE = System("tagchain, no context", "tagchain", "finite_state", {"context": False})
+BUNDLED = System("tagchain `en`", "tagchain", "bundled", {})
+SPACY = System(
+    "spaCy small", "en_core_web_sm", "spacy_small", {"exclude": ["parser", "ner", "lemmatizer"]}
+)
+TEACHER = System("The teacher of `en`", "transformers", "teacher", {})
+PRETRAINED = (BUNDLED, SPACY, TEACHER)
 CRFSUITE = System(
     "python-crfsuite",
     "python-crfsuite",

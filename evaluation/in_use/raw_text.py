@@ -18,7 +18,7 @@ def score_raw(tagger: Tagger, gold: Corpus) -> dict[str, Matches]:
     """The measures of `score`, less those of columns that gold or the model does not fill."""
     if not any("misc" in sentence.columns or sentence.spaces for sentence in gold.sentences):
         raise InputError(f"{gold.name} does not record its raw text; --raw needs CoNLL-U")
-    sentences = tagger.annotate("".join(_raw_text(gold.sentences)))
+    sentences = tagger.annotate(raw_text(gold.sentences))
     if tagger.model.tagset.kind == "plain":
         for sentence in sentences:
             sentence.columns = {n: v for n, v in sentence.columns.items() if n in ("tag", "lemma")}
@@ -31,8 +31,12 @@ def score_raw(tagger: Tagger, gold: Corpus) -> dict[str, Matches]:
     return {name: matches for name, matches in score(gold, system).items() if name not in unscored}
 
 
-def _raw_text(sentences: Sequence[Sentence]) -> Iterator[str]:
+def raw_text(sentences: Sequence[Sentence]) -> str:
     """Sentences run on, with a blank line only where a paragraph or a document starts."""
+    return "".join(_pieces(sentences))
+
+
+def _pieces(sentences: Sequence[Sentence]) -> Iterator[str]:
     for sentence in sentences:
         if sentence.starts_document or any(
             c.startswith("# newpar") for c in sentence.comments or ()

@@ -101,7 +101,7 @@ class Batch:
 
     def sentences(self) -> list[Sentence]:
         """The sentences as objects. Those that the batch was made from are changed in place."""
-        sentences = self._untagged_sentences()
+        sentences = self.untagged_sentences()
         spans = [slice(*bounds) for bounds in pairwise(self.word_bounds.tolist())]
         if multiwords := self._multiwords():
             words = Column(self.forms, self.words).cells()
@@ -126,7 +126,8 @@ class Batch:
             return self.raw.lines()
         return [each.line for each in self.origins] if self.origins else [0] * len(self)
 
-    def _untagged_sentences(self) -> list[Sentence]:
+    def untagged_sentences(self) -> list[Sentence]:
+        """Those that the batch was made from, or else new ones that hold only its tokens."""
         if self.origins is not None:
             return list(self.origins)
         spans = [slice(*bounds) for bounds in pairwise(self.first_token.tolist())]

@@ -7,6 +7,8 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, Longs, offsets_of
 
+NO_RIVALS = np.empty((0, 3), np.int64)
+
 
 class Mend(NamedTuple):
     """A part of a token that its form spells otherwise, such as a hyphen and a line break."""
@@ -48,6 +50,7 @@ class RawText(NamedTuple):
     stops: Longs  # for each sentence
     mends: Sequence[Mend] = ()  # each inside one token
     fixed: bool = False  # whether the input gave the tokens, so that the search may not cut anew
+    rivals: Longs = NO_RIVALS  # other spans that may be tokens: a start, an end and a cost's grade
 
     @classmethod
     def joined(cls, parts: Sequence["RawText"]) -> "RawText":
@@ -65,7 +68,11 @@ class RawText(NamedTuple):
         first_token = offsets_of(np.concatenate([np.diff(part.first_token) for part in parts]))
         mends = [mend.moved(part.offset - first.offset) for part in parts for mend in part.mends]
         fixed = any(part.fixed for part in parts)
-        return cls(text, first.offset, first.line, starts, ends, first_token, stops, mends, fixed)
+        rivals = np.concatenate(
+            [part.rivals + np.multiply((1, 1, 0), part.offset - first.offset) for part in parts]
+        )
+        places = starts, ends, first_token, stops
+        return cls(text, first.offset, first.line, *places, mends, fixed, rivals)
 
     def before(self, offset: int) -> "RawText":
         """The sentences that start before that offset in the whole input."""
@@ -79,6 +86,7 @@ class RawText(NamedTuple):
             first_token=self.first_token[: count + 1],
             stops=self.stops[:count],
             mends=[mend for mend in self.mends if mend.end < len(text)],
+            rivals=self.rivals[self.rivals[:, 0] < len(text)],
         )
 
     def mended(self) -> "RawText":
@@ -86,12 +94,15 @@ class RawText(NamedTuple):
         if not self.mends:
             return self
         shifts, places = mend_shifts(self.mends), [mend.end for mend in self.mends]
-        starts, ends, stops = (
+        starts, ends, stops, spans = (
             each - shifts[np.searchsorted(places, each, "right")]
-            for each in (self.starts, self.ends, self.stops)
+            for each in (self.starts, self.ends, self.stops, self.rivals[:, :2])
         )
         text = mended_text(self.text, self.mends)
-        return RawText(text, self.offset, self.line, starts, ends, self.first_token, stops)
+        rivals = np.column_stack((spans, self.rivals[:, 2]))
+        return self._replace(
+            text=text, starts=starts, ends=ends, stops=stops, mends=(), rivals=rivals
+        )
 
     def space_ends(self) -> Longs:
         """Where the white space after each token ends."""

@@ -2,6 +2,7 @@
 
 A term is `attribute@place`. Places -2 to 2 are words, 0 (the default) being the edge's own; `r` is
 the reading of a token that has several. A model records its templates, so they may change freely.
+Only a guessed reading, such as `host-se` or `span-rival3`, has a `head`, which is its kind.
 """
 
 import re
@@ -58,7 +59,12 @@ _CONTEXT = """
     lower@r lower@-1, lower@r lower@-2, lower@r lower@-2 lower@-1, lower@r suffix2@-1,
     lower@r folded.coarse@-1, lower@r seen.first@-1, lower@r seen.main@-2 seen.main@-1,
     lower@r outside.coarse@-1, lower@r case@-1,
-    lower@r lower@1, lower@r lower@2, lower@r folded.coarse@1, lower@r folded.coarse@2
+    lower@r lower@1, lower@r lower@2, lower@r folded.coarse@1, lower@r folded.coarse@2,
+
+    head@r lower, head@r length folded.coarse, head@r outside.coarse, head@r shape,
+    head@r prefix1 length, head@r prefix2, head@r prefix3,
+    head@r suffix1 length, head@r suffix2, head@r suffix3,
+    head@r lower@r folded.coarse, head@r lower@r length, head@r lower@r prefix2, head@r lower@r suffix1
 """
 _COLUMN = """
     $@-2, $@-1, $, $@1, $@2, $@-2 $@-1, $@-1 $, $ $@1, $@1 $@2, $@-1 $@1,

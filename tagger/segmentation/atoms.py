@@ -38,6 +38,7 @@ class Knowledge(NamedTuple):
     role_table: Longs
     commonness: NDArray[np.int8]  # by key, from 0 to 3: how often a word is written in lower case
     certain: bool  # whether the rules of `certainties.py` hold, and those of mentions and hashtags
+    unspaced: bool = False  # whether each letter of a script without case is an atom, as in Thai
 
 
 def find_atoms(text: str, knowledge: Knowledge, lines: bool = False) -> Longs:
@@ -97,7 +98,11 @@ def _fill_atoms(
             link += 2
         else:
             limit = min(len(traits), links[link], position + MAX_WORD_CHARACTERS)
+            alone = knowledge.unspaced and traits[position] & 255 == kinds.UNCASED
+            if knowledge.unspaced:
+                limit = _end_of_letter(traits, position, limit)
             position, key, kind, size = _read_atom(traits, position, limit)
+            kind = kinds.IDEOGRAPH if alone else kind
             if key in (_MENTION, _HASHTAG) and knowledge.certain:
                 after_word = count > 0 and gap == TIGHT and atoms[count - 1, KIND] <= kinds.DIGIT
                 end = _end_of_handle(traits, position, position if after_word else limit)
@@ -111,6 +116,19 @@ def _fill_atoms(
         atoms[count, SIZE] = size
         atoms[count, ROLES] = bits
         count += 1
+
+
+@subroutine
+def _end_of_letter(traits: Longs, position: int, limit: int) -> int:
+    """Where a run of letters must end for each one without case to stand alone."""
+    if traits[position] & 255 > kinds.UNCASED:
+        return limit
+    alone = traits[position] & 255 == kinds.UNCASED
+    for place in range(position + 1, limit):
+        kind = traits[place] & 255
+        if not (kinds.MARK <= kind <= kinds.JOINER or (kind < kinds.UNCASED and not alone)):
+            return place
+    return limit
 
 
 @subroutine

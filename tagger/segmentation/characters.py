@@ -25,7 +25,7 @@ from ..core.normalisation import normalise
 
 KEY_BASE = 16_777_619
 KEY_MASK = (1 << 32) - 1
-IS_FINAL_QUOTE = 1 << 48
+IS_FINAL_QUOTE, ACCENT_SHIFT, SCRIPT_SHIFT = 1 << 48, 49, 57
 
 _KIND_OF_CHARACTER = (
     {"\n": NEWLINE, "\r": RETURN, "\u200d": JOINER, "«": OPENING_QUOTE, "»": CLOSING_QUOTE}
@@ -59,18 +59,27 @@ _TRAITS = np.zeros(sys.maxunicode + 1, np.int64)
 def traits_of(text: str) -> Longs:
     """For each character: its kind in byte 0, its plain length in byte 1, and then its key.
 
-    Above these is the bit IS_FINAL_QUOTE.
+    Above these is the bit IS_FINAL_QUOTE, and for scripts without case, a byte for the accents
+    that the key leaves out and a number for the script.
     """
     codes = code_points(text)
     traits = _TRAITS.take(codes)
     if not traits.all():
         for code in set(codes[traits == 0].tolist()):
-            character = chr(code)
-            letters = _fold(character)
-            final = IS_FINAL_QUOTE * (unicodedata.category(character) == "Pf")
-            _TRAITS[code] = _kind(character) | len(letters) << 8 | key_of(letters) << 16 | final
+            _TRAITS[code] = _traits(chr(code))
         traits = _TRAITS.take(codes)
     return traits
+
+
+def _traits(character: str) -> int:
+    kind, letters = _kind(character), _fold(character)
+    traits = kind | len(letters) << 8 | key_of(letters) << 16
+    if kind in (UNCASED, IDEOGRAPH, MARK):
+        parts = unicodedata.normalize("NFKD", character)
+        accents = sum(ord(part) for part in parts if unicodedata.category(part) in ("Mn", "Mc"))
+        script = unicodedata.name(parts[0], "").partition(" ")[0]
+        traits |= (accents & 255) << ACCENT_SHIFT | key_of(script) % 61 << SCRIPT_SHIFT
+    return traits | IS_FINAL_QUOTE * (unicodedata.category(character) == "Pf")
 
 
 def keys_of(words: str) -> tuple[int, ...]:

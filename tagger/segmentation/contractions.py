@@ -6,13 +6,14 @@ learn_contractions   those that the multiword tokens of treebanks show
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
 
 from ..core.normalisation import normalise
 from ..core.sentence import Sentence
 from ..storage.section import Fields, Section, component
+from .affixes import RARE, Affix, Affixes, learn_affixes
 from .conventions import Conventions
 from .word_graph import Reading
 
@@ -33,6 +34,7 @@ class Contractions:
     endings: dict[str, bool]  # a word that sticks to any host, and whether it always comes off
     stacking: bool = True  # whether a host may be a contraction itself, as in `shouldn't've`
     clipped: tuple[str, ...] = ()  # endings such as that of `goin'`, from which nothing comes off
+    affixes: Affixes = field(default_factory=Affixes)  # for a token that the above say nothing of
 
     def readings_of(self, token: str) -> list[Reading]:
         if self.stacking and not token.isprintable() and len(token) <= _LONGEST_STACK:
@@ -46,7 +48,10 @@ class Contractions:
                 return []
             return [Reading("\t".join((folded, *s)), _spell(s, token, folded)) for s in splits]
         if not folded.endswith(self._longest_first) or folded.endswith(self.clipped):
-            return []
+            guessable = self.affixes.suffixes or self.affixes.prefixes
+            return (
+                list(map(Reading._make, self.affixes.guesses(token, folded))) if guessable else []
+            )
         ending = next(filter(folded.endswith, self._longest_first))
         words = _spell((folded.removesuffix(ending), ending), token, folded)
         if not all(words):
@@ -59,6 +64,7 @@ class Contractions:
     def reading_names(self) -> list[str]:
         """Every name that a reading of `readings_of` can have."""
         names = ["\t".join((token, *s)) for token, splits in self.by_token.items() for s in splits]
+        names += self.affixes.names()
         return names + [f"\t{ending}{cut}" for ending in self.endings for cut in ("", "\t")]
 
     @cached_property
@@ -73,6 +79,9 @@ class Contractions:
             {
                 "stacking": self.stacking,
                 "clipped": list(self.clipped),
+                "prefixes": [part for affix in self.affixes.prefixes for part in affix],
+                "suffixes": [part for affix in self.affixes.suffixes for part in affix],
+                "added_accents": self.affixes.added_accents,
                 "tokens": [token for token, _ in splits],
                 "splits": ["\t".join(split) for _, split in splits],
                 "certain_endings": [ending for ending, certain in self.endings.items() if certain],
@@ -91,9 +100,24 @@ class Contractions:
             by_token.setdefault(token, []).append(tuple(split.split("\t")))
         endings = dict.fromkeys(section.strings("certain_endings"), True)
         endings |= dict.fromkeys(section.strings("possible_endings"), False)
-        return cls(
-            by_token, endings, section.value("stacking", bool), tuple(section.strings("clipped"))
-        )
+        stacking, clipped = section.value("stacking", bool), tuple(section.strings("clipped"))
+        affixes = Affixes()
+        if "added_accents" in section:
+            sides = _affixes_from(section, "prefixes"), _affixes_from(section, "suffixes")
+            affixes = Affixes(*sides, section.value("added_accents", str))
+        return cls(by_token, endings, stacking, clipped, affixes)
+
+
+def _affixes_from(section: Section, name: str) -> list[Affix]:
+    parts, size = section.strings(name), len(Affix._fields)
+    section.require(len(parts) % size == 0, name)
+    affixes = [Affix(*parts[start : start + size]) for start in range(0, len(parts), size)]
+    # A token has a reading for each pair of a prefix and a suffix that it shows.
+    spellings = Counter(affix.written for affix in affixes)
+    section.require(
+        all(0 < len(s) <= _LONGEST_STACK and n <= 30 for s, n in spellings.items()), name
+    )
+    return affixes
 
 
 def _spell(split: Split, token: str, folded: str) -> Split:
@@ -133,19 +157,25 @@ def learn_contractions(
     """The contractions of `conventions` are added where the corpora lack the token."""
     counts, conventions = _count_splits(corpora), conventions or Conventions()
     endings = _productive_endings(counts)
-    by_ending = Contractions({}, endings)
+    rare = {
+        token: list(splits)
+        for token, splits in counts.items()
+        if splits.total() <= RARE and not token.endswith(tuple(endings))
+    }
+    by_ending = Contractions({}, endings, affixes=learn_affixes(rare))
     by_token = {}
     for token, splits in sorted(counts.items()):
         total = splits.total()
         kept = sorted(split for split, count in splits.items() if count >= _RAREST_READING * total)
         implied = [reading.words for reading in by_ending.readings_of(token)] or [(token,)]
-        # A token seen once is left to the endings if they allow it, so that they get trained.
-        if set(kept) != set(implied) and not (total == 1 and kept[0] in implied):
+        # A rare token is left to the endings and affixes if they allow it, so that they train.
+        left = (total == 1 or token in rare) and set(kept) <= set(implied)
+        if set(kept) != set(implied) and not left:
             by_token[token] = kept
     for token, words in conventions.contractions.items():
         if token not in counts:
             by_token[token] = [tuple(words.split())]
-    return Contractions(by_token, endings, clipped=tuple(conventions.endings))
+    return replace(by_ending, by_token=by_token, clipped=tuple(conventions.endings))
 
 
 def _count_splits(corpora: Sequence[Sequence[Sentence]]) -> dict[str, Counter[Split]]:
@@ -169,7 +199,8 @@ def _productive_endings(counts: dict[str, Counter[Split]]) -> dict[str, bool]:
     )
     endings = {}
     for ending, count in sorted(hosts.items()):
-        if count >= _FEWEST_HOSTS:
+        # An ending of letters alone may also be part of its word, and is left to the affixes.
+        if count >= _FEWEST_HOSTS and not ending.isalpha():
             share = count / sum(token.endswith(ending) and token != ending for token in counts)
             if share >= _POSSIBLE_ENDING:
                 endings[ending] = share >= _CERTAIN_ENDING

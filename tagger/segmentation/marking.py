@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from tagchain.fst.arrays import Longs
 
 from ..core.normalisation import normalise
-from ..core.raw_text import Mend, mend_shifts, mended_text
+from ..core.raw_text import NO_RIVALS, Mend, mend_shifts, mended_text
 from ..defaults import MAX_WORD_CHARACTERS
 from . import characters as kinds
 from . import roles
@@ -26,6 +26,9 @@ from .conventions import Conventions
 from .features import Bytes
 from .junctions import SINGLE_QUOTE
 from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from .cutter import Cutter
 
 _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f]){1,60}+"
 _BREAK = rf"[ \t]{{0,8}}+(?:\r\n?+|\n)[ \t]{{0,32}}+(?=({_LETTERS}))"
@@ -39,6 +42,7 @@ class Marked(NamedTuple):
     atoms: Longs
     marks: Bytes
     mends: list[Mend]  # inside tokens
+    rivals: Longs  # in the finished sentences, as `RawText` has them
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,7 @@ class Marker:
     knowledge: Knowledge
     conventions: Conventions
     vocabulary: Vocabulary
+    cutter: "Cutter | None"
     entries: frozenset[str] = frozenset()  # a user's, to be kept whole
     entry_sizes: dict[int, list[int]] | None = None  # in atoms, longest first, by the first key
 
@@ -67,7 +72,7 @@ class Marker:
         # A last carriage return may be half of a line break.
         text = text if final else text.removesuffix("\r")
         mends = []
-        if len(self.vocabulary.bits) and not lines:
+        if len(self.vocabulary.bits) and not (lines or self.cutter):
             if not final and (tail := _UNFINISHED_BREAK.search(text, max(0, len(text) - 50))):
                 text = text[: tail.start()]
             mends = self._hyphen_mends(text)
@@ -81,7 +86,10 @@ class Marker:
             self._find_clippings(text, atoms)
         if self.entry_sizes:
             atoms = self._keep_entries(text, atoms, self.entry_sizes)
-        marks = self._marks(atoms, lines)
+        marks, rivals = self._marks(atoms, lines), NO_RIVALS
+        if self.cutter:
+            first, last, grades = self.cutter.cut(text, atoms, marks).T
+            rivals = np.column_stack((atoms[first, START], atoms[last, END], grades))
         if mends:
             mends = _restore_places(atoms, marks, mends)
         if self.entry_sizes:
@@ -89,7 +97,7 @@ class Marker:
             broken = broken[marks[broken] == INSIDE]
             gaps = zip(atoms[broken - 1, END].tolist(), atoms[broken, START].tolist(), strict=True)
             mends = sorted([*mends, *(Mend(start, end, " ") for start, end in gaps)])
-        return Marked(atoms, marks, mends)
+        return Marked(atoms, marks, mends, rivals)
 
     def _hyphen_mends(self, text: str) -> list[Mend]:
         """What must go for the two parts of each word that a line end breaks to meet."""
@@ -156,7 +164,7 @@ class Marker:
         """An aside is a token, and all the rest is cut as if it were not there."""
         marks, certain = np.zeros(len(atoms), np.int8), self.knowledge.certain
         asides, opening = _asides(atoms)
-        if not len(asides):
+        if self.cutter or not len(asides):
             mark_boundaries(atoms, self.weights, certain, lines, marks)
             return marks
         rows = np.delete(np.arange(len(atoms)), asides)

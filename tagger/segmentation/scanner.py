@@ -7,12 +7,12 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, Longs, offsets_of
 
-from ..core.raw_text import Mend, RawText
+from ..core.raw_text import RawText
 from ..defaults import MAX_SENTENCE_WORDS
 from ..errors import InputError
 from .atoms import END, START
 from .boundaries import SENTENCE
-from .marking import Marker
+from .marking import Marked, Marker
 
 LONGEST_LINE = 20 * MAX_SENTENCE_WORDS
 LONGEST_SPACE = 1_000_000
@@ -49,7 +49,7 @@ class Scanner:
         for text, final in self._texts(pieces):
             yield from self._scan(text, final)
         nothing = np.empty(0, np.int64)
-        yield self._stretch("", nothing, nothing, offsets_of([]), nothing, [])
+        yield self._stretch("", nothing, nothing, offsets_of([]), nothing)
 
     def _texts(self, pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
         arrived: list[str] = []
@@ -71,19 +71,20 @@ class Scanner:
         if not text:
             self._backlog = ""
             return
-        atoms, marks, mends = self._marker.mark(text, self._lines, final)
+        marked = self._marker.mark(text, self._lines, final)
+        atoms, marks = marked.atoms, marked.marks
         heads = np.flatnonzero(marks)
         bounds = np.flatnonzero(marks[heads] == SENTENCE).astype(np.int32)
         finished = heads[: bounds[-1] + 1]
         starts, ends = atoms[finished, START], atoms[finished[1:] - 1, END]
         if len(ends):
-            yield self._finish(text, starts, ends, bounds, [m for m in mends if m.end < ends[-1]])
+            yield self._finish(text, starts, ends, bounds, marked)
         self._backlog = text[starts[-1] :]
         if len(atoms) > 1:
             self._check_length(len(heads) - len(finished), atoms[-2, END] - starts[-1], self._line)
 
     def _finish(
-        self, text: str, starts: Longs, ends: Longs, bounds: Ints, mends: list[Mend]
+        self, text: str, starts: Longs, ends: Longs, bounds: Ints, marked: Marked
     ) -> RawText:
         """The sentences between `bounds`. The last start is that of the unfinished one."""
         last_ends, stops = ends[bounds[1:] - 1], starts[bounds[1:]]
@@ -97,22 +98,25 @@ class Scanner:
         for sentence in too_long.nonzero()[0].tolist():
             line = self._line + text.count("\n", 0, starts[bounds[sentence]])
             self._check_length(tokens[sentence], lengths[sentence], line)
-        stretch = self._stretch(text[: stops[-1]], starts[:-1], ends, bounds, stops, mends)
+        stretch = self._stretch(text[: stops[-1]], starts[:-1], ends, bounds, stops)
+        shift = self._offset - stretch.offset
+        stretch = stretch._replace(
+            mends=[mend.moved(shift) for mend in marked.mends if mend.end < ends[-1]],
+            rivals=np.add(marked.rivals, (shift, shift, 0)),
+        )
         self._leading = [text[stops[-1] : starts[-1]]]
         self._offset += int(starts[-1])
         self._line += text.count("\n", 0, starts[-1])
         return stretch
 
     def _stretch(
-        self, text: str, starts: Longs, ends: Longs, bounds: Ints, stops: Longs, mends: list[Mend]
+        self, text: str, starts: Longs, ends: Longs, bounds: Ints, stops: Longs
     ) -> RawText:
         """A text that starts at the scanner's place, with the white space that was put by."""
         leading = "".join(self._leading)
         shift, line = len(leading), self._line - leading.count("\n")
         places = starts + shift, ends + shift, bounds, stops + shift
-        return RawText(
-            leading + text, self._offset - shift, line, *places, [m.moved(shift) for m in mends]
-        )
+        return RawText(leading + text, self._offset - shift, line, *places)
 
     def _skip_space(self, text: str) -> str:
         rest = text.lstrip()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from .roles import TYPOGRAPHY, role_table
 from .scanner import Scanner
 from .vocabulary import Vocabulary
 
+if TYPE_CHECKING:
+    from .cutter import Cutter
+
 
 @dataclass(frozen=True, eq=False)
 class Segmenter:
@@ -25,6 +29,7 @@ class Segmenter:
     conventions: Conventions
     vocabulary: Vocabulary = field(default_factory=lambda: Vocabulary.of([]))
     certain: bool = True  # whether writing settles some junctions, or the weights decide them all
+    cutter: "Cutter | None" = None  # for a language that is written without spaces
     entries: tuple[str, ...] = ()  # a user's, which are never saved
 
     @classmethod
@@ -39,11 +44,15 @@ class Segmenter:
     @cached_property
     def knowledge(self) -> Knowledge:
         words = self.conventions.words_by_role() | (TYPOGRAPHY if self.certain else {})
-        return Knowledge(role_table(words), self.weights.commonness, self.certain)
+        return Knowledge(
+            role_table(words), self.weights.commonness, self.certain, bool(self.cutter)
+        )
 
     @cached_property
     def _marker(self) -> Marker:
-        marker = Marker(self.weights, self.knowledge, self.conventions, self.vocabulary)
+        marker = Marker(
+            self.weights, self.knowledge, self.conventions, self.vocabulary, self.cutter
+        )
         return marker.keeping(self.entries) if self.entries else marker
 
     def segment(
@@ -70,7 +79,7 @@ class Segmenter:
 
     def last_sentence_start(self, text: str) -> int:
         """Where the last certain sentence starts in a text that goes on; 0 for the first."""
-        atoms, marks, _ = self._marker.mark(text, lines=False, final=False)
+        atoms, marks, *_ = self._marker.mark(text, lines=False, final=False)
         last = np.flatnonzero(marks[:-1] == SENTENCE).max(initial=0)
         return int(atoms[last, START]) if last else 0
 
@@ -79,6 +88,7 @@ class Segmenter:
             "conventions": self.conventions.to_fields(),
             "vocabulary": self.vocabulary.bits,
             "certain": self.certain,
+            "cutter": self.cutter.to_fields() if self.cutter else None,
         }
         return component("junctions", 1, self.weights._asdict() | fields)
 
@@ -90,10 +100,16 @@ class Segmenter:
             section.require(len(table).bit_count() == 1, name)
         vocabulary = section.array("vocabulary", np.uint8)
         section.require(len(vocabulary) < 1 << 29, "vocabulary")
+        cutter = None
+        if "cutter" in section:
+            from .cutter import Cutter
+
+            cutter = Cutter.from_section(section.section("cutter"))
         return cls(
             # Numba would compile again for a read-only array.
             Weights(*(table.copy() for table in tables.values())),
             Conventions.from_section(section.section("conventions")),
             Vocabulary(vocabulary),
             section.value("certain", bool),
+            cutter,
         )

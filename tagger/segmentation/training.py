@@ -2,9 +2,8 @@
 
 import random
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +16,12 @@ from .atoms import KEY, KIND, START, find_atoms
 from .boundaries import (
     INSIDE,
     SENTENCE,
-    TOKEN,
     WEIGHT_UNIT,
     Weights,
     junction_of_sentences,
     junction_of_tokens,
 )
-from .characters import IDEOGRAPH, LOWER, traits_of
+from .characters import LOWER
 from .clause import extend_clause, new_clause
 from .conventions import Conventions
 from .features import (
@@ -36,18 +34,13 @@ from .features import (
 )
 from .junctions import ALWAYS, NEVER
 from .observation import observed_conventions
+from .samples import UNSPACED_SHARE, running_text, samples_of, touching_share
 from .segmenter import Segmenter
 from .vocabulary import Vocabulary
 
-_NO_SPACE = "SpaceAfter=No"
 _TABLE_SIZE = 1 << 18
 _ERROR_PENALTY = 0.05
 _SHUFFLED_COPIES = 2
-
-
-class Sample(NamedTuple):
-    text: str
-    token_starts: list[int]
 
 
 def train_segmenter(
@@ -68,15 +61,20 @@ def train_segmenter(
     texts = (each.text or " ".join(tokens) for each, tokens in zip(sentences, forms, strict=True))
     vocabulary = Vocabulary.of([*texts, *words])
     segmenter = replace(Segmenter.default(), conventions=known, vocabulary=vocabulary)
-    shuffler = random.Random(seed)
-    samples: list[Sample] = []
-    for corpus in corpora:
-        own = [Sample(text, _token_starts(each, text)) for each, text in _with_texts(corpus)]
+    shuffler, by_corpus = random.Random(seed), list(map(samples_of, corpora))
+    samples = [sample for own in by_corpus for sample in own]
+    if touching_share(samples) >= UNSPACED_SHARE:
+        from .cutter_training import train_cutter
+
+        cutter = train_cutter(samples, seed)
+        segmenter = replace(segmenter, vocabulary=Vocabulary.of([]), cutter=cutter)
+    samples = []
+    for own in by_corpus:
         samples += own
         # In another order, each sentence's end meets other beginnings.
         for _ in range(_SHUFFLED_COPIES):
             samples += shuffler.sample(own, len(own))
-    text, gold = _running_text(samples)
+    text, gold = running_text(samples, apart=not segmenter.cutter)
     if not text:
         return replace(segmenter, conventions=Conventions.default() | known)
     atoms = find_atoms(text, segmenter.knowledge)
@@ -89,52 +87,6 @@ def train_segmenter(
     token_count, sentence_count = _collect_examples(atoms, marks, commonness, tokens, sentences)
     tables = _fit(tokens[:token_count], seed), _fit(sentences[:sentence_count], seed)
     return replace(segmenter, weights=Weights(*tables, commonness))
-
-
-def _with_texts(corpus: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
-    """Each sentence whose raw text is given or, in a corpus that marks spacing, can be rebuilt."""
-    marks_spacing = any(_NO_SPACE in "".join(each.columns.get("misc", ())) for each in corpus)
-    for sentence in corpus:
-        if sentence.text:
-            yield sentence, sentence.text
-        elif marks_spacing and (misc := sentence.columns.get("misc")):
-            parts = (
-                form + " " * (_NO_SPACE not in sentence.range_fields.get(first, [misc[first]])[-1])
-                for first, _, form in sentence.token_ranges()
-            )
-            yield sentence, "".join(parts).rstrip()
-
-
-def _running_text(samples: list[Sample]) -> tuple[str, Bytes]:
-    """The sentences' texts in a row, and what begins at each character."""
-    texts: list[str] = []
-    tokens: list[int] = []
-    firsts: list[int] = []
-    size = 0
-    for text, starts in samples:
-        if starts:
-            # Sentences touch where words do.
-            unspaced = not text.isascii() and np.mean(traits_of(text) & 255 == IDEOGRAPH) > 0.5
-            texts.append(text if unspaced else text + " ")
-            tokens += (size + start for start in starts)
-            firsts.append(size + starts[0])
-            size += len(texts[-1])
-    marks = np.full(size + 1, INSIDE, np.int8)
-    marks[tokens] = TOKEN
-    marks[firsts] = SENTENCE
-    return "".join(texts), marks
-
-
-def _token_starts(sentence: Sentence, text: str) -> list[int]:
-    """Where each token is in the text; nothing if the tokens do not spell the text."""
-    starts, position = [], 0
-    for token in sentence.token_ranges():
-        start = text.find(token.form, position)
-        if start < 0 or text[position:start].strip():
-            return []
-        starts.append(start)
-        position = start + len(token.form)
-    return [] if text[position:].strip() else starts
 
 
 @inner_kernel

@@ -12,12 +12,15 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.lattice import Lattices
 
 from ..core.batch import Batch
+from .affixes import HOST
 
 NO_FORM = -1
 """Beyond a sentence's ends; and the reading of an edge that has no rival."""
 PLACES = ("-2", "-1", "0", "1", "2", "r")
 """What an edge's window holds: the words round its own, and the name of its reading."""
 OWN, READING = PLACES.index("0"), PLACES.index("r")
+FIRST_RIVAL = 1 << 10
+"""Readings from this number on are other spans of the text, as `rival_spans.py` tells."""
 
 
 class Reading(NamedTuple):
@@ -62,6 +65,7 @@ class _Readings(NamedTuple):
     of_token: Ints  # its form, or a last row with no reading if it must stay whole
     first_reading: Ints  # for each distinct token
     name: Ints  # for each reading
+    named_word: Ints  # the position of the word whose edge bears the name
     first_word: Ints
     word: Ints
 
@@ -73,7 +77,7 @@ def build_graph(
     forms, tokens = batch.forms, batch.tokens
     if not (readings_of and batch.splittable.any()):
         nothing, none = np.empty(0, np.int32), np.zeros(len(forms) + 1, np.int32)
-        no_readings = _Readings(tokens, none, nothing, offsets_of([]), nothing)
+        no_readings = _Readings(tokens, none, nothing, nothing, offsets_of([]), nothing)
         return WordGraph(forms, _edges(tokens, batch.first_token, no_readings, len(tokens)))
     splittable = np.repeat(batch.splittable, np.diff(batch.first_token))
     if whole is not None:
@@ -85,12 +89,18 @@ def build_graph(
         np.where(splittable, tokens, np.int32(len(forms))),
         offsets_of(np.fromiter(map(len, by_token), np.int32, len(by_token))),
         np.array([numbers[reading.name] for reading in listed], np.int32),
+        np.array([name.count("\t") if HOST in name else 0 for name, _ in listed], np.int32),
         offsets_of([len(reading.words) for reading in listed]),
         np.array([numbers[word] for reading in listed for word in reading.words], np.int32),
     )
     edges_of_form = np.diff(readings.first_word[readings.first_reading]).clip(1)
     size = int(edges_of_form[readings.of_token].sum())
-    return WordGraph(list(numbers), _edges(tokens, batch.first_token, readings, size))
+    graph = WordGraph(list(numbers), _edges(tokens, batch.first_token, readings, size))
+    if batch.raw and len(batch.raw.rivals) and not batch.raw.fixed:
+        from .rival_spans import with_rivals
+
+        return with_rivals(graph, batch, ~splittable)
+    return graph
 
 
 def _edges(tokens: Ints, bounds: Ints, readings: _Readings, size: int) -> Edges:
@@ -182,6 +192,6 @@ def _add_rivals(
                     edges.window[added, place] = around[
                         OWN + index - (len(words) - 1) * (index > 0)
                     ]
-            if position == 0:
+            if position == readings.named_word[reading]:
                 edges.window[added, READING] = readings.name[reading]
     return edge + inner_nodes + end - first, start + inner_nodes + 1

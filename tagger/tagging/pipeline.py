@@ -22,12 +22,14 @@ from .. import defaults
 from ..core.batch import Batch
 from ..core.columns import Column
 from ..core.pynini_support import require_pynini
+from ..core.raw_text import NO_RIVALS
 from ..core.sentence import Sentence
 from ..core.spans import move_labels_to_tag, relabel
 from ..errors import InputError
 from ..lexicon.further_columns import joined_graph, split_forms
 from ..model.model import Model
 from ..segmentation.segmenter import Segmenter
+from ..segmentation.word_graph import FIRST_RIVAL
 from .asides import find_asides, with_asides, without_asides
 from .decoder import Decoder, Decoding
 from .steering import steer
@@ -86,6 +88,7 @@ class Pipeline:
         """The lattices of a batch, and their shortest paths. Logs each unmet constraint."""
         if self.model.spans:
             _prepare_labels(batch, self.keep_tags)
+        batch = batch if self._weighs_rivals else _without_rivals(batch)
         steered = steer(batch, self.model, self.keep_tags, self.dictionary)
         written, joined = (
             steered.graph.forms,
@@ -107,7 +110,12 @@ class Pipeline:
         """The batch with the words of its paths, and the columns that their tags fill."""
         graph, edges = decoding.graph, decoding.path_edges()
         tags, first_word = decoding.path_labels(edges), batch.first_word
-        if len(edges) > len(batch.tokens):
+        if batch.raw and len(batch.raw.rivals) and graph.edges.reading.max() >= FIRST_RIVAL:
+            from ..segmentation.rival_spans import recut
+
+            batch = recut(batch, graph, edges)
+            first_word = batch.first_word
+        elif len(edges) > len(batch.tokens):
             first_word = offsets_of(np.bincount(graph.edges.token[edges]))
         tagset, spans = self.model.tagset, self.model.spans
         if spans:
@@ -163,14 +171,14 @@ class Pipeline:
             return []
         asides = self._asides(batch)
         read = batch if asides is None else without_asides(batch, asides)
-        best, originals = self.search(read), batch.sentences()
+        best = self.search(read)
         posterior = self._posterior_if_shown(best)
-        lists: list[list[Sentence]] = [[] for _ in originals]
+        lists: list[list[Sentence]] = [[] for _ in range(len(batch))]
         for rank, (decoding, has_rank) in enumerate(self.ranked(best, n), 1):
-            costs = zip(originals, decoding.paths.cost.tolist(), strict=False)
-            copies = [ranked_copy(sentence, rank, cost) for sentence, cost in costs]
             filled = self.fill(read, decoding, posterior)
             filled = filled if asides is None else with_asides(batch, asides, filled)
+            costs = zip(filled.untagged_sentences(), decoding.paths.cost.tolist(), strict=False)
+            copies = [ranked_copy(sentence, rank, cost) for sentence, cost in costs]
             tagged = replace(filled, origins=copies).sentences()
             for number in np.flatnonzero(has_rank[: len(batch)]).tolist():
                 lists[number].append(tagged[number])
@@ -178,7 +186,16 @@ class Pipeline:
 
     def _asides(self, batch: Batch) -> Flags | None:
         """A constraint speaks of every token, so none is passed over under one."""
-        return find_asides(batch) if self.model.segmenter.certain and not self.constraint else None
+        segmenter = self.model.segmenter
+        passes_over = segmenter.certain and not (segmenter.cutter or self.constraint)
+        return find_asides(batch) if passes_over else None
+
+    @property
+    def _weighs_rivals(self) -> bool:
+        """Only a lexicon that learned from rival spans can choose among them."""
+        settings = self.model.settings
+        learned = settings.weights == "learned" and settings.context and self.context
+        return learned and not self.model.spans
 
     def _respelled(self, forms: list[str]) -> list[str]:
         """The forms as the model should look them up. One that training met stays as it is."""
@@ -204,6 +221,10 @@ def _prepare_labels(batch: Batch, keep_tags: bool) -> None:
         move_labels_to_tag(sentence)
         if keep_tags and "tag" in sentence.columns:
             sentence.columns["tag"] = relabel(sentence.columns["tag"])
+
+
+def _without_rivals(batch: Batch) -> Batch:
+    return replace(batch, raw=batch.raw._replace(rivals=NO_RIVALS)) if batch.raw else batch
 
 
 def _report_unmet(batch: Batch, sentences: list[int]) -> None:

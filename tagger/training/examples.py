@@ -1,13 +1,15 @@
 """Training sentences as flat arrays: their edges, each edge's features, and its gold label.
 
 Every sentence is there as its chain of gold words. One with an ambiguous token is there again as
-raw text would give it, rival readings included, or the search would never learn to choose.
+raw text would give it, rival readings included, or the search would never learn to choose. So is
+every sentence of a language without spaces, with the spans that the character model proposes.
 """
 
 # Kernel source: compiled code reads what is defined here.
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +18,11 @@ from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of
 
 from ..core.batch import Batch
 from ..core.hashing import Keys
+from ..defaults import SEED
 from ..lexicon.templates import READING_GROUP, Templates
 from ..segmentation.contractions import Contractions, fold
-from ..segmentation.word_graph import ReadingsOf, WordGraph, build_graph
+from ..segmentation.samples import UNSPACED_SHARE, samples_of, touching_share
+from ..segmentation.word_graph import Edges, ReadingsOf, WordGraph, build_graph
 from .feature_index import FeatureIndex
 from .gold import GoldSentence
 
@@ -78,9 +82,9 @@ class TrainingSet:
         self._allowed = np.vstack((allowed, np.zeros_like(allowed[0])))
         self._silver: list[_Shard] = []
         gold: list[_Shard] = []
-        for part in folds:
-            gold += self._shards(part.gold, part)
-            self._silver += self._shards(part.silver, part) if part.silver else []
+        for part, spans in _with_spans(folds):
+            gold += self._shards(part.gold, part, spans)
+            self._silver += self._shards(part.silver, part, []) if part.silver else []
         sizes = offsets_of([len(shard.graph.labels) for shard in gold])
         features = np.empty((sizes[-1], len(templates.seed)), np.int32)
         for (graph, attributes, _), start, end in zip(gold, sizes, sizes[1:], strict=False):
@@ -125,9 +129,11 @@ class TrainingSet:
         edges = offsets_of(lengths), source, target, labels
         return Examples(*edges, features, tag_templates, self._allowed, classes)
 
-    def _shards(self, sentences: Sequence[GoldSentence], fold: Fold) -> list[_Shard]:
+    def _shards(
+        self, sentences: Sequence[GoldSentence], fold: Fold, spans: list[_Graph]
+    ) -> list[_Shard]:
         with_tokens = list(filter(fold.with_tokens, sentences))
-        graphs = _chains(sentences), _branchings(with_tokens, self._readings_of)
+        graphs = _chains(sentences), _branchings(with_tokens, self._readings_of), *spans
         return [
             _Shard(
                 graph,
@@ -173,6 +179,35 @@ def _branchings(sentences: Sequence[GoldSentence], readings_of: ReadingsOf) -> _
     edge_labels = np.full(len(token), RIVAL, np.int32)
     edge_labels[is_right] = np.array(labels, np.int32)[words]
     return _Graph(graph, edge_labels)
+
+
+def _with_spans(folds: Iterable[Fold]) -> Iterator[tuple[Fold, list[_Graph]]]:
+    """Each fold, with the graph of its rival spans if its language has no spaces."""
+    rest = iter(folds)
+    parts = [next(rest)]
+    # The bar is low, so that a model never has a character model without having learned from it.
+    if touching_share(samples_of([s for s, _ in parts[0].gold])) < UNSPACED_SHARE / 2:
+        yield from zip(chain(parts, rest), repeat([]))
+        return
+    from ..segmentation.cutter_training import held_out_cuts
+    from ..segmentation.rival_spans import graph_with_gold
+
+    parts += rest
+    labels_of = {id(sentence): labels for part in parts for sentence, labels in part.gold}
+    by_fold = [
+        samples_of([s for s, _ in part.gold if len(s) <= _LONGEST_EXAMPLE and not s.multiwords])
+        for part in parts
+    ]
+    samples = list(chain.from_iterable(by_fold))
+    (forms, edges), words = graph_with_gold(held_out_cuts(samples, SEED), samples)
+    labels = [label for sample in samples for label in labels_of[id(sample.sentence)]]
+    edge_labels = np.array([*labels, RIVAL], np.int32)[words]
+    bounds = pairwise(offsets_of(list(map(len, by_fold))).tolist())
+    for part, (first, end) in zip(parts, bounds, strict=True):
+        first_edge = edges.first_edge[first : end + 1]
+        own = slice(first_edge[0], first_edge[-1])
+        picked = Edges(first_edge - first_edge[0], *(column[own] for column in edges[1:]))
+        yield part, [_Graph(WordGraph(forms, picked), edge_labels[own])]
 
 
 def _reading_number(token: str, words: list[str], readings_of: ReadingsOf) -> int:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..core.sentence import EMPTY, FIELDS
 from ..core.tagset import Tag
-from .pattern import Comparison
 
 # The columns that may give an attribute, the best first. `token` is a word's written token.
 _SOURCES = {
@@ -23,6 +22,10 @@ class Origin(NamedTuple):
 
     column: str
     convert: Callable[[str], str] | None = None
+
+    def values(self, cells_of: Callable[[str], list[str]]) -> list[str]:
+        cells = cells_of(self.column)
+        return list(map(self.convert, cells)) if self.convert else cells
 
 
 def feature_name(attribute: str) -> str | None:
@@ -44,12 +47,6 @@ def origin_of(attribute: str, columns: Collection[str]) -> Origin | None:
     if name in Tag._fields and "tag" in columns:
         return Origin("tag", lru_cache(_REMEMBERED_TAGS)(partial(_part_of_tag, name)))
     return None
-
-
-def accepts(comparison: Comparison, value: str) -> bool:
-    """A feature with several values, such as `PronType=Int,Rel`, is matched by any of them too."""
-    values = value.split(",") if feature_name(comparison.attribute) else ()
-    return any(map(comparison.accepts, {value, *values}))
 
 
 def _part_of_tag(part: str, tag: str) -> str:

@@ -1,11 +1,13 @@
 """Show some words of a sentence in their context, and say where they stand in the file."""
 
 from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
-from ..core.sentence import Sentence
+from ..core.sentence import Multiword, Sentence
 
+_GLUED = "SpaceAfter=No"
 _WORD_A_LINE = ("conllu", "vertical", "treetagger", "bio")
 
 
@@ -20,36 +22,33 @@ class WrittenSentence:
 
     def __init__(self, sentence: Sentence, format: str | None) -> None:
         self._sentence, self._has_word_lines = sentence, format in _WORD_A_LINE
-        self._pieces = list(sentence.forms)  # a contraction is written at its last word
-        self._token = list(range(len(sentence)))
-        misc = list(sentence.columns.get("misc", ()))
-        self._first, self._end = list(self._token), list(range(1, len(sentence) + 1))
-        for first, end, form in sentence.multiwords:
-            self._pieces[first:end] = [*[""] * (end - first - 1), form]
-            self._first[first:end], self._end[first:end] = (
-                [first] * (end - first),
-                [end] * (end - first),
-            )
+        written, misc = list(sentence.forms), list(sentence.columns.get("misc", ()))
+        self._token: Sequence[int] = range(len(written))  # of each word
+        self._contraction: dict[int, Multiword] = {}  # by word
+        for token in sentence.multiwords:
+            first, end, form = token
+            written[first:end] = [*[""] * (end - first - 1), form]
+            self._contraction |= dict.fromkeys(range(first, end), token)
             if misc and first in sentence.range_fields:
                 misc[end - 1] = sentence.range_fields[first][-1]
         if sentence.multiwords:
-            self._token = list(accumulate(map(bool, self._pieces), initial=0))
+            self._token = list(accumulate(map(bool, written[:-1]), initial=0))
         if spaces := sentence.spaces:
-            spaced = [bool(spaces[token]) for token in self._token[: len(sentence)]]
+            pairs = zip(written, self._token, strict=True)
+            self._pieces = [form + " " if form and spaces[at] else form for form, at in pairs]
         else:
-            spaced = ["SpaceAfter=No" not in cell for cell in misc] or [True] * len(sentence)
-        self._pieces = [
-            p + " " if p and space else p for p, space in zip(self._pieces, spaced, strict=True)
-        ]
-        others = (sentence.multiwords, sentence.empty_nodes, sentence.markup)
-        # The reader starts the count of lines at the first word, after any markup.
-        self._other_lines = sorted(
-            item[0] for items in others for item in items if item[0] or items is not sentence.markup
-        )
+            cells = zip_longest(written, misc, fillvalue="")
+            self._pieces = [form + " " if form and _GLUED not in m else form for form, m in cells]
+        # The word before which each other line stands. A sentence starts after its first markup.
+        self._other_lines = [item[0] for item in (*sentence.multiwords, *sentence.empty_nodes)]
+        self._other_lines += [before for before, _ in sentence.markup if before]
+        self._other_lines.sort()
 
     def context(self, first: int, end: int, width: int) -> Context:
         """The whole tokens of these words, and about `width` words on each side."""
-        first, end, pieces = self._first[first], self._end[end - 1], self._pieces
+        pieces, contraction = self._pieces, self._contraction
+        first = contraction[first].first if first in contraction else first
+        end = contraction[end - 1].end if end - 1 in contraction else end
         return Context(
             "".join(pieces[max(0, first - width) : first]).rstrip(),
             "".join(pieces[first:end]).rstrip(),

@@ -8,17 +8,16 @@ The second goes from left to right through those alone, so it never has to back 
 A set of positions is an integer, with a bit for each. Deterministic states are built when met.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial, reduce
-from itertools import accumulate
-from operator import attrgetter, getitem, or_
+from itertools import accumulate, compress, count, repeat
+from operator import attrgetter, or_
 from typing import NamedTuple
 
-import numpy as np
-
 from ..errors import InputError
-from .attributes import accepts
-from .pattern import Concatenation, Condition, Node, Pattern, Repetition, Union
+from .attributes import feature_name
+from .pattern import Comparison, Concatenation, Condition, Node, Pattern, Repetition, Union
 
 MAX_POSITIONS = 1000
 _REMEMBERED_VALUES = 1 << 16
@@ -26,6 +25,7 @@ _REMEMBERED_ARCS = 1 << 16
 _SENTENCE_END = 1
 """Bit 0 of a word's symbol, and of a set of positions, says that the word ends its sentence."""
 _OUTSIDE, _FIRST, _INSIDE = range(3)
+_MATCH = re.compile(b"%c%c*" % (_FIRST, _INSIDE))
 
 
 class _Fragment(NamedTuple):
@@ -105,60 +105,70 @@ class _LazyAutomaton:
     def __init__(self, step: Step) -> None:
         self._step, self._arcs = step, 0
         self._states: dict[tuple[int, int], _State] = {}
+        self._start = _State(self, 0, 0)
 
     def outputs(self, symbols: list[int]) -> list[int]:
         """The output of the state that each symbol leads to, reading from the last symbol."""
-        states = accumulate(reversed(symbols), getitem, initial=_State(self, 0, 0))
+        states = accumulate(reversed(symbols), dict.__getitem__, initial=self._start)
         return list(map(attrgetter("output"), states))[1:]
 
     def target(self, source: _State, symbol: int) -> _State:
         self._arcs += 1
         if self._arcs > _REMEMBERED_ARCS:  # some patterns have exponentially many states
-            for state in self._states.values():
+            for state in (self._start, *self._states.values()):
                 state.clear()
             self._states, self._arcs = {}, 0
         key = self._step(source.positions, symbol)
         return self._states.setdefault(key, _State(self, *key))
 
 
+class _Symbols(dict[str, int]):
+    """For a value of one attribute, a bit above bit 0 for each comparison that accepts it."""
+
+    def __init__(self, attribute: str, comparisons: list[Comparison]) -> None:
+        self._is_feature = feature_name(attribute) is not None
+        self._tests = [(2 << at, c) for at, c in enumerate(comparisons) if c.attribute == attribute]
+
+    def __missing__(self, value: str) -> int:
+        if len(self) == _REMEMBERED_VALUES:
+            self.clear()
+        symbol = 0
+        # A feature with several values, such as PronType=Int,Rel, is matched by any of them too.
+        for part in (value, *value.split(",")) if self._is_feature else (value,):
+            for bit, comparison in self._tests:
+                symbol |= bit * comparison.accepts(part)
+        self[value] = symbol
+        return symbol
+
+
 class Matcher:
     """Raises InputError for a pattern of more than MAX_POSITIONS words."""
 
     def __init__(self, pattern: Pattern) -> None:
-        self._comparisons, self._positions = pattern.comparisons, _Positions(pattern.root)
-        remembering = lru_cache(_REMEMBERED_VALUES)
-        attributes = dict.fromkeys(comparison.attribute for comparison in pattern.comparisons)
-        self._symbol_of = {name: remembering(partial(self._symbol, name)) for name in attributes}
-        self._fitting = remembering(self._fitting_positions)
+        self._positions = _Positions(pattern.root)
+        attributes = {comparison.attribute for comparison in pattern.comparisons}
+        self._symbols = {name: _Symbols(name, pattern.comparisons) for name in attributes}
+        self._fitting = lru_cache(_REMEMBERED_VALUES)(self._fitting_positions)
         self._backward = _LazyAutomaton(self._step_backward)
         self._forward = _LazyAutomaton(self._step_forward)
 
     def matches(
-        self, values_of: Callable[[str], list[str]], bounds: Sequence[int]
+        self, values: Mapping[str, list[str]], bounds: Sequence[int]
     ) -> tuple[list[int], list[int]]:
         """The first word of each match, and the word after its last. No match is empty.
 
-        `values_of` gives an attribute's value for each word. `bounds` has the first word of each
+        `values` has each attribute's value for each word. `bounds` has the first word of each
         sentence, and then the number of words.
         """
-        by_attribute = [map(symbol, values_of(name)) for name, symbol in self._symbol_of.items()]
-        symbols = (
-            list(reduce(partial(map, or_), by_attribute)) if by_attribute else [0] * bounds[-1]
-        )
+        by_attribute = [map(each.__getitem__, values[name]) for name, each in self._symbols.items()]
+        symbols = list(reduce(partial(map, or_), by_attribute or [repeat(0, bounds[-1])]))
         for end in filter(None, bounds):
             symbols[end - 1] |= _SENTENCE_END
-        marks = np.frombuffer(
-            bytes([*self._forward.outputs(self._backward.outputs(symbols)), 0]), np.uint8
-        )
-        is_last = (marks[:-1] != _OUTSIDE) & (marks[1:] != _INSIDE)
-        return np.flatnonzero(marks == _FIRST).tolist(), (np.flatnonzero(is_last) + 1).tolist()
-
-    def _symbol(self, attribute: str, value: str) -> int:
-        """A bit, above bit 0, for each comparison that accepts this value of this attribute."""
-        comparisons = enumerate(self._comparisons)
-        return sum(
-            2 << at for at, c in comparisons if c.attribute == attribute and accepts(c, value)
-        )
+        marks = bytes(self._forward.outputs(self._backward.outputs(symbols)))
+        if _INSIDE not in marks:  # as for a word list, where every word is a match
+            return list(compress(count(), marks)), list(compress(count(1), marks))
+        found = list(_MATCH.finditer(marks))
+        return list(map(re.Match.start, found)), list(map(re.Match.end, found))
 
     def _fitting_positions(self, symbol: int) -> list[int]:
         conditions = self._positions.conditions.items()

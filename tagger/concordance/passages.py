@@ -1,4 +1,4 @@
-"""The input of a search, a few thousand words at a time, tagged on the way or as it is."""
+"""The input of a search, a few sentences at a time, tagged on the way or as it is."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from ..batch.reading import Excerpt
     from ..tagger import Tagger
 
-_PASSAGE_WORDS = 4000
-"""Few enough for the sentences to stay in the processor's cache."""
+_PASSAGE_WORDS = 120
+"""Keeping thousands of words alive at once would double the time that it takes to read them."""
 
 
 class Passage(Protocol):
@@ -25,7 +25,8 @@ class Passage(Protocol):
 
     source: Source
     bounds: list[int]  # the first word of each sentence, and then the number of words
-    columns: list[str]
+
+    def columns(self) -> list[str]: ...
 
     def cells(self, column: str) -> list[str]: ...
 
@@ -63,8 +64,10 @@ class _Sentences:
     def __init__(self, source: Source, sentences: list[Sentence], documents: list[str]) -> None:
         self.source, self._sentences, self._documents = source, sentences, documents
         self.bounds = list(accumulate((len(each.forms) for each in sentences), initial=0))
-        own = dict.fromkeys(chain.from_iterable(each.columns for each in sentences))
-        self.columns = ["form", "token", *own]
+
+    def columns(self) -> list[str]:
+        own = dict.fromkeys(chain.from_iterable(each.columns for each in self._sentences))
+        return ["form", "token", *own]
 
     def cells(self, column: str) -> list[str]:
         cells: list[str] = []
@@ -91,7 +94,9 @@ class _TaggedText:
     def __init__(self, excerpt: "Excerpt") -> None:
         self.source, self._excerpt, self._batch = excerpt.source, excerpt, excerpt.batch
         self.bounds: list[int] = self._batch.word_bounds.tolist()
-        self.columns = ["form", "token", *self._batch.columns]
+
+    def columns(self) -> list[str]:
+        return ["form", "token", *self._batch.columns]
 
     def cells(self, column: str) -> list[str]:
         from ..core.columns import Column

@@ -42,6 +42,8 @@ class Comparison(NamedTuple):
 
     def accepts(self, value: str) -> bool:
         """Typography does not count: `l'` finds `l’`, and `coeur` finds `cœur`."""
+        if value.isascii():
+            return self.expression.fullmatch(value) is not None
         spellings = {value, unicodedata.normalize("NFC", value), normalise(value)}
         if self.ignores_accents:
             spellings = set(map(_without_accents, spellings))

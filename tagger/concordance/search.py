@@ -9,15 +9,13 @@ import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
-from operator import sub
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.sentence import EMPTY
 from ..corpus.format import Source
 from ..errors import InputError
 from ..files import PathLike
-from .attributes import origin_of
+from .attributes import Origin, origin_of
 from .context import WrittenSentence
 from .matcher import Matcher
 from .passages import Passage, read_passages
@@ -85,12 +83,10 @@ class Search:
         counts = Counter[str]()
         for path in paths:
             for _, firsts, ends, values in self._matches(path, attributes):
-                cells = (
-                    values[0]
-                    if len(values) == 1
-                    else list(map("/".join, zip(*values, strict=True)))
-                )
-                if sum(map(sub, ends, firsts)) == len(firsts):
+                cells = values[0]
+                if len(values) > 1:
+                    cells = list(map("/".join, zip(*values, strict=True)))
+                if sum(ends) - sum(firsts) == len(firsts):
                     counts.update(map(cells.__getitem__, firsts))
                 else:
                     counts.update(map(" ".join, map(cells.__getitem__, map(slice, firsts, ends))))
@@ -102,31 +98,29 @@ class Search:
         self, path: PathLike, counted: Sequence[str] = ()
     ) -> Iterator[tuple[Passage, list[int], list[int], list[list[str]]]]:
         """Each passage, its matches, and its words' values for the attributes counted."""
-        unseen = {*counted, *(comparison.attribute for comparison in self._pattern.comparisons)}
-        passage = None
+        names = [*counted, *(comparison.attribute for comparison in self._pattern.comparisons)]
+        origins: dict[str, Origin] = {}
+        unseen, passage = set(names), None
         for passage in read_passages(path, self._source, self._tagger):
-            values_of = cache(partial(self._values, passage))
-            yield (
-                passage,
-                *self._matcher.matches(values_of, passage.bounds),
-                list(map(values_of, counted)),
-            )
-            unseen = {name for name in unseen if set(values_of(name)) <= {EMPTY}}
+            origins = origins or {name: self._origin(passage, name) for name in names}
+            values = {name: origin.values(passage.cells) for name, origin in origins.items()}
+            firsts, ends = self._matcher.matches(values, passage.bounds)
+            yield passage, firsts, ends, [values[name] for name in counted]
+            unseen = {name for name in unseen if set(values[name]) <= {EMPTY}}
         if passage and unseen:
-            names = ", ".join(sorted(unseen))
             logging.getLogger("tagchain").warning(
-                f"No word of {passage.source.name} has a value for {names}."
+                f"No word of {passage.source.name} has a value for {', '.join(sorted(unseen))}."
             )
 
-    def _values(self, passage: Passage, attribute: str) -> list[str]:
-        if origin := origin_of(attribute, passage.columns):
-            cells = passage.cells(origin.column)
-            return list(map(origin.convert, cells)) if origin.convert else cells
+    def _origin(self, passage: Passage, attribute: str) -> Origin:
+        if origin := origin_of(attribute, passage.columns()):
+            return origin
         problem = (
-            f"{passage.source.name} has no attribute {attribute}, only {', '.join(passage.columns)}"
+            f"{passage.source.name} has no attribute {attribute}, only "
+            + ", ".join(passage.columns())
             + "; to tag it on the way, add -m MODEL" * (self._tagger is None)
         )
-        places = [c.place for c in self._pattern.comparisons if c.attribute == attribute]
-        raise (
-            pattern_error(self._pattern.text, places[0], problem) if places else InputError(problem)
-        )
+        for comparison in self._pattern.comparisons:
+            if comparison.attribute == attribute:
+                raise pattern_error(self._pattern.text, comparison.place, problem)
+        raise InputError(problem)

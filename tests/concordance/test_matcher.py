@@ -58,7 +58,7 @@ def leftmost_longest(expression, sentence, offset):
 def found(pattern, sentences):
     text, bounds = "".join(sentences), list(accumulate(map(len, sentences), initial=0))
     values = {"word": list(text), "lemma": list(text.lower())}
-    return list(zip(*Matcher(parse_pattern(pattern)).matches(values.get, bounds), strict=True))
+    return list(zip(*Matcher(parse_pattern(pattern)).matches(values, bounds), strict=True))
 
 
 @pytest.mark.parametrize("remembered", [5, 1000])

@@ -118,6 +118,11 @@ class Finder:
             words = list({word for candidates in guesses.values() for word in candidates})
             numbers = ranker.morphology.transducer.look_up(words).tolist()
             classes = dict(zip(words, numbers, strict=True))
+            # An unlisted compound is judged by its last part: `self-describe` by `describe`.
+            compounds = [word for word in words if "-" in word and classes[word] == UNLISTED]
+            heads = [word.rpartition("-")[2] for word in compounds]
+            numbers = ranker.morphology.transducer.look_up(heads).tolist()
+            classes.update(zip(compounds, numbers, strict=True))
         for place, candidates in guesses.items():
             key, tag = keys[place], tags[place]
             best = self._best(candidates, tag, classes) if len(candidates) > 1 else candidates[0]

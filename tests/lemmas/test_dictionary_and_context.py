@@ -83,6 +83,7 @@ def english():
         ("yeux", "NOUN", "œil"),  # the treebank's spelling
         ("salée", "ADJ", "salé"),  # the treebank's convention
         ("bouillait", "VERB|Imp", "bouillir"),  # a guess that the dictionary has
+        ("demi-bouillait", "VERB|Imp", "demi-bouillir"),
         ("triait", "VERB|Imp", "trier"),
     ],
 )

@@ -25,7 +25,7 @@ ROWS = (
     ("novel.xml.xml", "xml", 1),
     ("paragraphs.csv", "csv", 3),
     ("paragraphs.csv", "parquet", 3),
-    ("paragraphs.csv", "xlsx", 1),
+    ("paragraphs.csv", "xlsx", 3),
 )
 
 

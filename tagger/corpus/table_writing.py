@@ -4,10 +4,9 @@ write_table   writes a header and rows to a file
 TableWriter   takes a table in parts, by column, and writes it at the end
 """
 
-import math
 import pickle
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import islice
 from tempfile import TemporaryFile
@@ -20,12 +19,11 @@ from tagchain.fst.arrays import Ints, Longs
 from ..core.columns import BLANK, Column, join_rows
 from ..errors import InputError
 from ..files import STANDARD_STREAM, PathLike, data_output
+from . import workbook
 from .extras import require
 from .jsonl import as_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
-MAX_SHEET_ROWS = 1_048_576
-MAX_CELL_CHARACTERS = 32_767
 
 _PART_ROWS = 50_000
 _PART_BYTES = 1 << 26
@@ -33,7 +31,6 @@ _LARGEST_EXACT = 1 << 53
 # A spreadsheet runs such a cell of a CSV file. Words such as `-il` and `@lea` can call nothing.
 _FORMULA = re.compile(r"\s*(=\s*\S|[-+@].*[(|!])", re.DOTALL)
 _NEEDS_QUOTES = {",": re.compile(r'[,"\r\n]'), "\t": re.compile(r'[\t"\r\n]')}
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -70,12 +67,11 @@ class TableWriter:
 
     def __init__(self, format: str) -> None:
         self._format = format
-        if format in ("xlsx", "parquet"):
-            library = "openpyxl" if format == "xlsx" else "pyarrow.parquet"
-            self._library = require(library, f"writing .{format}")
+        if format == "parquet":
+            self._parquet = require("pyarrow.parquet", "writing .parquet")
         self._spool = TemporaryFile()  # noqa: SIM115 (closed by __exit__)
         self._kinds: dict[str, set[type]] = {}
-        self._parts = self._rows = 0
+        self._parts = self._rows = self._cells = 0
 
     def __enter__(self) -> Self:
         return self
@@ -85,9 +81,15 @@ class TableWriter:
 
     def add(self, part: Part) -> None:
         self._rows += _size(part)
-        if self._format == "xlsx" and self._rows >= MAX_SHEET_ROWS:
+        self._cells += _size(part) * len(part)
+        if self._format == "xlsx" and (
+            self._rows >= workbook.MAX_ROWS
+            or len(part) > workbook.MAX_COLUMNS
+            or self._cells > workbook.MAX_CELLS
+        ):
             raise InputError(
-                f"a worksheet holds {MAX_SHEET_ROWS:,} rows at most; write .csv or .parquet instead"
+                f"a worksheet takes at most {workbook.MAX_ROWS:,} rows, {workbook.MAX_COLUMNS:,} "
+                f"columns and {workbook.MAX_CELLS:,} cells; write .csv or .parquet instead"
             )
         if self._format == "parquet":
             for name, column in part.items():
@@ -129,25 +131,16 @@ class TableWriter:
             file.writelines(_joined(fields))
 
     def _write_xlsx(self, file: BinaryIO, titles: dict[str, str]) -> None:
-        workbook = self._library.Workbook(write_only=True)
-        sheet = workbook.create_sheet()
-        sheet.freeze_panes = "A2"
-
-        def as_typed(value: object) -> object:
-            """openpyxl would take `=1+1` for a formula and `#N/A` for an error."""
-            if not (isinstance(value, str) and value.startswith(("=", "#"))):
-                return value
-            cell = self._library.cell.WriteOnlyCell(sheet, value)
-            cell.data_type = "s"
-            return cell
-
-        try:
-            sheet.append([as_typed(_for_sheet(title)) for title in titles.values()])
+        with workbook.open_workbook(file) as sheet:
+            sheet.write([f"<row>{''.join(map(sheet.cell, titles.values()))}</row>".encode()])
             for columns in self._stored(titles):
-                for row in zip(*(as_list(column, _for_sheet) for column in columns), strict=True):
-                    sheet.append(list(map(as_typed, row)))
-        finally:
-            workbook.save(file)  # which is also what removes openpyxl's temporary file
+                cells = list(map(_as_cells, columns))
+                spelt = [
+                    Column(list(map(sheet.cell, v)), rows.astype(np.int32)) for v, rows in cells
+                ]
+                spelt.insert(0, Column(["<row>"], np.zeros_like(spelt[0].rows)))
+                endings = [*[""] * len(cells), "</row>"]
+                sheet.write(_joined(list(zip(spelt, endings, strict=True))))
 
     def _write_parquet(self, file: BinaryIO, titles: dict[str, str]) -> None:
         arrow = require("pyarrow", "writing .parquet")
@@ -172,22 +165,24 @@ class TableWriter:
                 values = [None if value is None else _whole_text(value) for value in values]
             return arrow.array(values, kind).take(column.rows)
 
-        with self._library.ParquetWriter(file, schema) as writer:
+        with self._parquet.ParquetWriter(file, schema) as writer:
             for columns in self._stored(titles):
                 writer.write_table(
                     arrow.table(list(map(array, columns, schema.types)), schema=schema)
                 )
 
 
-def as_list(
-    column: Cells | Longs, convert: Callable[[Any], Any] = lambda value: value
-) -> list[Any]:
-    """A value for each row. `convert` is called once for each distinct one."""
-    if not isinstance(column, Cells):
-        return [None if number == BLANK else number for number in column.tolist()]
-    values = np.fromiter(map(convert, column.values), object, len(column.values))
-    cells: list[Any] = values[column.rows].tolist()
+def as_list(column: Cells | Longs) -> list[Any]:
+    values, rows = _as_cells(column)
+    cells: list[Any] = np.fromiter(values, object, len(values))[rows].tolist()
     return cells
+
+
+def _as_cells(column: Cells | Longs) -> Cells:
+    if isinstance(column, Cells):
+        return column
+    numbers, rows = np.unique(column, return_inverse=True)
+    return Cells([None if number == BLANK else number for number in numbers.tolist()], rows)
 
 
 def _size(part: Part) -> int:
@@ -234,18 +229,3 @@ def _joined(fields: list[tuple[Column | Longs, str]]) -> Iterator[bytes]:
                 for c, ending in fields
             ]
         )[0]
-
-
-def _for_sheet(value: Any) -> object:
-    if value is None or _kind(value) in (bool, int, date, datetime):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    # This is how the format writes the characters that XML cannot hold.
-    text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", _whole_text(value))
-    if len(text) > MAX_CELL_CHARACTERS:
-        raise InputError(
-            f"a cell of a worksheet holds {MAX_CELL_CHARACTERS:,} characters at most, and the one "
-            f"that starts {text[:20]!r} has more; write .csv or .parquet instead"
-        )
-    return text or None

@@ -13,7 +13,7 @@ from harbour import HARBOUR, harbour_tagger
 
 from tagchain import TagchainError
 from tagchain.batch.reading import read_excerpts
-from tagchain.corpus import table_writing
+from tagchain.corpus import workbook
 from tagchain.corpus.reading import read
 from tagchain.corpus.table_writing import write_table
 from tagchain.corpus.writing import write
@@ -148,7 +148,7 @@ def test_a_formula_stays_text(tag):
 
 
 def test_a_table_too_long_for_a_sheet_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(table_writing, "MAX_SHEET_ROWS", 5)
+    monkeypatch.setattr(workbook, "MAX_ROWS", 5)
     assert "write .csv or .parquet" in refusal("id-text.csv", "-o", "out.xlsx")
 
 
@@ -208,9 +208,10 @@ def test_python_takes_texts():
 
 
 def test_a_missing_library_gets_a_message(refusal, tag, monkeypatch):
+    Path("a.xlsx").touch()
     for module in ("openpyxl", "pandas", "pyarrow.parquet"):
         monkeypatch.setitem(sys.modules, module, None)
-    assert "pip install openpyxl" in refusal("amp.txt", "-o", "out.xlsx")
+    assert "pip install openpyxl" in refusal("a.xlsx")
     assert "pip install pyarrow" in refusal("amp.txt", "-o", "out.parquet")
     tag("id-text.csv", "-o", "out.csv")
     with pytest.raises(TagchainError, match="pip install pandas"):
@@ -223,6 +224,14 @@ def test_any_rows_can_be_written(kind):
     assert READERS[kind](f"a.{kind}").to_numpy().tolist() == [['a,\n"b', "3"], ["", "1"]]
     write_table(["value", "count"], [], f"a.{kind}")
     assert list(READERS[kind](f"a.{kind}").columns) == ["value", "count"]
+
+
+def test_a_worksheet_holds_each_kind_of_value():
+    same = [True, -2, 0.1, datetime(2020, 2, 29, 23, 59, 58), " <a>&\r\n", "_x0041_", None]
+    as_text = {10**16 + 1: "10000000000000001", datetime(1789, 7, 14): "1789-07-14 00:00:00"}
+    write_table(["value", "n"], [(value, 1) for value in (*same, *as_text)], "a.xlsx")
+    values = [row[0] for row in openpyxl.load_workbook("a.xlsx").active.values]
+    assert values == ["value", *same, *as_text.values()]
 
 
 def test_a_corpus_can_be_written_as_a_table():

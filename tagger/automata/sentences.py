@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from ..core.batch import Batch, batched
+from ..core.sentence import Sentence
 from ..corpus.format import Source
 from ..corpus.reading import open_source, parse
 from ..corpus.registry import RAW_FORMATS
@@ -17,6 +18,14 @@ class Tokens(list[str]):
     """A sentence whose contractions are yet to be split, so that its lattice may branch."""
 
 
+class _WithColumns(list[str]):
+    """The words of a sentence whose further columns the model reads too."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        super().__init__(sentence.forms)
+        self.sentence = sentence
+
+
 def read_sentences(
     tagger: Pipeline, path: PathLike, source: Source, expand: bool | None = None
 ) -> Iterator[list[str]]:
@@ -24,12 +33,18 @@ def read_sentences(
     pieces, source = open_source(path, replace(source, segmenter=tagger.segmenter))
     expand = source.format in RAW_FORMATS if expand is None else expand
     for sentence in filter(None, parse(pieces, source)):
-        yield Tokens(sentence.forms) if expand and sentence.holds_tokens() else sentence.forms
+        if expand and sentence.holds_tokens():
+            yield Tokens(sentence.forms)
+        else:
+            yield _WithColumns(sentence) if tagger.model.columns else sentence.forms
 
 
 def decoded(tagger: Pipeline, sentences: Iterable[Sequence[str]]) -> Iterator[Decoding]:
     """Batch after batch, in the order given, searched without a beam."""
     exact = replace(tagger, exact=True)
-    for are_tokens, group in groupby(sentences, lambda sentence: isinstance(sentence, Tokens)):
+    for kind, group in groupby(sentences, type):
         for batch in batched(group):
-            yield exact.search(Batch.of_words(batch, are_tokens))
+            whole = [each.sentence for each in batch if isinstance(each, _WithColumns)]
+            yield exact.search(
+                Batch.of_sentences(whole) if whole else Batch.of_words(batch, kind is Tokens)
+            )

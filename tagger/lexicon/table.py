@@ -26,7 +26,8 @@ COST_UNIT = 1 / 16
 _READING_UNIT = 1 / 128
 _UNLISTED_TAG_COST = 6.0
 """The least cost of a tag that a user asks for and that the word's row lacks."""
-_SEPARATOR = "\n"
+SEPARATOR = "\n"
+"""Between the forms in a model file. A word that holds it gets the row of its class."""
 
 
 class Rows(NamedTuple):
@@ -181,7 +182,7 @@ class TableLexicon:
     def to_fields(self) -> Fields:
         readings = np.array(list(self.reading_costs.values())) / _READING_UNIT
         fields = {
-            "forms": _SEPARATOR.join(self.forms),
+            "forms": SEPARATOR.join(self.forms),
             "classes": self.classes,
             "tag_counts": np.diff(self.rows.first),
             "tag": self.rows.tag,
@@ -200,7 +201,7 @@ class TableLexicon:
     ) -> "TableLexicon":
         """`class_count` is the number of classes of words that the rules know."""
         section.kind(table=1)
-        forms, classes = section.value("forms", str).split(_SEPARATOR), section.strings("classes")
+        forms, classes = section.value("forms", str).split(SEPARATOR), section.strings("classes")
         section.require(UNKNOWN in classes, "classes")
         size, tags = len(forms) + len(classes), section.indices("tag", np.int32, tag_count)
         first = section.offsets("tag_counts", len(tags), size)

@@ -22,7 +22,7 @@ from ..morphology.morphology import Morphology
 from ..segmentation.word_graph import OWN, READING, WordGraph, build_graph
 from .entries import UNKNOWN, case_of, listed_class, unknown_classes
 from .restriction import Restriction
-from .table import COST_UNIT, Rows, TableLexicon
+from .table import COST_UNIT, SEPARATOR, Rows, TableLexicon
 
 _FORMS_AT_ONCE = 20_000
 _RARE = 3
@@ -53,7 +53,7 @@ def tabulate(
     `classes_of` gives the class by which the rules know each form.
     """
     cased = {other for form, count in counts.items() for other in _usual_cases(form, count)}
-    cased = {form for form in cased if normalise(form) == form} or {"x"}
+    cased = {form for form in cased if normalise(form) == form and SEPARATOR not in form} or {"x"}
     forms = sorted(cased, key=lambda form: (form.lower(), form))
     members = _unknown_members(counts, cased)
     group = np.empty(0, np.int32)

@@ -21,8 +21,7 @@ _FEW_TAGS = 20
 def coarse_names(tagset: Tagset) -> list[str]:
     """Each tag's universal tag; or else, in a large tagset, its first two characters.
 
-    Most tagsets spell the category first, and its refinements after it. Models of format 2 depend
-    on this grouping.
+    Most tagsets spell the category first, and its refinements after it.
     """
     few = len(tagset) <= _FEW_TAGS
     return [t.upos if t.upos != EMPTY else t.xpos if few else t.xpos[:2] for t in tagset.tags]

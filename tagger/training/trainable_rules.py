@@ -191,7 +191,8 @@ def _likeliest_tags(gold: Gold, words: Ints) -> Ints:
     )
     forms, labels = np.divmod(cases, len(gold.labels))
     totals = np.bincount(tags[certain], minlength=tag_count) + 1
-    guesses = (gold.allowed * totals).argmax(axis=1)[labels]
+    used, of_case = np.unique(labels, return_inverse=True)
+    guesses = (gold.allowed[used] * totals).argmax(axis=1)[of_case]
     owners, places = ranges_of(first_key, forms)
     fitting = np.flatnonzero(gold.allowed[labels[owners], keys[places] % tag_count])
     fitting = fitting[np.argsort(counts[places[fitting]], kind="stable")[::-1]]

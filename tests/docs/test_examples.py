@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from mirror import publish, serving
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -31,6 +32,17 @@ def run_commands(block):
         assert matches or not shown.strip(), f"{command}\n{result.stdout}"
 
 
+@pytest.fixture
+def own_treebanks(tmp_path, monkeypatch):
+    """`install` fetches a toy from loopback, and keeps clear of the user's own models."""
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+    publish(tmp_path, ["train", "dev", "test"], name="de_gsd")
+    with serving(tmp_path, monkeypatch):
+        yield
+
+
+@pytest.mark.usefixtures("own_treebanks")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )

@@ -2,38 +2,23 @@
 
 import re
 import socket
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
 from harbour import HARBOUR, run
+from mirror import publish, serving
 
 from tagchain import Tagger
 from tagchain.defaults import TREEBANK_RELEASE
-from tagchain.treebanks.names import REPOSITORIES, TRAINING_PARTS
+from tagchain.treebanks.names import TRAINING_PARTS
 
 
 @pytest.fixture(autouse=True)
 def mirror(tmp_path, monkeypatch):
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("TAGCHAIN_TREEBANK_ADDRESS", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
-        monkeypatch.setattr("platformdirs.user_data_path", lambda name: tmp_path / "data")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name: tmp_path / "data")
+    with serving(tmp_path, monkeypatch) as server:
         yield server
-        server.shutdown()
-
-
-def publish(tmp_path, splits, content=None, name="fr_sequoia"):
-    folder = tmp_path / "mirror" / REPOSITORIES[name] / f"r{TREEBANK_RELEASE}"
-    folder.mkdir(parents=True, exist_ok=True)
-    for split in splits:
-        (folder / f"{name}-ud-{split}.conllu").write_text(content or HARBOUR.read_text())
-    return folder
 
 
 @pytest.mark.parametrize(

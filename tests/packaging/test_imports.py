@@ -20,7 +20,8 @@ ORDER = {
         "tagging",
         "training automata",
         "tagger teaching",
-        "batch chunking concordance treebanks ecosystem bundled",
+        "batch chunking treebanks ecosystem bundled",
+        "concordance",
         "__init__",
     ],
     "evaluation": [

@@ -67,7 +67,11 @@ class _Reader:
     def words(self, text: str, written: str) -> None:
         if (found := self.text.find(written, self.done, self.limit)) >= 0:
             self.pass_over(found)
-        else:  # the parser has respelt it, as it does an escaped bar in a table
+        elif len(parts := re.findall(r"[^|]+|\|", text)) > 1:  # in a table, a bar is written \|
+            for part in parts:
+                self.words(part, part)
+            return
+        else:  # the parser has respelt it, as it may an address
             written = self.text[self.done : min(self.done + len(text), self.limit)]
             written = written.ljust(len(text))
         self.prose.text(text, written, self.done, len(written))

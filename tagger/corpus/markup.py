@@ -91,6 +91,9 @@ class MarkedPassages(Passages):
         first_token = np.flatnonzero(is_first).astype(np.int32)
         stops = np.append(starts[first_token[1:-1]], len(raw.text))
         raw = raw._replace(starts=starts, ends=ends, first_token=first_token, stops=stops)
+        # The search may cut the tokens anew, but not across the end of a sentence.
+        firsts, lasts = np.searchsorted(stops, (raw.rivals[:, 0], raw.rivals[:, 1] - 1), "right")
+        raw = raw._replace(rivals=raw.rivals[firsts == lasts])
         if len(self.words):
             raw = raw._replace(mends=_mends_inside_tokens(raw), fixed=True)
         if (sizes := np.diff(first_token)).max() > MAX_SENTENCE_WORDS:

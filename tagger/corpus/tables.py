@@ -70,10 +70,10 @@ def holds_text(head: str, source: Source) -> bool:
     ):
         return True
     # As a vertical file, it would lose its second column to the new tags.
-    has_tags = (
+    are_tags = (
         looks_like_tags(cells) > 0.5 or 2 * len(set(cells)) < len(cells) for cells in columns[1:]
     )
-    return source.separator != "\t" and len(columns) > 1 and not any(has_tags)
+    return source.separator != "\t" and len(columns) > 1 and not any(are_tags)
 
 
 def names_text(head: str, source: Source) -> bool:

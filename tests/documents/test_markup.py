@@ -173,7 +173,7 @@ def test_markdown_leaves_out_code_and_links(prose, line_end):
             "<TEI>\r\n<p>L&#x27;été<note>Où\r\nça</note> <![CDATA[R&D]]></p>\r\n<p>Fin</p></TEI>",
         ),
         ("a.html", "<p>L&#x27;été\n  <i>dure</i>\n<p>R&amp;D\n<p>Fin"),
-        ("a.md", "# Été\n[quai](quai) quai\n\n> Fin"),
+        ("a.md", "# Été\n[quai](quai) quai\n\n|a|\n|-|\n|b \\| c d|\n\n> Fin"),
     ],
     ids=range(3),
 )

@@ -72,7 +72,8 @@ def french_corpora(folder: Path) -> list[Corpus]:
     for sentence in others[-1].sentences:
         del sentence.columns["lemma"]  # its conventions are older
     follow_conventions(sequoia, others)
-    return [*sequoia, *others, french_web(folder)]
+    # The others are six times its size, and its conventions are the ones to follow.
+    return [*sequoia, *sequoia, *others, french_web(folder)]
 
 
 def french_lesson(folder: Path) -> tuple[list[Corpus], Corpus]:

@@ -58,7 +58,8 @@ def mix(key: Key, value: Key | int) -> Key:
 def mixed(keys: Keys | Key, values: Keys) -> Keys:
     """`mix` for arrays."""
     first = (keys ^ values) * _MULTIPLIER
-    return (first ^ (first >> _HALF)) * _MULTIPLIER
+    second: Keys = (first ^ (first >> _HALF)) * _MULTIPLIER
+    return second
 
 
 @subroutine

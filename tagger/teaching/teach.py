@@ -122,7 +122,7 @@ def trained_teacher(
     gold, device = read_gold(corpora, kind), "cuda" if torch.cuda.is_available() else "cpu"
     tokens = {token for sentence in gold.sentences for token in tokens_of(sentence)}
     torch.manual_seed(settings.seed)
-    teacher = Teacher(
+    teacher: Teacher = Teacher(
         settings.teacher, settings.layers, gold.tagset, learn_contractions(corpora), tokens
     ).to(device)
     allowed = torch.from_numpy(gold.allowed).to(device)

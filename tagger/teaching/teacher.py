@@ -49,7 +49,7 @@ class _Scores(NamedTuple):
     of_tags: Tensor  # log probabilities, a row for each word
 
 
-class Teacher(nn.Module):
+class Teacher(nn.Module):  # type: ignore[misc]
     def __init__(
         self,
         name: str,
@@ -120,7 +120,9 @@ class Teacher(nn.Module):
             for sentence, labels in (gold[encoded.number] for encoded in batch)
             for first, end, _ in sentence.token_ranges()
         )
-        right_readings, rows, labels = [], [], []
+        right_readings: list[int] = []
+        rows: list[int] = []
+        labels: list[int] = []
         for (words, word_labels), readings in zip(spans, _numbered(scores.readings), strict=True):
             for reading, first_row, (_, split) in readings:
                 if list(map(fold, split)) == list(map(fold, words)):
@@ -130,15 +132,15 @@ class Teacher(nn.Module):
         tags = scores.of_tags[rows].masked_fill(~allowed[labels], -1e4).logsumexp(dim=1)
         return -(tags.sum() + scores.of_reading[right_readings].sum())
 
-    @torch.inference_mode()
     def label(self, batch: Sequence[Encoded]) -> list[Sentence]:
         """Each sentence with the columns of its tags, and their `confidence`."""
-        scores = self._score(batch)
+        with torch.inference_mode():
+            scores = self._score(batch)
         of_reading = scores.of_reading.exp().tolist()
         of_tag, tags = (each.tolist() for each in scores.of_tags.exp().max(dim=1))
         tokens, sentences = _numbered(scores.readings), []
         for encoded in batch:
-            sentence, rows, confidence = Sentence([]), [], []
+            sentence, rows, confidence = Sentence([]), list[int](), []
             for token, readings in zip(encoded.tokens, tokens, strict=False):
                 reading, first_row, (_, words) = max(readings, key=lambda r: of_reading[r[0]])
                 if len(words) > 1:

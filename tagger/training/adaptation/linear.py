@@ -55,7 +55,7 @@ def _pairs_in(gold: Gold) -> Ints:
     pairs = np.column_stack(
         (np.insert(tags, bounds[:-1], end + 1), np.insert(tags, bounds[1:], end))
     )
-    return pairs[(pairs != GAP).all(axis=1)]
+    return np.compress((pairs != GAP).all(axis=1), pairs, axis=0)
 
 
 class _AdaptedKnowledge:

@@ -21,7 +21,7 @@ from ..kin import distances
 def nearest_kin(tagset: Tagset, old_count: int) -> Ints:
     """For each new tag, the old one that is most like it."""
     old, new = tagset.tags[:old_count], tagset.tags[old_count:]
-    return distances(new, old, {}).argmin(axis=1).astype(np.int32)
+    return np.asarray(distances(new, old, {}).argmin(axis=1), np.int32)
 
 
 def widened_lexicon(lexicon: LinearLexicon, tagset: Tagset) -> LinearLexicon:

@@ -81,6 +81,8 @@ def _is_plain_space(left: Atom, right: Atom) -> bool:
 
 @subroutine
 def junction_of_tokens(certain: bool, clause: Clause, window: Window) -> int:
+    if has(window.right, KEPT):
+        return NEVER
     junction = certain_token_junction(clause, window) if certain else OPEN
     return token_junction(window) if junction == OPEN else junction
 

@@ -31,7 +31,7 @@ _SHORT_LINE_WORDS = 8
 @subroutine
 def certain_token_junction(clause: Clause, window: Window) -> int:
     left3, left2, left, right, right2, right3, right4 = window
-    if has(right, roles.KEPT) or (has(right, roles.CLIPPING) and not clause.single_quoted):
+    if has(right, roles.CLIPPING) and not clause.single_quoted:
         return NEVER
     if right.gap != TIGHT:
         return OPEN
@@ -61,6 +61,8 @@ def certain_token_junction(clause: Clause, window: Window) -> int:
     if left.key == _DEGREE and right.kind == kinds.UPPER and right.size == 1:
         return NEVER if left2.kind == kinds.DIGIT else OPEN
     if right.key == DOT and is_letters(left) and not (left.gap == TIGHT and is_word(left2)):
+        if left2.key == DOT and _is_spaced_pair(left3, left, right):
+            return NEVER
         return NEVER if _leads_into(left, right2, right3, right4) else OPEN
     return OPEN
 
@@ -100,7 +102,11 @@ def _runs_on(earlier: Atom, word: Atom, stop: Atom, first: Atom, after: Atom, la
     """Whether a sentence lacks the space after its stop, and this is no `java.util.List`."""
     if not (stop.kind == kinds.STOP or stop.key == DOT) or not _is_name(first):
         return False
-    if stop.gap != TIGHT or first.gap != TIGHT or word.size < 2:
+    if stop.gap != TIGHT or first.gap != TIGHT:
+        return False
+    if word.kind == kinds.CLOSING or word.kind >= kinds.QUOTE:
+        return first.kind == kinds.TITLE and has(first, roles.FREQUENT)
+    if word.size < 2 and not (word.kind == kinds.DIGIT and earlier.kind == kinds.LOWER):
         return False
     if word.gap == TIGHT and earlier.key not in (SINGLE_QUOTE, HYPHEN, DOUBLE_QUOTE):
         return False
@@ -112,7 +118,8 @@ def _runs_on(earlier: Atom, word: Atom, stop: Atom, first: Atom, after: Atom, la
             return False
     if first.kind == kinds.UPPER:
         return word.kind == kinds.LOWER and first.size == 1 and after.key != DOT
-    return word.kind == kinds.LOWER or (is_word(word) and has(first, roles.FREQUENT))
+    usual = roles.FREQUENT if word.kind == kinds.UPPER or not earlier.kind else roles.COMMON
+    return word.kind == kinds.LOWER or (is_word(word) and has(first, usual))
 
 
 @subroutine
@@ -144,7 +151,9 @@ def _is_elided_clitic(hyphen: Atom, word: Atom, apostrophe: Atom, following: Ato
 
 @subroutine
 def _leads_into(word: Atom, following: Atom, after: Atom, last: Atom) -> bool:
-    """Whether a word before a period is a listed abbreviation, and its sentence goes on."""
+    """Whether a word before a period is an abbreviation, and its sentence goes on."""
+    if _is_spaced_pair(word, following, after):
+        return True
     listed = word.roles & roles.ABBREVIATED
     if word.kind != kinds.LOWER:
         listed &= ~roles.LOWER_CASE
@@ -167,6 +176,14 @@ def _leads_into(word: Atom, following: Atom, after: Atom, last: Atom) -> bool:
 
 
 @subroutine
+def _is_spaced_pair(first: Atom, second: Atom, period: Atom) -> bool:
+    """Whether two letters make one abbreviation, as in `z. B.`. The first has its period."""
+    letters = first.kind == kinds.LOWER and is_letters(second) and first.size == second.size == 1
+    spaced = first.gap != TIGHT and second.gap != TIGHT and not has(second, roles.LINE_START)
+    return letters and spaced and period.key == DOT and period.gap == TIGHT
+
+
+@subroutine
 def _is_number_of_item(number: Atom, mark: Atom, following: Atom) -> bool:
     if mark.gap != TIGHT or following.gap == TIGHT:
         return False
@@ -179,7 +196,7 @@ def _is_number_of_item(number: Atom, mark: Atom, following: Atom) -> bool:
 @subroutine
 def _starts_line_of_list(clause: Clause, window: Window) -> bool:
     """Whether the line starts an item or follows the last one, and is not just wrapped prose."""
-    _, _, left, right, right2, right3, _ = window
+    _, _, left, right, right2, right3, right4 = window
     short = clause.words <= _SHORT_LINE_WORDS
     stopped = kinds.PERIOD <= clause.last_mark.kind <= kinds.STOP and not clause.abbreviated
     expected = clause.item or stopped or left.key in (_COLON, _SEMICOLON)
@@ -191,6 +208,8 @@ def _starts_line_of_list(clause: Clause, window: Window) -> bool:
     if _is_number_of_item(right, right2, right3):
         opens = right.key == _ONE and right3.kind != 0 and not clause.abbreviated
         return clause.brackets == 0 and (expected or opens)
+    if right.kind == kinds.OPENING and _is_number_of_item(right2, right3, right4):
+        return expected
     starts_anew = right.kind == kinds.TITLE and has(right, roles.COMMON)
     return clause.item and short and is_word(left) and starts_anew
 

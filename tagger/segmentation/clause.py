@@ -73,6 +73,8 @@ def extend_clause(clause: Clause, atom: Atom, following: Atom, joined: bool) -> 
 def _opens_item(atom: Atom, following: Atom) -> bool:
     if following.gap != TIGHT or has(atom, roles.BULLET):
         return has(atom, roles.BULLET | roles.DASH)
+    if atom.kind == kinds.OPENING:
+        return following.size == 1 and following.kind in (kinds.LOWER, kinds.DIGIT)
     if atom.kind == kinds.DIGIT:
         return atom.size <= 3 and (following.key == DOT or following.kind == kinds.CLOSING)
     lettered = atom.kind == kinds.LOWER and (atom.size == 1 or has(atom, roles.ROMAN))

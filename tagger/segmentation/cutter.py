@@ -70,6 +70,10 @@ class Units(NamedTuple):
         kept = atoms[:, ROLES] & KEPT > 0
         apart = kept[1:] | ((rows[:, KIND] >= kinds.LINK) & (rows[:, KIND] <= kinds.FLAG))
         apart[1:] |= (apart & ~kept[1:] | kept[:-1])[:-1]
+        # No treebank shows every kind of quotation mark or bracket.
+        letter, mark = rows[:, KIND] == kinds.IDEOGRAPH, rows[:, KIND] >= kinds.PAUSE
+        mark |= rows[:, KIND] == kinds.STOP
+        apart[1:] |= letter[:-1] & mark[1:] | mark[:-1] & letter[1:]
         forced = np.where(apart, CUT, FREE).astype(np.int8)
         settled = (rows[:, GAP] != TIGHT) | (marks[:-1] == SENTENCE)
         forced[settled] = np.where(marks[:-1][settled] == INSIDE, JOINED, CUT)

@@ -62,6 +62,10 @@ def test_words_and_sentences_are_found_without_spaces(unspaced):
     assert sum(a.forms == b.forms for a, b in zip(found, gold, strict=True)) >= 34
 
 
+def test_marks_that_training_never_met_stand_apart(unspaced):
+    assert unspaced.annotate("“山”（水）")[0].forms == list("“山”（水）")
+
+
 def test_the_search_may_overrule_the_character_model_and_offsets_follow(unspaced, noise):
     found = unspaced.annotate(noise)
     assert spans(found) != spans(unspaced.segmenter.segment([noise]))

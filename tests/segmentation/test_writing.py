@@ -25,7 +25,7 @@ WORDS = "gouvernement peut-être porte monnaie rends le telle tel going sin sing
 
 @pytest.fixture(scope="module")
 def splitters(treebank):
-    common = treebank("then we saw the end and nous aussi|.") * 30
+    common = treebank("then we saw the end and nous aussi|.") * 40
     return {
         name: train_segmenter([common], 0, Conventions.read(FOLDER / f"{name}.toml"), [WORDS])
         for name in ("en", "fr")
@@ -61,6 +61,9 @@ def forms(segmenter, text):
         ("fr", "Voyez la fig. 12 et le t. III, av. J.-C., chez Mgr. Affre."),
         ("en", "It rained.|Nobody came.|I left Oslo.|The end!|Really."),
         ("en", "Import java.util.List or call System.Exit(1) for Mr.Hale."),
+        ("en", 'We left at 5.|Then we said "no".|The end came (late).|We saw it.'),
+        ("en", "Choose:\n|(a) this one\n|(b) that one"),
+        ("en", "Wir nehmen z. B. Brot, d. h. wenig.| Das reicht."),
         ("fr", "Il est là.|L'autre attend?|Non."),
         ("en", "Bring these:\n|- a rope\n|- two lamps\n|Then wait."),
         ("en", "Steps\n|1. Find the art\n|2. Frame it.\n|3) hang it\n|a) high"),
@@ -121,6 +124,15 @@ def test_a_hyphen_at_the_end_of_a_line(splitters, broken, expected, end):
 
 def test_lines_are_never_joined(splitters):
     assert len(list(splitters["fr"].segment(["gouver-\nnement"], lines=True))) == 2
+
+
+def test_a_model_of_format_1_keeps_entries_whole_too():
+    old = Tagger.load(Path(__file__).parents[1] / "model" / "format-1" / "learned.model")
+    assert forms(old.segmenter.keeping(["C++", "Le Havre"]), "Le Havre, C++") == [
+        "Le Havre",
+        ",",
+        "C++",
+    ]
 
 
 def test_the_entries_of_a_dictionary_are_single_tokens(taggers):

@@ -1,6 +1,7 @@
 """A lexicon that sees one word, as a transducer of one state from words and classes to symbols."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from tagchain.fst.projected_rules import ProjectedRules
 from ..lexicon.counted import CountedLexicon
 from ..lexicon.table import Rows, TableLexicon
 from ..lexicon.tabulation import reading_costs, scored
+from ..segmentation.conventions import Conventions
 from ..tagging.decoder import Decoder
 from .speller import Speller
 from .spelling import symbol_of
@@ -43,7 +45,8 @@ class WordLexicon:
     def transducer(self, words: WordTable, first_symbol: int) -> Automaton:
         """`first_symbol` is the label that is written for the acceptor's symbol 0."""
         model, forms = self._decoder.model, list(words.forms.values())
-        rows = scored(model.lexicon, len(model.tagset), model.search.pruning, forms)
+        respelled = self._decoder.respelled(forms)
+        rows = scored(model.lexicon, len(model.tagset), model.search.pruning, respelled)
         owners = np.repeat(np.arange(len(forms), dtype=np.int32), np.diff(rows.first))
         rows = rows._replace(tag=self._decoder.symbols(forms, owners, rows.tag))
         numbers = {name: number for number, name in enumerate(self.classes)}
@@ -55,9 +58,18 @@ class WordLexicon:
         return Automaton(0, np.zeros(1, np.float32), arcs)
 
     def speller(self, words: WordTable, expand: bool) -> Speller:
-        contractions = self._decoder.model.contractions
+        model, names = self._decoder.model, list(self._reading_costs)
+        costs = (self._reading_costs.get(name, 0.0) for name in self._decoder.respelled(names))
+        conventions = model.segmenter.conventions if model.segmenter.certain else Conventions()
         return Speller(
-            Path(), self.kind, words.last_own_label, contractions, self._reading_costs, expand
+            Path(),
+            self.kind,
+            words.last_seen_label,
+            words.last_own_label,
+            replace(conventions, lists={}, contractions={}),  # these only serve to split text
+            model.contractions,
+            dict(zip(names, costs, strict=True)),
+            expand,
         )
 
     def has_dictionary(self, words: WordTable) -> bool:

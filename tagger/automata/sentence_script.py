@@ -5,12 +5,16 @@ It is gathered from the modules that the tagger itself runs, so the two cannot d
 
 import ast
 import inspect
+from collections import defaultdict
 from collections.abc import Iterator
+from copy import copy
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from . import speller
+from ..segmentation.affixes import Affix, Affixes
+from ..segmentation.contractions import Contractions
+from ..segmentation.conventions import Conventions
 from .speller import Speller
 
 SCRIPT = "sentence.py"
@@ -29,56 +33,86 @@ _MAIN = """if __name__ == "__main__":
     except ValueError as error:
         sys.exit(str(error))
 """
-_STORAGE_METHODS = ("to_fields", "from_section")
+_CLASSES = (Speller, Conventions, Contractions, Affixes, Affix)
+"""Those that the settings of a speller are written with."""
 
 
 def sentence_script(settings: Speller) -> str:
     """The script reads its files from its own folder, whatever that of `settings`."""
     arguments = repr(settings).replace(repr(settings.folder), "Path(__file__).parent", 1)
-    definitions: dict[str, str] = {}
-    for name in ("Path", "Contractions", "Speller"):
-        _gather(speller, name, definitions, set())
-    ordered = sorted(definitions.values(), key=lambda text: not text.startswith(("import", "from")))
-    return "\n\n".join((_HEAD, *ordered, f"SPELLER = {arguments}", _MAIN))
-
-
-def _gather(
-    module: ModuleType, name: str, definitions: dict[str, str], met: set[tuple[str, str]]
-) -> None:
-    """Add the definition that a module gives a name, after all those that it uses."""
-    if (module.__name__, name) in met:
-        return
-    met.add((module.__name__, name))
-    for node in _statements(module):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in [alias for alias in node.names if alias.name == name]:
-                if isinstance(node, ast.ImportFrom) and node.level:
-                    source = import_module("." * node.level + str(node.module), module.__package__)
-                    _gather(source, name, definitions, met)
-                else:
-                    origin = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""
-                    definitions[name] = f"{origin}import {alias.name}"
-        elif name in _defined_by(node):
-            for used in _names_in(node):
-                _gather(module, used, definitions, met)
-            text = ast.unparse(node)
-            if text not in definitions.values():
-                assert name not in definitions, f"two modules define {name}"
-                definitions[name] = text
+    return "\n\n".join((_HEAD, _code(), f"SPELLER = {arguments}", _MAIN))
 
 
 @cache
-def _statements(module: ModuleType) -> list[ast.stmt]:
-    statements = ast.parse(inspect.getsource(module)).body
-    for node in statements:
+def _code() -> str:
+    """The classes, with only the methods that `run` leads to, and all that those use."""
+    methods = {"run"}
+    while True:
+        gathered = _Definitions(frozenset(methods))
+        gathered.add(import_module(Speller.__module__), "Path")
+        for kind in _CLASSES:
+            gathered.add(import_module(kind.__module__), kind.__name__)
+        texts = sorted(gathered.texts.values(), key=lambda t: not t.startswith(("import", "from")))
+        code = "\n\n".join(texts)
+        used = {node.attr for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Attribute)}
+        if used <= methods:
+            return code
+        methods |= used
+
+
+class _Definitions:
+    """Top-level statements of our modules, each after those that it uses."""
+
+    def __init__(self, methods: frozenset[str]) -> None:
+        self.texts: dict[str, str] = {}  # by the name that each defines
+        self._methods = methods
+        self._met: set[tuple[ModuleType, str]] = set()
+
+    def add(self, module: ModuleType, name: str) -> None:
+        if (module, name) in self._met:
+            return
+        self._met.add((module, name))
+        for node in _statements(module).get(name, ()):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                self.add(
+                    import_module("." * node.level + str(node.module), module.__package__), name
+                )
+            elif isinstance(node, ast.ImportFrom):
+                self.texts[name] = f"from {node.module} import {name}"
+            else:
+                kept = self._without_unused_methods(node)
+                for used in _names_in(kept):
+                    self.add(module, used)
+                if (text := ast.unparse(kept)) not in self.texts.values():
+                    assert name not in self.texts, f"two modules define {name}"
+                    self.texts[name] = text
+
+    def _without_unused_methods(self, node: ast.stmt) -> ast.stmt:
         if isinstance(node, ast.ClassDef):
-            node.body = [n for n in node.body if getattr(n, "name", "") not in _STORAGE_METHODS]
-    return statements
+            node = copy(node)
+            node.body = [
+                part
+                for part in node.body
+                if not isinstance(part, ast.FunctionDef) or part.name in self._methods
+            ]
+        return node
+
+
+@cache
+def _statements(module: ModuleType) -> dict[str, list[ast.stmt]]:
+    """By name, the top-level statements that define it."""
+    found = defaultdict(list)
+    for node in ast.parse(inspect.getsource(module)).body:
+        for name in _defined_by(node):
+            found[name].append(node)
+    return found
 
 
 def _defined_by(node: ast.stmt) -> list[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return [node.name]
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return [alias.name for alias in node.names]
     targets = node.targets if isinstance(node, ast.Assign) else [getattr(node, "target", node)]
     names = (name for target in targets for name in ast.walk(target) if isinstance(name, ast.Name))
     return [name.id for name in names if isinstance(name.ctx, ast.Store)]

@@ -12,6 +12,7 @@ from pathlib import Path
 from ..core.normalisation import normalise
 from ..lexicon.entries import UNKNOWN, counted_classes, listed_class, other_cases, unknown_classes
 from ..segmentation.contractions import Contractions
+from ..segmentation.conventions import Conventions
 from .spelling import symbol_of
 
 WORDS, DICTIONARY = "words.syms", "dictionary.tsv"
@@ -21,7 +22,9 @@ WORDS, DICTIONARY = "words.syms", "dictionary.tsv"
 class Speller:
     folder: Path
     lexicon: str  # "table", "counted", or "words" for one that has no class of unknown words
-    last_own_label: int  # later symbols are words that the model does not know
+    last_seen_label: int  # later symbols are words that training did not meet
+    last_own_label: int  # and these are words that have no entry in the model
+    conventions: Conventions
     contractions: Contractions
     reading_costs: dict[str, float]
     expand: bool  # unless the arguments say otherwise
@@ -44,10 +47,16 @@ class Speller:
             raise ValueError("a word is empty")
         if symbol_of(word) in self._labels:
             return symbol_of(word)
-        for symbol in self._stand_ins(normalise(word)):
-            if symbol in self._labels and int(self._labels[symbol]) <= self.last_own_label:
+        form = normalise(word)
+        if not (word.isalnum() or self._has(symbol_of(form), self.last_seen_label)):
+            form = normalise(self.conventions.respelled(word))
+        for symbol in self._stand_ins(form):
+            if self._has(symbol, self.last_own_label):
                 return symbol
         raise ValueError(f"{WORDS} has no symbol for {word}; see README.md")
+
+    def _has(self, symbol: str, last_label: int) -> bool:
+        return symbol in self._labels and int(self._labels[symbol]) <= last_label
 
     def _stand_ins(self, form: str) -> Iterator[str]:
         yield symbol_of(form)

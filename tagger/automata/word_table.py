@@ -23,7 +23,9 @@ class WordTable:
     forms: dict[int, str]  # by label, for the symbols that are words
     classes: dict[int, str]  # by label, for those that stand for unknown words
     users_file: str | None = None
-    last_own_label: int = 2**31  # in our own table, that of the last word that the model knows
+    # In our own table, the last word that training met, and the last that has an entry of its own.
+    last_seen_label: int = 2**31
+    last_own_label: int = 2**31
 
     def __post_init__(self) -> None:
         self.symbols = {label: symbol for symbol, label in self.labels.items()}
@@ -35,6 +37,9 @@ class WordTable:
         """`forms` are all that have an entry. Those of the `vocabulary` get other spellings too."""
         by_label = dict(enumerate(classes, 1))
         table = cls({EPSILON: 0} | {name: label for label, name in by_label.items()}, {}, by_label)
+        for form in vocabulary:
+            table.label_of(form)
+        table.last_seen_label = len(table.labels) - 1
         for form in forms:
             table.label_of(form)
         table.last_own_label = len(table.labels) - 1

@@ -106,13 +106,26 @@ class Decoder:
             restriction = Restriction.none(graph, len(self.model.tagset))
         return self.model.lexicon.lattices(graph, pruning or self.model.search.pruning, restriction)
 
+    def respelled(self, forms: list[str]) -> list[str]:
+        """The forms as the model should look them up. One that training met stays as it is."""
+        segmenter = self.model.segmenter
+        if not segmenter.certain:
+            return forms
+        respell, plain = segmenter.conventions.respelled, list(forms)
+        odd = [n for n, form in enumerate(forms) if not form.isalnum() and respell(form) != form]
+        known = self.model.lexicon.knows([forms[n] for n in odd]) if odd else []
+        for number, is_known in zip(odd, known, strict=True):
+            plain[number] = forms[number] if is_known else respell(forms[number])
+        return plain
+
     def symbols(self, forms: list[str], words: Ints, tags: Ints) -> Ints:
         """The label by which the acceptor reads each tag. `words` are indices into `forms`."""
         rules, lexicon = self.model.rules, self.model.lexicon
         if not (isinstance(rules, ProjectedRules) and isinstance(lexicon, TableLexicon)):
             return tags
         table = rules.alphabet.symbols(len(rules.class_names))
-        rows = lexicon.word_class[lexicon.entries_of(forms)] * np.int32(table.shape[1])
+        entries = lexicon.entries_of(self.respelled(forms))
+        rows = lexicon.word_class[entries] * np.int32(table.shape[1])
         symbols: Ints = table.take(rows.take(words) + tags)
         return symbols
 

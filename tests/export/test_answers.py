@@ -56,6 +56,7 @@ def test_any_token_in_any_case_is_exact(tmp_path, weights, context):
         ["LA", "Porte", "fERME", "DoRt", "Été", "ETE", "Zorg", "zorg", "ZORGS", "xorte", "Te"],
         ["3,14", "a@b.fr", "🙂", "--", "x-ferme", "ß", "İ", "<unk:x>", "<unk:x:e>", "a b%20", "ŉ"],
     ]
+    sentences.append(["la", "por\u200ete", "l\u200fa", "ferme(s)", "voile·e", "portin'", "L’"])
     assert_same_answers(lexicon_paths(tmp_path, sentences), tagger.using(context=False), sentences)
 
 

@@ -114,7 +114,8 @@ def _rivals(
 ) -> dict[tuple[str, str], Counter[str]]:
     """The forms that have several well-known lemmas under one tag, with how often they had each.
 
-    A rival may also be a lemma that the dictionary lists under the same category.
+    A rival may also be a lemma that the dictionary lists under the same category, or one that an
+    auxiliary has under another tag.
     """
     tallies: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     uses: Counter[tuple[str, str]] = Counter()
@@ -122,16 +123,9 @@ def _rivals(
         uses[category_of(tag), lemma] += count
         if speaks_for_category(tag) and not tag.endswith(OPEN):
             tallies[form.lower(), tag][lemma] += count
+    _pool_auxiliaries(tallies)
     if morphology:
-        classes = morphology.classes_of([form for form, _ in tallies], "exact").tolist()
-        for ((form, tag), tally), number in zip(tallies.items(), classes, strict=True):
-            members = morphology.classes[number] if number >= 0 else ()
-            listed = [(category, edited(form, edit)) for category, edit in members]
-            used = {category for category, lemma in listed if lemma in tally}
-            for category, lemma in listed:
-                named = morphology.categories[category]
-                if category in used and (not named.tag or named.fine == tag or "|" not in tag):
-                    tally[lemma] += 0
+        _add_listed_lemmas(tallies, morphology)
     rivals = {}
     for (form, tag), tally in tallies.items():
         if len(tally) > 1:
@@ -141,6 +135,32 @@ def _rivals(
             if len({lemma.lower() for lemma in known}) == len(known) > 1 and any(known.values()):
                 rivals[form, tag] = Counter(known)
     return rivals
+
+
+def _pool_auxiliaries(tallies: dict[tuple[str, str], Counter[str]]) -> None:
+    """The verb that follows tells `would` from `had` in `'d` more surely than its own tag does."""
+    auxiliaries = {pair: tally for pair, tally in tallies.items() if category_of(pair[1]) == "AUX"}
+    of_form: Tallies = defaultdict(Counter)
+    for (form, _), tally in auxiliaries.items():
+        of_form[form].update(tally)
+    for (form, _), tally in auxiliaries.items():
+        usual = {lemma: n for lemma, n in of_form[form].items() if n >= _FEWEST_USES_OF_RIVAL}
+        if len(usual) > 1 and len(tally) == 1:
+            tally.update(usual)
+
+
+def _add_listed_lemmas(
+    tallies: dict[tuple[str, str], Counter[str]], morphology: Morphology
+) -> None:
+    classes = morphology.classes_of([form for form, _ in tallies], "exact").tolist()
+    for ((form, tag), tally), number in zip(tallies.items(), classes, strict=True):
+        members = morphology.classes[number] if number >= 0 else ()
+        listed = [(category, edited(form, edit)) for category, edit in members]
+        used = {category for category, lemma in listed if lemma in tally}
+        for category, lemma in listed:
+            named = morphology.categories[category]
+            if category in used and (not named.tag or named.fine == tag or "|" not in tag):
+                tally.setdefault(lemma, 0)
 
 
 def _commonest(tally: Counter[str]) -> str:

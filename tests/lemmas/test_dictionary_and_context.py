@@ -104,6 +104,16 @@ def test_context_chooses_and_stops_at_the_end_of_a_sentence(english):
     assert (found[0], found[3]) == ("have", "be")
 
 
+def test_an_auxiliary_follows_its_verb_rather_than_its_tag():
+    seen = """
+        he PRON he, 'd AUX|MD would, go VERB|VB go; he PRON he, 'd AUX|VBD have, won VERB|VBN win
+        we PRON we, 'd AUX|MD would, eat VERB|VB eat
+    """
+    lemmatiser = saved(train_lemmatiser(sentences(seen) * 40))
+    found = lemmas_in_context(lemmatiser, "'d AUX|MD, sung VERB|VBN; 'd AUX|MD, sing VERB|VB")
+    assert found[::2] == ["have", "would"]
+
+
 def test_a_correction_wins_over_treebank_and_dictionary(french, morphology):
     examples = sentences("dort VERB|Pres roupiller; oeil NOUN oeil; vit VERB|Pres vivre")
     corrected = saved(french.with_examples(examples, morphology))

@@ -22,7 +22,8 @@ class Mend(NamedTuple):
 
 
 def mended_text(text: str, mends: Sequence[Mend]) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, replacement in mends:
         parts += text[done:start], replacement
         done = end

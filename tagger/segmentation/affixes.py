@@ -49,7 +49,7 @@ class Affixes:
         if not (prefixes or suffixes):
             return []
         spelt = token if len(token) == len(folded) else folded
-        readings = {}
+        readings: dict[tuple[str, ...], str] = {}
         for prefix, suffix in product([_NONE, *prefixes], [_NONE, *suffixes]):
             host = spelt[len(prefix.written) : len(spelt) - len(suffix.written)]
             if len(host) < _SHORTEST_STEM:

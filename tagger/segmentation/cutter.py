@@ -46,6 +46,8 @@ LONGEST_SPAN = 8
 WEIGHT_UNIT = 64
 RIVAL_MARGIN, GRADES = 4 * WEIGHT_UNIT, 8
 """How far below the best path a rival may be, and in how many grades that is told."""
+_MARGIN_IN_USE = RIVAL_MARGIN // 2
+"""The tagger learns from the further rivals too, but does better on `dev` without them."""
 FOLD_BITS = 4
 NO_FOLD = (1 << FOLD_BITS) - 1
 _FORBIDDEN = -1e9
@@ -131,7 +133,7 @@ class Cutter:
         units.forced[1:][np.diff(ends // (MAX_WORD_CHARACTERS // 2)) > 0] = CUT
         keys = units.keys(words, np.full(len(units.bounds), -1))
         rows = look_up_each(features, keys.ravel()).reshape(keys.shape)
-        starts_word, rivals = decode(units, rows, self.weights, self.transitions)
+        starts_word, rivals = decode(units, rows, self.weights, self.transitions, _MARGIN_IN_USE)
         marks[:end] = np.where(starts_word, marks[:end].clip(TOKEN), INSIDE)
         return rivals
 
@@ -153,12 +155,14 @@ class Cutter:
         return cls(keys, weights, transitions.copy(), words, categories)
 
 
-def decode(units: Units, rows: Ints, weights: Bytes, transitions: Floats) -> Cuts:
+def decode(
+    units: Units, rows: Ints, weights: Bytes, transitions: Floats, margin: int = RIVAL_MARGIN
+) -> Cuts:
     """`rows` are those of each atom's features in `weights`, and negative for unknown ones."""
     starts_word = np.ones(len(rows) + 1, np.bool_)
-    costs = np.full((len(rows), LONGEST_SPAN), RIVAL_MARGIN, np.int16)
-    _decode(units, rows, weights, transitions, Workspace.of(units), starts_word, costs)
-    first, more = np.nonzero(costs < RIVAL_MARGIN)
+    costs = np.full((len(rows), LONGEST_SPAN), margin, np.int16)
+    _decode(units, rows, weights, transitions, margin, Workspace.of(units), starts_word, costs)
+    first, more = np.nonzero(costs < margin)
     grades = costs[first, more].astype(np.int64) * GRADES // RIVAL_MARGIN
     return Cuts(starts_word[:-1], np.column_stack((first, first + more, grades)))
 
@@ -280,6 +284,7 @@ def _decode(
     rows: Ints,
     weights: Bytes,
     transitions: Floats,
+    margin: int,
     workspace: Workspace,
     starts_word: NDArray[np.bool_],
     costs: NDArray[np.int16],
@@ -291,9 +296,9 @@ def _decode(
         best = find_best(end - first, transitions, workspace)
         for at in range(first, end):
             starts_word[at] = workspace.labels[at - first] < MIDDLE
-        _fill_backward(end - first, best - RIVAL_MARGIN, transitions, workspace)
-        _cost_spans(best, workspace, costs[first:end])
-        _keep_rivals(starts_word[first : end + 1], workspace.labels, costs[first:end])
+        _fill_backward(end - first, best - margin, transitions, workspace)
+        _cost_spans(best, margin, workspace, costs[first:end])
+        _keep_rivals(margin, starts_word[first : end + 1], workspace.labels, costs[first:end])
 
 
 @subroutine
@@ -318,7 +323,7 @@ def _fill_backward(size: int, floor: float, transitions: Floats, workspace: Work
 
 
 @subroutine
-def _cost_spans(best: float, workspace: Workspace, costs: NDArray[np.int16]) -> None:
+def _cost_spans(best: float, margin: int, workspace: Workspace, costs: NDArray[np.int16]) -> None:
     """For each start and length, how far the best path through that span is below the best."""
     scores, forward, backward, _ = workspace
     for start in range(len(costs)):
@@ -329,7 +334,7 @@ def _cost_spans(best: float, workspace: Workspace, costs: NDArray[np.int16]) -> 
             costs[start, 0] = min(costs[start, 0], max(cost, 0))
             score, rest = forward[start, first], backward[start, first]
             for at in range(start + 1, min(len(costs), start + LONGEST_SPAN)):
-                if best - score - rest >= RIVAL_MARGIN:
+                if best - score - rest >= margin:
                     break
                 cost = best - score - scores[at, last] - backward[at, last]
                 costs[start, at - start] = min(costs[start, at - start], max(cost, 0))
@@ -337,7 +342,9 @@ def _cost_spans(best: float, workspace: Workspace, costs: NDArray[np.int16]) -> 
 
 
 @subroutine
-def _keep_rivals(starts_word: NDArray[np.bool_], reached: Longs, costs: NDArray[np.int16]) -> None:
+def _keep_rivals(
+    margin: int, starts_word: NDArray[np.bool_], reached: Longs, costs: NDArray[np.int16]
+) -> None:
     """Drop the best path's own spans, and those that only too long a span would join to it."""
     size = len(costs)
     for at in range(size + 1):
@@ -347,12 +354,12 @@ def _keep_rivals(starts_word: NDArray[np.bool_], reached: Longs, costs: NDArray[
         for more in range(min(LONGEST_SPAN, size - start)):
             closes = starts_word[start + more + 1]
             if not reached[start] or (is_best and closes):
-                costs[start, more] = RIVAL_MARGIN
+                costs[start, more] = margin
             is_best &= not closes
-            reached[start + more + 1] |= costs[start, more] < RIVAL_MARGIN
+            reached[start + more + 1] |= costs[start, more] < margin
     for start in range(size - 1, -1, -1):
         reached[start] = starts_word[start]
         for more in range(min(LONGEST_SPAN, size - start)):
             if not (starts_word[start + more + 1] or reached[start + more + 1]):
-                costs[start, more] = RIVAL_MARGIN
-            reached[start] |= costs[start, more] < RIVAL_MARGIN
+                costs[start, more] = margin
+            reached[start] |= costs[start, more] < margin

@@ -43,7 +43,8 @@ def with_rivals(graph: WordGraph, batch: Batch, fixed: Flags) -> WordGraph:
     starts, ends, grades = raw.rivals[usable].T
     first, last = _tokens_under(raw, starts, ends)
     spelt = raw.mended()
-    spans, rows = number_spans(code_points(spelt.text), *spelt.rivals[usable, :2].T.copy(), "\n")
+    places = spelt.rivals[usable, 0], spelt.rivals[usable, 1]
+    spans, rows = number_spans(code_points(spelt.text), *places, absent="\n")
     numbers = defaultdict(count(len(graph.forms)).__next__, zip(graph.forms, count()))
     window = np.full((len(starts), len(PLACES)), NO_FORM, np.int32)
     window[:, OWN] = np.array([numbers[span] for span in spans])[rows]

@@ -54,11 +54,11 @@ def train_segmenter(
     `conventions` add to those that the corpora show, and `words` to their vocabulary, by which
     hyphens at line ends are judged.
     """
-    sentences = [sentence for corpus in corpora for sentence in corpus]
-    forms = [[token.form for token in sentence.token_ranges()] for sentence in sentences]
+    pooled = [sentence for corpus in corpora for sentence in corpus]
+    forms = [[token.form for token in sentence.token_ranges()] for sentence in pooled]
     known = observed_conventions(forms, Conventions() if conventions else Conventions.default())
     known |= conventions or Conventions()
-    texts = (each.text or " ".join(tokens) for each, tokens in zip(sentences, forms, strict=True))
+    texts = (each.text or " ".join(tokens) for each, tokens in zip(pooled, forms, strict=True))
     vocabulary = Vocabulary.of([*texts, *words])
     segmenter = replace(Segmenter.default(), conventions=known, vocabulary=vocabulary)
     shuffler, by_corpus = random.Random(seed), list(map(samples_of, corpora))
@@ -84,18 +84,20 @@ def train_segmenter(
     marks = gold[atoms[:, START]]
     tokens = np.empty((len(atoms), 1 + TOKEN_FEATURES), np.int32)
     sentences = np.empty((len(atoms), 1 + SENTENCE_FEATURES), np.int32)
-    token_count, sentence_count = _collect_examples(atoms, marks, commonness, tokens, sentences)
+    token_count, sentence_count = _collect_examples(
+        atoms, marks, commonness, segmenter.certain, tokens, sentences
+    )
     tables = _fit(tokens[:token_count], seed), _fit(sentences[:sentence_count], seed)
     return replace(segmenter, weights=Weights(*tables, commonness))
 
 
 @inner_kernel
 def _collect_examples(
-    atoms: Longs, marks: Bytes, commonness: Bytes, tokens: Ints, sentences: Ints
+    atoms: Longs, marks: Bytes, commonness: Bytes, certain: bool, tokens: Ints, sentences: Ints
 ) -> tuple[int, int]:
     """Fill a row for each open decision: whether to cut, and then the features."""
     first = token_count = sentence_count = 0
-    clause, certain = new_clause(), np.bool_(True)
+    clause = new_clause()
     for index in range(1, len(atoms) - 1):
         window = window_at(atoms, index, first, len(atoms) - 1)
         clause = extend_clause(clause, window.left, window.right, marks[index - 1] == INSIDE)

@@ -22,7 +22,7 @@ class Vocabulary(NamedTuple):
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Vocabulary":
         """The words of these texts. Of a compound, each pair of parts is kept, with its hyphen."""
-        words = set()
+        words: set[str] = set()
         for word in set(_WORD.findall(" ".join(map(normalise, texts)).lower())):
             words.update(map("-".join, pairwise(word.split("-"))) if "-" in word else [word])
         bits = np.zeros(len(words) * _BITS_A_WORD // 8 * 8, np.bool_)

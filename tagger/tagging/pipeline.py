@@ -94,7 +94,7 @@ class Pipeline:
             steered.graph.forms,
             joined_graph(steered.graph, batch, self.model.columns),
         )
-        respelled = steered.graph._replace(forms=self._respelled(written))
+        respelled = steered.graph._replace(forms=self.decoder.respelled(written))
         steered = replace(steered, graph=joined or respelled)
         unmet: list[int] = []
         if self.constraint and len(batch):
@@ -132,7 +132,7 @@ class Pipeline:
         batch = self.with_tags(batch, decoding)
         columns, values = dict(batch.columns), dict(batch.values)
         if self.model.lemmatiser:
-            respelled = replace(batch, forms=self._respelled(batch.forms))
+            respelled = replace(batch, forms=self.decoder.respelled(batch.forms))
             columns["lemma"] = self.model.lemmatiser.column(respelled, self.model.morphology)
         if self.dictionary:
             columns = self.dictionary.with_lemmas(columns, batch)
@@ -196,18 +196,6 @@ class Pipeline:
         settings = self.model.settings
         learned = settings.weights == "learned" and settings.context and self.context
         return learned and not self.model.spans
-
-    def _respelled(self, forms: list[str]) -> list[str]:
-        """The forms as the model should look them up. One that training met stays as it is."""
-        segmenter = self.model.segmenter
-        if not segmenter.certain:
-            return forms
-        respell, plain = segmenter.conventions.respelled, list(forms)
-        odd = [n for n, form in enumerate(forms) if not form.isalnum() and respell(form) != form]
-        known = self.model.lexicon.knows([forms[n] for n in odd]) if odd else []
-        for number, is_known in zip(odd, known, strict=True):
-            plain[number] = forms[number] if is_known else respell(forms[number])
-        return plain
 
     def _posterior_if_shown(self, decoding: Decoding) -> "Posterior | None":
         return (

@@ -16,7 +16,7 @@ from tagchain.progress import Progress, silent
 from .evidence import lone_successions, same_words
 from .marginals import disagreements
 
-_CONTEXT_WORDS = 15
+_CONTEXT_WORDS = 40
 _LISTED_TAGS = 4
 
 

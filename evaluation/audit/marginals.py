@@ -117,7 +117,10 @@ class _CrossValidation:
             best, highest = next(iter(word.probabilities.items()))
             if tag != EMPTY and best != self._prefix + tag:
                 own = word.probabilities.get(self._prefix + tag, 0.0)
-                odds = log((1 - own) / max(own, _LEAST_PROBABILITY))
+                # A label that a full list of candidates crowded out may be as likely as its last.
+                is_full = len(word.probabilities) >= _PRUNING.width
+                floor = min(word.probabilities.values()) if is_full else 0.0
+                odds = log(highest / max(own, floor, _LEAST_PROBABILITY))
                 # A model is too sure of itself about words that it has seldom or never met.
                 met = self._occurrences[word.form]
                 suggestion = best.removeprefix(self._prefix)

@@ -11,7 +11,7 @@ A set of positions is an integer, with a bit for each. Deterministic states are 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial, reduce
-from itertools import accumulate, compress, count, repeat
+from itertools import accumulate, compress, count
 from operator import attrgetter, or_
 from typing import NamedTuple
 
@@ -161,7 +161,9 @@ class Matcher:
         sentence, and then the number of words.
         """
         by_attribute = [map(each.__getitem__, values[name]) for name, each in self._symbols.items()]
-        symbols = list(reduce(partial(map, or_), by_attribute or [repeat(0, bounds[-1])]))
+        symbols = (
+            list(reduce(partial(map, or_), by_attribute)) if by_attribute else [0] * bounds[-1]
+        )
         for end in filter(None, bounds):
             symbols[end - 1] |= _SENTENCE_END
         marks = bytes(self._forward.outputs(self._backward.outputs(symbols)))

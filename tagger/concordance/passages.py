@@ -13,7 +13,7 @@ from ..files import PathLike
 if TYPE_CHECKING:
     from tagchain.fst.arrays import Longs
 
-    from ..batch.reading import Excerpt
+    from ..corpus.passages import Excerpt
     from ..tagger import Tagger
 
 _PASSAGE_WORDS = 120

@@ -29,6 +29,7 @@ class WordList(NamedTuple):
     roles: list[str]  # of each column, as the header names it, or ""; empty without a header
     lines: list[int]
     rows: list[tuple[str, ...]]
+    is_spaced: bool = False  # whether spaces part the cells of a table with no header
 
 
 def read_word_list(path: PathLike) -> WordList:
@@ -59,4 +60,4 @@ def read_word_list(path: PathLike) -> WordList:
             # Files that are joined end to end repeat their header.
             kept = [row for row in range(place, len(rows)) if rows[row] != header]
             return WordList(source.name, roles, [lines[n] for n in kept], [rows[n] for n in kept])
-    return WordList(source.name, [], lines, rows)
+    return WordList(source.name, [], lines, rows, source.separator is None)

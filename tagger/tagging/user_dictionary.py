@@ -1,5 +1,6 @@
 """A user's dictionary: these words take these tags and lemmas, with no retraining."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -27,6 +28,7 @@ class _Row(NamedTuple):
     word: str
     cells: Sequence[str]  # the tags
     lemma: str | None  # None if no header says where it is, so that a cell may be it
+    is_spaced: bool = False  # whether spaces part its cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +84,10 @@ def read_dictionary(
             _Row(f"the dictionary's word {word!r}", word, _listed(cells), None)
             for word, cells in source.items()
         )
-    else:
+    elif isinstance(source, str | os.PathLike):
         rows = _rows(source, tagset)
+    else:
+        raise InputError(f"a dictionary is a file or a mapping, not {type(source).__name__}")
     named = cache(partial(tags_named, tagset=tagset))
     dictionary = UserDictionary({})
     for row in rows:
@@ -112,21 +116,32 @@ def _understood(row: _Row, named: Callable[[str], Choice], tagset: Tagset) -> tu
                 named(name) for name in ([cell] if cell in tagset.numbers else cell.split())
             ]
         except InputError:
-            if lemma is not None or len(cells) == 1 or not _may_be_lemma(cell, row.word, tagset):
+            if lemma is not None or not _may_be_lemma(cell, row, tagset):
                 raise
+            if row.is_spaced and not (choices or _are_akin(cell, row.word)):
+                raise InputError(
+                    f"{cell!r} may be a lemma or the rest of the word; put tabs between the cells"
+                ) from None
             lemma = cell
+    if lemma and len(cells) == 1 and not choices:
+        choices = [tuple(range(len(tagset)))]
     if not (row.word.strip() and choices):
         raise InputError("an entry is a word and its tags, and perhaps a lemma, with tabs between")
     return tuple(choices), composed(" ".join((lemma or "").split()))
 
 
-def _may_be_lemma(cell: str, word: str, tagset: Tagset) -> bool:
-    """A misspelled tag must not pass for a lemma."""
-    if cell == EMPTY or cell[:2].lower() == word[:2].lower():
+def _may_be_lemma(cell: str, row: _Row, tagset: Tagset) -> bool:
+    """A misspelled tag must not pass for a lemma. A cell alone must also resemble its word."""
+    is_like_tag = "=" in cell or "|" in cell or cell.isupper() or cell.upper() in UPOS_TAGS
+    if len(list(filter(None, row.cells))) == 1:
+        return _are_akin(cell, row.word) and not is_like_tag
+    if cell == EMPTY or _are_akin(cell, row.word):
         return True
-    if "=" in cell or "|" in cell or cell.isupper() or cell.upper() in UPOS_TAGS:
-        return False
-    return not any(name.islower() for name in tagset.names)
+    return not (is_like_tag or any(name.islower() for name in tagset.names))
+
+
+def _are_akin(lemma: str, word: str) -> bool:
+    return lemma[:2].lower() == word[:2].lower()
 
 
 def _rows(path: PathLike, tagset: Tagset) -> Iterator[_Row]:
@@ -135,7 +150,7 @@ def _rows(path: PathLike, tagset: Tagset) -> Iterator[_Row]:
         place = f"{table.name}, line {line}"
         if not table.roles:
             word, *rest = cells if len(cells) > 1 else cells[0].split()
-            yield _Row(place, word, rest, None)
+            yield _Row(place, word, rest, None, table.is_spaced or len(cells) == 1)
             continue
         pairs = list(zip_longest(table.roles, cells))
         given = {role: cell for role, cell in pairs if cell}

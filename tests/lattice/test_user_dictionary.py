@@ -40,6 +40,15 @@ def test_a_misspelled_tag_is_no_lemma(tmp_path, cells):
         read(tmp_path, f"yeux\t{cells}\n")
 
 
+def test_a_word_and_a_lemma_like_it_need_no_tag(tmp_path):
+    assert read(tmp_path, "dort\tdormir\n").lemmas == {"dort": [((0, 1, 2), "dormir")]}
+
+
+def test_the_second_half_of_a_name_is_no_lemma(tmp_path):
+    with pytest.raises(InputError, match="line 1: 'York' may be a lemma or the rest of the word"):
+        read(tmp_path, "New York NOUN\n")
+
+
 def test_a_lemma_goes_with_its_own_tags(tmp_path):
     dictionary = read(tmp_path, "word\ttag\tlemma\nvis\tVERB\tvivre\nvis\tNOUN\nfils\t\tfil\n")
     batch = Batch.of_words([["Vis", "vis", "vis", "Vis", "fils", "x"]])

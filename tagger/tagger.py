@@ -161,7 +161,7 @@ class Tagger(Pipeline):
         With `expand`, the forms are tokens, and those that are contractions become words.
         `name` is the input's, for messages.
         """
-        for group in batched(sentences):
+        for group in batched(_sentence_objects(sentences)):
             self.run(Batch.of_sentences(group, expand, name)).sentences()
 
     def complete(self, words: TaggedSentence) -> list[tuple[str, str]]:
@@ -195,7 +195,8 @@ class Tagger(Pipeline):
         self, sentences: Sequence[Sentence], n: int, *, expand: bool = False, name: str = ""
     ) -> list[list[Sentence]]:
         """As `tag_batch`, but on a copy of each sentence for each rank."""
-        batches = (Batch.of_sentences(group, expand, name) for group in batched(sentences))
+        groups = batched(_sentence_objects(sentences))
+        batches = (Batch.of_sentences(group, expand, name) for group in groups)
         return [copies for batch in batches for copies in self.run_ranked(batch, n)]
 
     def explain(self, words: Sequence[str], *, expand: bool = False) -> "Explanation":
@@ -206,7 +207,7 @@ class Tagger(Pipeline):
 
     def decode(self, sentences: Sequence[Sequence[str]], *, expand: bool = False) -> Decoding:
         """The lattices of one batch, and their shortest paths."""
-        return self.search(Batch.of_words(sentences, expand))
+        return self.search(Batch.of_words(list(_checked(sentences)), expand))
 
     def acceptor(self, chained_length: int | None = None) -> Fst:
         """The rules as a deterministic `pynini.Fst` over the tags, with no negative cost.
@@ -273,7 +274,7 @@ class Tagger(Pipeline):
 
     def chained_lengths(self, sentences: Iterable[Sequence[str]]) -> list[int]:
         """For a `strict` model, the length of rules that each sentence fell back to; else 1."""
-        decodings = map(self.decode, batched(sentences))
+        decodings = map(self.decode, batched(_checked(sentences)))
         return [length for decoding in decodings for length in decoding.chained_length.tolist()]
 
 
@@ -284,4 +285,14 @@ def _checked(sentences: Iterable[Item]) -> Iterator[Item]:
     for sentence in sentences:
         if type(sentence) is not list:
             check_sentence_type(type(sentence))
+        yield sentence
+
+
+def _sentence_objects(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    if not isinstance(sentences, Iterable):
+        raise InputError(f"a list of sentences is needed, not {type(sentences).__name__}")
+    for sentence in sentences:
+        if not isinstance(sentence, Sentence):
+            kind = type(sentence).__name__
+            raise InputError(f"a Sentence is needed, not {kind}; `tag_sents` takes lists of words")
         yield sentence

@@ -35,7 +35,7 @@ class Word(NamedTuple):
 
 
 class Token(NamedTuple):
-    """A written token. For raw text, `text[start:end]` is its form."""
+    """A written token. For raw text, `text[start:end]` is its form, unless a line end broke it."""
 
     form: str
     start: int | None

@@ -19,6 +19,8 @@ from tagchain import TagchainError
         ("tag", [None], "not NoneType"),
         ("tag", [b"we"], "not bytes"),
         ("tag_sents", [None], "list of sentences"),
+        ("tag_batch", [[["we", "fish"]]], "a Sentence is needed"),
+        ("decode", [None], "list of sentences"),
         ("assess", [3], "not int"),
         ("explain", [None], "not NoneType"),
         ("annotate", [b""], "decode it first"),
@@ -27,7 +29,7 @@ from tagchain import TagchainError
         ("accuracy", [[[("we", "PRP")]]], "none of these tags"),
         ("n_best", [["fish"] * 20_000, 10_000], "ask for at most 100,"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_wrong_argument_is_refused(toy_tagger, method, arguments, message):
     with pytest.raises(TagchainError, match=message):

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from ..tagger import Tagger
 
 _COLUMN_FORMATS = ("vertical", "treetagger")
-_FORMATS_WITH_VALUES = ("conllu", "jsonl", *_COLUMN_FORMATS, *TABLE_FORMATS)
+_JSON_FORMATS = ("jsonl", "json")
+_FORMATS_WITH_VALUES = ("conllu", *_JSON_FORMATS, *_COLUMN_FORMATS, *TABLE_FORMATS)
 _PROBABILITY_WEIGHT = 4
 
 
@@ -87,10 +88,13 @@ class Job:
             from ..corpus.tei import annotate
 
             return Rendered([annotate(self._tagged(excerpt))], [False])
-        if self.output_format == "jsonl" and source.format in RECORD_FORMATS:
+        if self.output_format in _JSON_FORMATS and source.format in RECORD_FORMATS:
             from ..corpus.json_records import render_records
+            from ..corpus.jsonl import as_items
 
-            return Rendered([render_records(excerpt, self._ranked(excerpt))], [False])
+            lines = render_records(excerpt, self._ranked(excerpt))
+            text = as_items(lines) if self.output_format == "json" else lines
+            return Rendered([text.encode()], [False])
         if excerpt.batch.raw and writer.render_text and self._is_plain:
             excerpt = self._tagged(excerpt)
             if "chunk" not in excerpt.batch.columns:

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..files import STANDARD_STREAM
 from .dialect import first_lines, looks_like_tags, table_separator
 from .format import Source
-from .registry import INPUT_FORMATS, RAW_FORMATS, format_of_name
+from .registry import INPUT_FORMATS, RAW_FORMATS, RECORD_FORMATS, format_of_name
 
 _CONLLU_ROW = re.compile(
     r'^ *"?1(-\d+)?"?(\t[^\t\n]*){9}|^1(-\d+)?( +\S+){5} +(\d+|_)( +\S+){2} +(_|\S+=\S+) *$'
@@ -16,6 +16,9 @@ _CONLLU_ROW = re.compile(
     re.MULTILINE,
 )
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+_JSON_ARRAY = re.compile(r"\s*\[" + _JSON_OBJECT.pattern)
+_OBJECT_LIST = re.compile(r'\[\s*\{\s*"')
+_WORD_LIST = re.compile(r'"words"\s*:\s*\[')
 _EASY_START = re.compile(r"<DOCUMENT\b[^<>]*>\s*<E\b")
 _SLASHED = re.compile(r".+/[^/]+")
 _NOT_SLASHED = re.compile(r"://|</[\w:.-]++>|/>")
@@ -45,6 +48,8 @@ def detect(head: str, source: Source) -> Source:
         and not source.format
     ):
         raise _no_corpus(source)
+    if format in RECORD_FORMATS and source.markup:
+        _log.warning(f"{source.name}: --markup does not apply to the cells of a table or to JSON.")
     if format in ("xml", "html", "markdown") and source.markup is False:
         format = "text"
     elif format in ("text", "lines"):
@@ -102,10 +107,10 @@ def _document_format(head: str, named: str | None, source: Source) -> str | None
         return named
     if named is None and (_XML_START.match(head) or _HTML_START.match(head)):
         return "xml" if _XML_START.match(head) else "html"
+    if named in (None, "records", "jsonl") and _JSON_ARRAY.match(head):
+        return "json" if source.text_key is None and _starts_with_sentence(head) else "records"
     if source.needs_tags or _JSON_OBJECT.match(head):
         return None
-    if source.text_key is not None and head.lstrip().startswith("["):
-        return "records"
     is_table = source.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
     if source.text_column is not None and (is_table or source.path == STANDARD_STREAM):
         return "table"
@@ -126,7 +131,13 @@ def _holds_records(head: str, source: Source) -> bool:
         return True
     if objects := sample_objects(head):
         return not isinstance(objects[0].get("words"), list)
-    return bool(head.strip()) and not re.search(r'"words"\s*:\s*\[', head.partition("\n")[0])
+    return bool(head.strip()) and not _WORD_LIST.search(head.partition("\n")[0])
+
+
+def _starts_with_sentence(array: str) -> bool:
+    """Whether its first object has a list of words, before any other list of objects."""
+    words = _WORD_LIST.search(array)
+    return words is not None and not _OBJECT_LIST.search(array, array.index("{"), words.start())
 
 
 def _corpus_format(head: str, named: str | None, source: Source) -> str:

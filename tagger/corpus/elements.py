@@ -30,6 +30,12 @@ class Vocabulary(NamedTuple):
 ORIGINAL_READINGS = {"sic": "corr", "orig": "reg", "abbr": "expan", "am": "ex"}
 """In a `choice`, each gives way to the editor's reading, unless that one is skipped."""
 
+WHOLE_WORDS = frozenset(
+    """a addname author bibl date forename genname geogname mentioned name namelink orgname
+    persname placename pubplace publisher q quote ref rolename rs said surname term title""".split()  # noqa: SIM905
+)
+"""Inline elements that hold whole words. Where two of them touch, their words do not."""
+
 
 def _roles(**names: str) -> dict[str, Role]:
     return {name: Role[role] for role, listed in names.items() for name in listed.lower().split()}

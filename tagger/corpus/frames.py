@@ -61,6 +61,7 @@ def _others_and_texts(pandas: Any, texts: Any, column: str | None) -> tuple[Any,
     if isinstance(texts, dict) or not isinstance(texts, Iterable):
         raise InputError(f"a table is made from texts or a DataFrame, not {type(texts).__name__}")
     cells = [texts] if isinstance(texts, str | bytes) else list(texts)
+    cells = _cells(pandas.Series(cells, dtype=object))
     for cell in cells:
         check_text("" if cell is None else cell)
     return pandas.DataFrame({"document": range(len(cells))}), cells

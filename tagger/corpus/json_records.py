@@ -11,8 +11,7 @@ from typing import Any
 from ..core.sentence import Sentence
 from ..files import line_groups
 from .format import Source
-from .jsonl import encode_json, json_line, sentence_object
-from .limits import whole_text
+from .jsonl import encode_json, json_line, json_values, sentence_object
 from .passages import Excerpt
 from .records import Record, Records, choose_text, gather_records
 from .registry import format_of_name
@@ -20,7 +19,6 @@ from .registry import format_of_name
 SENTENCES_KEY = "sentences"
 
 _SAMPLE_RECORDS = 200
-_SPACE_OR_COMMA = re.compile(r"[\s,\ufeff]*")
 
 
 def sample_objects(head: str) -> list[dict[str, Any]]:
@@ -60,19 +58,7 @@ def _by_line(pieces: Iterable[str], source: Source) -> Iterator[Record | None]:
 
 
 def _whole(pieces: Iterable[str], source: Source) -> Iterator[Record | None]:
-    text, decode = whole_text(pieces, source).rstrip(), json.JSONDecoder().raw_decode
-    start, stop, line, counted = 0, len(text), 1, 0
-    if text.lstrip().startswith("["):
-        if not text.endswith("]"):
-            raise source.error(text.count("\n") + 1, "the JSON array is not closed; mend it")
-        start, stop = text.index("[") + 1, stop - 1
-    while (gap := _SPACE_OR_COMMA.match(text, start)) and gap.end() < stop:
-        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
-        try:
-            value, start = decode(text, gap.end())
-        except (ValueError, RecursionError) as error:
-            problem = f"is not JSON ({getattr(error, 'msg', 'too long or deep')}); mend it"
-            raise source.error(getattr(error, "lineno", line), problem) from None
+    for line, value in json_values(pieces, source):
         yield Record(_object(value, line, source), "", line)
 
 
@@ -99,14 +85,14 @@ def _with_text_name(records: Iterator[Record | None], source: Source) -> Iterato
         yield record and Record(record.fields, name, record.line, record.written)
 
 
-def render_records(excerpt: Excerpt, sentences: list[list[Sentence]]) -> bytes:
-    """`sentences` has the copies of each sentence, of which there are several for the n best."""
+def render_records(excerpt: Excerpt, sentences: list[list[Sentence]]) -> str:
+    """A line for each record. `sentences` has the copies of each sentence, one for each rank."""
     records, raw = excerpt.passages, excerpt.batch.raw
     assert isinstance(records, Records) and raw
     objects: list[list[dict[str, Any]]] = [[] for _ in records.records]
     for record, copies in zip(records.record_of_sentence(raw).tolist(), sentences, strict=True):
         objects[record] += (sentence_object(replace(each, document="")) for each in copies)
-    return "".join(map(_with_sentences, records.records, objects)).encode()
+    return "".join(map(_with_sentences, records.records, objects))
 
 
 def _with_sentences(record: Record, sentences: list[dict[str, Any]]) -> str:

@@ -1,13 +1,14 @@
-"""A sentence a line, as a JSON object with a list of words. What is written reads back."""
+"""Sentences as JSON objects with a list of words, one on each line or all in an array."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, Multiword, Sentence
-from ..errors import InputError
 from .format import Format, Layout, Source
+from .limits import whole_text
 
 _SENTENCE_KEYS = ("document", "text", "leading")
 _OWN_KEYS = frozenset((*_SENTENCE_KEYS, "values", "words", "multiwords", "spans"))
@@ -19,6 +20,7 @@ _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 # Other programs end lines at the first three, and UTF-8 cannot hold the rest.
 _TO_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
+_SPACE_OR_COMMA = re.compile(r"[\s,\ufeff]*")
 _SHAPE = '{"words": [{"form": "Il", "tag": "PRON"}, ...]} or {"words": ["Il", ...]}'
 
 
@@ -33,7 +35,8 @@ def as_text(value: object) -> str:
         return value
     if isinstance(value, list | dict | bool):
         return encode_json(value)
-    return "" if value is None else str(value)
+    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_missing else str(value)
 
 
 def other_keys(sentence: Sentence) -> dict[str, Any]:
@@ -45,6 +48,19 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
     if sentence.record is not None:
         return encode_json(_with_record(sentence, sentence.record)) + "\n"
     return encode_json(sentence_object(sentence)) + "\n" if sentence.forms else ""
+
+
+def as_items(lines: str) -> str:
+    """JSON lines as items of an array, each after a comma. `_opening` drops the first comma."""
+    return "".join(f",\n{line}" for line in lines.split("\n")[:-1])
+
+
+def _render_item(sentence: Sentence, number: str, layout: Layout) -> str:
+    return as_items(_render(sentence, number, layout))
+
+
+def _opening(first: bytes) -> bytes:
+    return first.removeprefix(b",")
 
 
 def _with_record(sentence: Sentence, record: dict[str, Any]) -> dict[str, Any]:
@@ -126,16 +142,39 @@ def json_line(line: str, number: int, source: Source) -> Any:
         raise source.error(number, problem) from None
 
 
-def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    for number, line in source.lines(pieces):
-        if not line.strip():
-            continue
+def json_values(pieces: Iterable[str], source: Source) -> Iterator[tuple[int, Any]]:
+    """The items of an array, or values one after another in any layout, each with its line."""
+    text, decode = whole_text(pieces, source).rstrip(), json.JSONDecoder().raw_decode
+    start, stop, line, counted = 0, len(text), 1, 0
+    if text.lstrip().startswith("["):
+        if not text.endswith("]"):
+            raise source.error(text.count("\n") + 1, "the JSON array is not closed; mend it")
+        start, stop = text.index("[") + 1, stop - 1
+    while (gap := _SPACE_OR_COMMA.match(text, start)) and gap.end() < stop:
+        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
         try:
-            yield _sentence(json_line(line.lstrip("\ufeff"), number, source), number)
-        except InputError:
-            raise
-        except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
-            raise source.error(number, f"is not a sentence such as {_SHAPE}") from None
+            value, start = decode(text, gap.end())
+        except (ValueError, RecursionError) as error:
+            problem = f"is not JSON ({getattr(error, 'msg', 'too long or deep')}); mend it"
+            raise source.error(getattr(error, "lineno", line), problem) from None
+        yield line, value
+
+
+def _parse_lines(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
+    for number, line in source.lines(pieces):
+        if line.strip():
+            yield _checked(json_line(line.lstrip("\ufeff"), number, source), number, source)
+
+
+def _parse_array(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
+    return (_checked(value, line, source) for line, value in json_values(pieces, source))
+
+
+def _checked(value: Any, line: int, source: Source) -> Sentence:
+    try:
+        return _sentence(value, line)
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        raise source.error(line, f"is not a sentence such as {_SHAPE}") from None
 
 
 def _sentence(record: dict[str, Any], line: int) -> Sentence:
@@ -191,4 +230,5 @@ def _fields(values: Iterable[str]) -> Any:
     return values
 
 
-JSONL = Format(_parse, _render, boundary=r"\n")
+JSONL = Format(_parse_lines, _render, boundary=r"\n")
+JSON = Format(_parse_array, _render_item, "[", "\n]\n", opening=_opening)

@@ -18,6 +18,9 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*[\r\n]+(?=[\w\"'-]+ *[:=]).*?[\r\n]\1[ \t]*(?![^\r\n])", re.DOTALL
 )
+# The parser knows neither the box of a task list nor the label of a footnote.
+_LABEL = re.compile(r"(\A\[[ xX]\](?= )|\[\^[^\s\[\]]+\])")
+_FOOTNOTE_START = re.compile(r"^\[\^[^\s\[\]]+\]:", re.MULTILINE)
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\]]*\])?")
 
 
@@ -49,8 +52,15 @@ class _Reader:
         self.done = self.limit
 
     def inline(self, token: Token) -> None:
-        if token.type in ("text", "text_special") and token.content:
+        if token.type == "text_special":
             self.words(token.content, token.markup or token.content)
+        elif token.type == "text":
+            for number, part in enumerate(_LABEL.split(token.content)):
+                if number % 2:
+                    self.prose.space(Gap.BETWEEN_WORDS)
+                    self.pass_beyond(part)
+                elif part:
+                    self.words(part, part)
         elif token.type in ("softbreak", "hardbreak"):
             self.prose.space(Gap.LINE)
         elif token.type == "code_inline":
@@ -85,11 +95,13 @@ def read_markdown(pieces: Iterable[str], source: Source) -> Iterator[MarkedPassa
     start = front.end() if (front := _FRONT_MATTER.match(text)) else 0
     line_starts = [start, *(end.end() for end in _LINE_END.finditer(text, start)), len(text)]
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    for block in parser.disable("text_join").parse(text[start:]):
+    # A footnote is parsed as the item of a list, or it might be taken for a link's definition.
+    for block in parser.disable("text_join").parse(_FOOTNOTE_START.sub("- ", text[start:])):
         if block.type not in ("inline", "html_block"):
             continue
         if block.map:
-            reader.pass_over(line_starts[block.map[0]])
+            label = _FOOTNOTE_START.match(text, line_starts[block.map[0]])
+            reader.pass_over(label.end() if label else line_starts[block.map[0]])
             reader.limit = line_starts[block.map[1]]
         reader.prose.paragraph_break()
         if block.type == "html_block":

@@ -39,13 +39,14 @@ class Document(NamedTuple):
     @classmethod
     def of_fields(cls, fields: dict[str, Any], unnamed: str) -> "Document":
         """A row or record is named by its id, if it has one."""
-        key = _id_key(tuple(fields))
+        key = id_key(tuple(fields))
         name = "" if key is None or fields[key] is None else " ".join(str(fields[key]).split())
         return cls(name or unnamed, {each: value for each, value in fields.items() if each != key})
 
 
 @lru_cache(maxsize=64)
-def _id_key(keys: tuple[str, ...]) -> str | None:
+def id_key(keys: tuple[str, ...]) -> str | None:
+    """The title that names an id, such as `id` or else `user_id`."""
     return next((key for pattern in _ID_KEYS for key in keys if pattern.fullmatch(key)), None)
 
 

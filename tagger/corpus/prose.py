@@ -12,7 +12,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..defaults import MAX_LINE_CHARACTERS
-from .elements import HTML, ORIGINAL_READINGS, Role, Vocabulary, local_name
+from .elements import HTML, ORIGINAL_READINGS, WHOLE_WORDS, Role, Vocabulary, local_name
 from .format import Source
 from .markup import Element, GivenWord, Mark, MarkedPassages, Run, trimmed
 from .passages import PARAGRAPH_BREAK
@@ -24,6 +24,7 @@ LONGEST_PARAGRAPH = 1_000_000
 _WHITE = " \t\n\r\f"
 _RUN = re.compile(rf"[^{_WHITE}]+(?: [^{_WHITE}]+)*")
 _ODD_SPACE = re.compile(r"[^\S \u00a0\u202f]")
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _HYPHENS = "-\u2010\u00ad¬"
 # Where a paragraph is cut once it is one, two and three times too long.
 _CUTS = re.compile(r"[.!?]\s|[。！？]"), re.compile(r"\s"), re.compile(r".", re.DOTALL)
@@ -63,6 +64,7 @@ class _Flow:
     gap: Gap = NONE
     is_glued: bool = False  # after break="no", until the next text
     paragraph_place: int = 0
+    whole_words_end: int = -1  # the place where the latest element of WHOLE_WORDS ended
     word_place: int | None = None  # inside a <w>: where the word starts
     sentence_place: int | None = None
     asides: list["_Flow"] = field(default_factory=list)
@@ -130,6 +132,11 @@ class _Open:
     is_wall: bool = False
 
 
+def _is_call(attributes: Mapping[str, str | None]) -> bool:
+    """Whether a link leads into its own document, as the number that calls a footnote does."""
+    return (attributes.get("target") or attributes.get("href") or "").startswith("#")
+
+
 class Prose:
     """Call `start`, `end`, `text` and `other` for all the document in order, and then `finish`.
 
@@ -189,6 +196,8 @@ class Prose:
             self._flows[-1].widen(BETWEEN_WORDS)
             self._flows.append(_Flow())
         flow = self._flows[-1]
+        if local in WHOLE_WORDS and (flow.whole_words_end == flow.size or _is_call(attributes)):
+            flow.widen(BETWEEN_WORDS)
         element = _Open(local, role, attributes, flow.size, self._size)
         self._open.append(element)
         if role is not INLINE:
@@ -199,13 +208,15 @@ class Prose:
         parent, flow = self._open[-1], self._flows[-1]
         role = self.vocabulary.roles.get(local, self.vocabulary.others)
         if self.vocabulary is HTML:
-            if "hidden" in attributes:
+            if "hidden" in attributes or _NOT_DISPLAYED.search(attributes.get("style") or ""):
                 return SKIP
             if self.prefix and name.startswith(self.prefix):
                 role = {"s": SENTENCE, "w": WORD, "pc": WORD}.get(local, role)
         if local in self._skipped:
             if role is BLOCK:
                 self.paragraph_break()
+            return SKIP
+        if (parent.name, local) == ("expan", "am"):  # the mark that the expansion replaces
             return SKIP
         if parent.role is CHOICE and role not in (ASIDE, SKIP, LINE_BREAK):
             gives_way = local in ORIGINAL_READINGS and ORIGINAL_READINGS[local] not in self._skipped
@@ -266,6 +277,8 @@ class Prose:
         elif role is WORD:
             self._leave_word(element, flow)
         elif role is not SKIP:
+            if element.name in WHOLE_WORDS and flow.size > element.place:
+                flow.whole_words_end = flow.size
             if role is SENTENCE and flow.sentence_place is not None:
                 flow.sentences += flow.sentence_place, flow.size
                 flow.sentence_place = None

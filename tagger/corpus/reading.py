@@ -14,6 +14,7 @@ from .limits import check_sentence
 from .registry import BINARY_FORMATS, INPUT_FORMATS, find_format, format_of_name
 
 _HEAD_CHARACTERS = 1 << 15
+_UNREAD_NAME = re.compile(r"\.(pdf|rtf|docx|od[st]|epub|xlsb)$", re.IGNORECASE)
 # When a pipe pauses, one such line is enough to go on.
 _TELLING_LINE = re.compile(r"^(?!#|\s*$|<[^<>]*>\s*$).", re.MULTILINE)
 
@@ -53,6 +54,11 @@ def read(
 def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
     """The text of an input, and `source` with everything settled that its start can tell."""
     source = replace(source, path=path, name=display_name(path))
+    if not source.format and (unread := _UNREAD_NAME.search(source.name)):
+        raise InputError(
+            f"{source.name}: tagchain does not read {unread[0]} files; save it as .txt, .html, "
+            ".csv or .xlsx, or name its --input-format"
+        )
     if (named := source.format or format_of_name(source.name)) in BINARY_FORMATS:
         if source.needs_tags:
             raise InputError(

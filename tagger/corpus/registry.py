@@ -37,6 +37,7 @@ FORMATS = {
     "tsv": Entry("documents:DELIMITED", (".tsv",), reads=False),
     "treetagger": Entry("vertical:TREETAGGER", (".tt",)),
     "jsonl": Entry("jsonl:JSONL", (".jsonl", ".ndjson")),
+    "json": Entry("jsonl:JSON", (".json",)),
     "easy": Entry("easy:EASY", (".xml",)),
     "inline": Entry("inline:INLINE", (".inline",)),
     "bio": Entry("bio:BIO", (".bio", ".iob")),

@@ -28,8 +28,9 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 _PART_ROWS = 50_000
 _PART_BYTES = 1 << 26
 _LARGEST_EXACT = 1 << 53
-# A spreadsheet runs such a cell of a CSV file. Words such as `-il` and `@lea` can call nothing.
-_FORMULA = re.compile(r"\s*(=\s*\S|[-+@].*[(|!])", re.DOTALL)
+# A spreadsheet computes such a cell of a CSV file: a formula, a call, a link or arithmetic.
+# Words such as `-il`, `@lea`, `-5` and `=)` are none of these, and are written as they are.
+_FORMULA = re.compile(r"""\s*(=.*[\w"]|[-+@].*([(|]|!\w)|[-+][\d.]+[-+*/^&]\d)""", re.DOTALL)
 _NEEDS_QUOTES = {",": re.compile(r'[,"\r\n]'), "\t": re.compile(r'[\t"\r\n]')}
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 

@@ -14,6 +14,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -25,6 +26,7 @@ from .dialect import is_structure, looks_like_tags
 from .extras import require
 from .format import Source
 from .jsonl import as_text
+from .passages import id_key
 from .records import (
     Record,
     Records,
@@ -69,7 +71,9 @@ def holds_text(head: str, source: Source) -> bool:
         5 * sum(" " in cell.strip() for cell in cells) > len(cells) > 1 for cells in columns[1:]
     ):
         return True
-    # As a vertical file, it would lose its second column to the new tags.
+    # As a vertical file, it would have its ids tagged, or lose its second column to the new tags.
+    if len(columns) > 1 and len(rows) > 2 and all(map(str.isdecimal, columns[0][1:])):
+        return not any(looks_like_tags(cells) > 0.5 for cells in columns[1:])
     are_tags = (
         looks_like_tags(cells) > 0.5 or 2 * len(set(cells)) < len(cells) for cells in columns[1:]
     )
@@ -142,30 +146,28 @@ def _delimited_rows(pieces: Iterable[str], source: Source) -> Iterator[Row]:
 
 
 def read_xlsx(pieces: Iterable[str], source: Source) -> Iterator[Records]:
-    """Every sheet that has a column of text. A formula gives the value that was last saved."""
+    """Every sheet that has a column of text. Any other is named in a message."""
     return gather_records(_workbook_records(source), source)
 
 
 def _workbook_records(source: Source) -> Iterator[Record]:
-    openpyxl = require("openpyxl", "an .xlsx file")
     with _binary(source) as file, warnings.catch_warnings(action="ignore"):
-        with _as_damaged(source, "an Excel workbook"):
-            sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-        ranks = {sheet: rank for sheet in sheets if (rank := _rank(sheet, source))}
-        chosen = [sheet for sheet, rank in ranks.items() if rank == max(ranks.values())]
-        for sheet in ranks:
-            name = f"{source.name}, sheet {sheet.title}" if len(ranks) > 1 else source.name
-            if sheet not in chosen:
+        workbook = _Workbook(file, source)
+        ranks = {t: rank for t in workbook.titles if (rank := _rank(workbook.rows(t), source))}
+        chosen = [title for title, rank in ranks.items() if rank == max(ranks.values())]
+        for title in ranks:
+            name = f"{source.name}, sheet {title}" if len(ranks) > 1 else source.name
+            if title not in chosen:
                 _log.warning(f"{name} is left out: it shows no header over a column of text.")
                 continue
-            for record in _records(_sheet_rows(sheet, source), replace(source, name=name)):
-                fields = {"sheet": sheet.title} | record.fields if chosen[1:] else record.fields
+            for record in _records(workbook.rows(title), replace(source, name=name)):
+                fields = {"sheet": title} | record.fields if chosen[1:] else record.fields
                 yield record._replace(fields=fields)
 
 
-def _rank(sheet: Any, source: Source) -> tuple[bool, bool, bool] | None:
+def _rank(sheet: Iterator[Row], source: Source) -> tuple[bool, bool, bool] | None:
     """How clearly it is a table of texts, and not a page of notes. None if it is empty."""
-    rows = [cells for _, cells in islice(_filled(_sheet_rows(sheet, source)), _SAMPLE_ROWS)]
+    rows = [cells for _, cells in islice(_filled(sheet), _SAMPLE_ROWS)]
     if not rows:
         return None
     first, has_header = _table_start(rows, source)
@@ -174,18 +176,43 @@ def _rank(sheet: Any, source: Source) -> tuple[bool, bool, bool] | None:
     return is_named, is_named or has_prose, has_header
 
 
-def _sheet_rows(sheet: Any, source: Source) -> Iterator[Row]:
-    with _as_damaged(source, "an Excel workbook"):
+class _Workbook:
+    """openpyxl gives either formulas or their results, so a file with formulas is read twice."""
+
+    def __init__(self, file: BinaryIO, source: Source) -> None:
+        openpyxl = require("openpyxl", "an .xlsx file")
+        self._load = cache(partial(openpyxl.load_workbook, file, read_only=True))
+        self._reading = partial(_as_damaged, source, "an Excel workbook")
+        with self._reading():
+            self.titles = [sheet.title for sheet in self._load(data_only=False).worksheets]
+
+    def rows(self, title: str) -> Iterator[Row]:
+        """A formula gives its saved result. One that was never computed gives its own text."""
+        with self._reading():
+            computed = self._cells(title, data_only=True)
+            for number, cells in self._cells(title, data_only=False):
+                if any(cell.data_type == "f" for cell in cells):
+                    results = next(row for at, row in computed if at == number)
+                    cells = [
+                        cell if (result.value, result.data_type) == (None, "n") else result
+                        for cell, result in zip(cells, results, strict=True)
+                    ]
+                yield number, list(map(_shown_value, cells))
+
+    def _cells(self, title: str, data_only: bool) -> Iterator[Row]:
+        sheet = self._load(data_only=data_only)[title]
         sheet.reset_dimensions()  # some programs declare a smaller sheet than they write
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            yield number, list(map(_shown_value, cells))
+        yield from enumerate(sheet.iter_rows(), 1)
 
 
 def _shown_value(cell: Any) -> object:
-    """The number 7 in the format 000 is the id 007."""
-    if type(cell.value) is int and re.fullmatch("00+", cell.number_format or ""):
-        return str(cell.value).zfill(len(cell.number_format))
-    return cell.value
+    """The number 7 in the format 000 is the id 007. Excel spells a carriage return _x000D_."""
+    value = cell.value
+    if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
+        return str(value).zfill(len(cell.number_format))
+    if isinstance(value, str):
+        return value.replace("_x000D_", "\r")
+    return getattr(value, "text", value)  # that of an array formula
 
 
 def read_parquet(pieces: Iterable[str], source: Source) -> Iterator[Records]:
@@ -253,25 +280,29 @@ def _records(rows: Iterator[Row], source: Source) -> Iterator[Record]:
 
 def _table_start(rows: list[Sequence[Any]], source: Source) -> tuple[int, bool]:
     """The first row after any titles, and whether it is a header. In doubt it is kept as data."""
-    for at, cells in enumerate(rows[:_TITLE_ROWS]):
-        if _names_text(cells, source):
-            return at, True
     filled = [sum(not _is_blank(cell) for cell in cells) for cells in rows]
+    for at, cells in enumerate(rows[:_TITLE_ROWS]):
+        # A row of data may hold the word "text" too, but then a row as wide stands above it.
+        may_be_data = any(_is_number(cell) or is_prose(cell) for cell in cells)
+        follows_table = max(filled[:at], default=0) >= filled[at]
+        if _names_text(cells, source) and not (may_be_data and follows_table):
+            return at, True
     is_wide = 2 * sum(count > 1 for count in filled) >= len(filled)
-    at = (
-        next((at for at, count in enumerate(filled[:_TITLE_ROWS]) if count > 1), 0)
-        if is_wide
-        else 0
-    )
-    columns = list(zip(rows[at], zip_longest(*rows[at + 1 :]), strict=False))
-    if any(_is_number(cell) for cell in rows[at]):
-        return at, False
+    at = next((at for at, count in enumerate(filled[:_TITLE_ROWS]) if is_wide and count > 1), 0)
+    return at, _is_header(rows[at], rows[at + 1 :])
+
+
+def _is_header(titles: Sequence[Any], body: list[Sequence[Any]]) -> bool:
+    """Whether a row names an id, stands over numbers, or has no prose over a column of prose."""
+    if len(titles) > 1 and id_key(tuple(as_text(t) for t in titles if not is_prose(t))):
+        return True
+    if any(map(_is_number, titles)):
+        return False
+    columns = list(zip(titles, zip_longest(*body), strict=False))
     if any(2 * sum(map(_is_number, cells)) > len(cells) for _, cells in columns):
-        return at, True
-    prose = [title for title, cells in columns if holds_prose(cells)]
-    return at, bool(columns) and not any(
-        is_prose(title) or as_text(title)[-1:] in ".!" for title in prose
-    )
+        return True
+    over_prose = [as_text(title) for title, cells in columns if holds_prose(cells)]
+    return bool(columns) and not any(is_prose(t) or t.endswith((".", "!")) for t in over_prose)
 
 
 def _names_text(cells: Sequence[Any], source: Source) -> bool:

@@ -54,7 +54,10 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
             if id_at is not None:
                 # The id may be on a sentence's first row alone. Empty last cells were cut off.
                 line += "\t" * max(tabs - line.count("\t"), 0)
-                if (given := line.split("\t")[id_at].strip()) and given != sentence_id and rows:
+                cells = line.split("\t")
+                if not "".join(cells[min(id_at, form_at) :]).strip():
+                    continue  # in the table that we write, a row that had no text
+                if (given := cells[id_at].strip()) and given != sentence_id and rows:
                     yield finish()
                 sentence_id = given or sentence_id
             if line.count("\t") != tabs:

@@ -41,7 +41,7 @@ def settle_vertical(head: str, source: Source) -> Source:
     lines = list(table_lines(["\n".join(first_lines(head)).strip("\ufeff")], source))
     rows = [(n, line.split("\t")) for n, line in lines if line and not is_structure(line)]
     columns = source.columns and tuple(map(column_name, source.columns))
-    if rows and _is_header(titles := tuple(map(column_name, rows[0][1])), columns):
+    if rows and _is_header(titles := _header_names(rows[0][1]), columns):
         number, cells = rows.pop(0)
         source = replace(source, header_line=number, header="\t".join(cells))
         columns = columns or titles
@@ -61,6 +61,15 @@ def settle_vertical(head: str, source: Source) -> Source:
     return replace(source, columns=columns, sentence_ends=ends, markup=markup)
 
 
+def _header_names(titles: list[str]) -> tuple[str, ...]:
+    """A synonym gives way to our own name, as `word` does to `form` in the table that we write."""
+    own = {title.strip().lower() for title in titles}
+    names = ((title.strip(), column_name(title)) for title in titles)
+    return tuple(
+        "_" if name in own and name not in (title, title.lower()) else name for title, name in names
+    )
+
+
 def _usual_width(rows: list[list[str]]) -> int:
     return Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
 
@@ -75,17 +84,17 @@ def _default_columns(rows: list[list[str]], source: Source) -> tuple[str, ...]:
     width = _usual_width(rows)
     if source.format == "treetagger":
         return ("form", "tag", "lemma")[:width]
-    if doubt := _doubt(rows, source):
+    if ambiguity := _ambiguity(rows, source):
         example = ["form", "tag", *["_"] * (width - 2)]
         raise InputError(
-            f"{source.name} {doubt} ({' | '.join(rows[0])[:80]}); name its columns in their order, "
-            f"as in --columns {','.join(example)} or --columns form,lemma,tag"
+            f"{source.name} {ambiguity} ({' | '.join(rows[0])[:80]}); name its columns in their "
+            f"order, as in --columns {','.join(example)} or --columns form,lemma,tag"
             + ("" if source.needs_tags else "; for a column of running text, give --text-column")
         )
     return ("form", "tag") if width == 2 else ("form",)
 
 
-def _doubt(rows: list[list[str]], source: Source) -> str | None:
+def _ambiguity(rows: list[list[str]], source: Source) -> str | None:
     """Why it is not safe to take the first column for the words, and a second for their tags."""
     width = _usual_width(rows)
     first, last = [cells[0] for cells in rows], [cells[-1] for cells in rows]

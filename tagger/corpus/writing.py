@@ -14,7 +14,7 @@ from .registry import OUTPUT_FORMATS, TABLE_FORMATS, find_format, format_of_name
 
 # Programs would misread CoNLL-U under these names.
 _FOREIGN_NAME = re.compile(
-    r"\.(json|x?html?|md|markdown|xls[mb]?|od[st]|docx?|rtf|pdf|ya?ml|conllup|spacy|feather|arrow"
+    r"\.(x?html?|md|markdown|xls[mb]?|od[st]|docx?|rtf|pdf|ya?ml|conllup|spacy|feather|arrow"
     r"|sqlite3?|db|pkl|pickle|rds|sav|dta|zip|tar|bz2|xz|zst|7z)(\.gz)?$|\.(xlsx|parquet)\.gz$",
     re.IGNORECASE,
 )
@@ -28,8 +28,8 @@ def output_format(path: PathLike, format: str | None = None, default: str = "con
     """
     if not format and (foreign := _FOREIGN_NAME.search(str(path))):
         raise InputError(
-            f"{path}: tagchain does not write {foreign[0]} files; name it .conllu, .jsonl, .xml, "
-            ".csv, .xlsx or .parquet, or choose an --output-format"
+            f"{path}: tagchain does not write {foreign[0]} files; name it .conllu, .json, .jsonl, "
+            ".xml, .csv, .xlsx or .parquet, or choose an --output-format"
         )
     return format or format_of_name(str(path), OUTPUT_FORMATS) or default
 

@@ -52,7 +52,13 @@ def tagged(path, format="conllu", jobs=1, portion=Source.portion):
     return output.read_bytes()
 
 
-OTHER_OUTPUTS = [("a.xml", "xml"), ("a.csv", "csv"), ("a.csv", "jsonl"), ("paragraphs.txt", "xml")]
+OTHER_OUTPUTS = [
+    ("a.xml", "xml"),
+    ("a.csv", "csv"),
+    ("a.csv", "jsonl"),
+    ("a.csv", "json"),
+    ("paragraphs.txt", "xml"),
+]
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def test_words_among_markup_are_escaped(model, tmp_path, name, text, format):
     assert "&" in "".join(ElementTree.fromstring(output).itertext())
 
 
-@pytest.mark.parametrize("name", ["a.json", "a.html", "a.xls", "a.xlsx.gz"])
+@pytest.mark.parametrize("name", ["a.html", "a.xls", "a.xlsx.gz"])
 def test_conllu_is_not_written_under_another_format_s_name(model, tmp_path, name):
     result = run("tag", "-m", model, "-o", tmp_path / name, input=PROSE)
     assert result.exit_code == 1 and "does not write" in result.stderr

@@ -57,12 +57,31 @@ def test_treetagger_output_is_well_formed_and_declares_its_encoding_truly(tag, n
             ["Léa", "Viens ici", "bas"],
         ),
         ("<p><s>Il dort. On lit.</s><s>Fin</s> Oui</p>", ["Il dort. On lit.", "Fin", "Oui"]),
+        ("<p><forename>Léa</forename><surname>Roux</surname> dort</p>", ["Léa Roux dort"]),
+        (
+            '<p>Le port<ref target="#n1">1</ref>, les <name>Roux</name>s</p>',
+            ["Le port 1, les Rouxs"],
+        ),
+        ("<p><expan>d<am>~</am><ex>omin</ex>us</expan></p>", ["dominus"]),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_tei_is_read_as_the_guidelines_say(prose, body, sentences):
     header = "<teiHeader><title>Titre</title></teiHeader>"
     assert prose("a.xml", f"<TEI>{header}<text>{body}</text></TEI>") == sentences
+
+
+def test_a_menu_has_a_word_for_each_link_and_hidden_text_has_none(prose):
+    page = '<nav><a href="/">Accueil</a><a href="c">Contact</a></nav><p style="display: none">Non'
+    assert prose("a.html", page) == ["Accueil Contact"]
+
+
+def test_markdown_s_footnotes_are_prose_and_their_labels_are_not(prose):
+    text = "- [x] Il lit[^a] ici\n\n[^a]: Ibid\n[^b]: b est\n    loin\n"
+    assert prose("a.md", text) == ["Il lit ici", "Ibid", "b est loin"]
+    tokens = [token for sentence in read("a.md") for token in sentence.tokens]
+    assert [text[token.start : token.end] for token in tokens] == [t.form for t in tokens]
+    assert tokens[4].start == text.index("b est")
 
 
 def test_further_elements_can_be_skipped(tag):

@@ -5,6 +5,7 @@ import re
 import sys
 from datetime import datetime
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pandas as pd
@@ -87,8 +88,11 @@ def test_vertical_output_has_a_doc_for_each_row(tag):
         ("a.csv", "n,Que pensez-vous du port ?\n1,Il est grand.\n", ["Il est grand."]),
         ("a.csv", "id,text\n1,Il dort.\nid,text\n2,On rit.", ["Il dort.", "On rit."]),
         ("a", "id|Texte\n1|Il dort.\n", ["Il dort."]),
+        ("a.csv", "n,kind,body\n1,text,Il dort.\n2,text,On rit.\n", ["Il dort.", "On rit."]),
+        ("a.csv", "id,Que pensez-vous du port ?\nA,Il est grand.\n", ["Il est grand."]),
+        ("a.jsonl", '{"text": NaN}\n{"text": "On rit."}\n', ["On rit."]),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_the_text_is_found(prose, name, text, sentences):
     assert prose(name, text) == sentences
@@ -109,13 +113,15 @@ def test_a_doubt_names_the_option(tag, refusal):
         ("a.csv", "id,text\n1,Il dort.\n2,Oui, il dort.\n", "line 3: has 3 cells where 2"),
         ("a.csv", 'id,text\n1,Il dort.\n2,"Oui\n3,Non\n', "line 3: is not valid CSV"),
         ("a.csv", "nom,lieu\nLéa,Brest\n", "with --text-column"),
+        ("a.tsv", "n\tavis\n1\toui\n2\tnon\n", "with --text-column"),
+        ("a.pdf", "%PDF-1.4\n", "does not read .pdf files"),
         ("a.xlsx", "id,text\n", "is not an Excel workbook"),
         ("a.parquet", "id,text\n", "is not a Parquet file"),
         ("a.jsonl", '{"text": "Oui"}\n{"text": "Non"\n', "line 2: is not one JSON object"),
         ("a.jsonl", '{"text": "Oui"}\n{"text": ["Non"]}\n', "line 2: 'text' holds a list"),
         ("a.jsonl", '{"text": "\\ud800"}\n', "line 1: the text holds U+D800"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_fault_is_named_and_nothing_is_written(refusal, name, text, message):
     Path(name).write_text(text)
@@ -145,6 +151,33 @@ def test_a_formula_stays_text(tag):
     ]
     tag("a.tok", "-o", "out.csv")
     assert READERS["csv"]("out.csv").form.tolist() == ["'=1+1", "-il", "#N/A", "'@SUM(A1)", "="]
+
+
+def test_words_that_compute_nothing_come_back_exactly():
+    words = ["-", "+", "=", "-il", "-t-il", "@lea", "-5", "+33", "-0.5", "=)", "==", "- Oui !"]
+    formulas = ["-2+3", "+A!B1", '=""']
+    write_table(["form", "n"], [(word, 1) for word in words + formulas], "a.csv")
+    assert READERS["csv"]("a.csv").form.tolist() == words + [f"'{each}" for each in formulas]
+
+
+def test_a_cell_of_a_workbook_gives_the_text_that_a_spreadsheet_shows():
+    pd.DataFrame({"text": ["Il_x000D_\nva", "=> port", "=B9"]}).to_excel("raw.xlsx", index=False)
+    with ZipFile("raw.xlsx") as raw, ZipFile("a.xlsx", "w") as computed:
+        for name in raw.namelist():
+            content = re.sub(rb"(<f>B9</f>)(<v ?/>|<v></v>)", rb"\1<v>12</v>", raw.read(name))
+            computed.writestr(name, content)
+    assert ["".join(sentence.forms) for sentence in read("a.xlsx")] == ["Ilva", "=>port", "12"]
+
+
+@pytest.mark.parametrize(
+    "arguments", [["id-text.csv"], ["amp.txt", "tei.xml", "--confidence"], ["id.jsonl"], []]
+)
+def test_json_is_an_array_of_what_json_lines_hold(tag, arguments):
+    tag(*arguments, "-o", "out.json")
+    tag(*arguments, "-o", "out.jsonl")
+    lines = Path("out.jsonl").read_text().splitlines()
+    assert json.loads(Path("out.json").read_text()) == list(map(json.loads, lines))
+    assert [s.words for s in read("out.json")] == [s.words for s in read("out.jsonl")]
 
 
 def test_a_table_too_long_for_a_sheet_is_refused(refusal, monkeypatch):
@@ -196,7 +229,7 @@ def test_python_gives_the_table_that_the_command_writes(tag):
 
 def test_python_takes_texts():
     tagger = harbour_tagger()
-    table = tagger.table(iter(["Il va", None, "Le port"]))
+    table = tagger.table(iter(["Il va", float("nan"), "Le port"]))
     assert list(table.columns) == ["document", *OWN] and table.document.tolist() == [0, 0, 1, 2, 2]
     assert tagger.table("Il va").lemma.tolist() == table.lemma.tolist()[:2]
     assert list(tagger.table([]).columns) == list(table.columns)
@@ -237,6 +270,17 @@ def test_a_worksheet_holds_each_kind_of_value():
 def test_a_corpus_can_be_written_as_a_table():
     write(read(HARBOUR), "a.csv")
     assert pd.read_csv("a.csv").upos.tolist() == [w.upos for s in read(HARBOUR) for w in s.words]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
+def test_the_table_of_words_can_be_corrected_and_read_as_a_corpus(tag, name):
+    FRAME.to_csv("a.csv", index=False)
+    tag("a.csv", "-o", name)
+    tag("a.csv", "-o", "out.conllu")
+    table, corpus = (list(read(each, needs_tags=True)) for each in (name, "out.conllu"))
+    assert [(s.forms, s.columns["upos"], s.columns["feats"]) for s in table] == [
+        (s.forms, s.columns["upos"], s.columns["feats"]) for s in corpus
+    ]
 
 
 def test_excerpts_tell_where_each_sentence_is():

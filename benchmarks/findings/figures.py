@@ -40,8 +40,8 @@ def _draw_overview(subjects: Sequence[Subject], figure: Figure) -> None:
 
 def _plot_gains(axes: Axes, subjects: Sequence[Subject]) -> None:
     series = {
-        "English, without context": (WITHOUT_CONTEXT[:3], COLOURS[0], "o-", 1.0),
-        "French, without context": (WITHOUT_CONTEXT[3:], COLOURS[1], "o", 1.0),
+        "English, without context": (WITHOUT_CONTEXT[:-1], COLOURS[0], "o-", 1.0),
+        "French, without context": (WITHOUT_CONTEXT[-1:], COLOURS[1], "o", 1.0),
         "with context": (WITH_CONTEXT, GREY, "s", 1.06),  # a little aside, so that bars do not meet
     }
     for label, (runs, colour, style, aside) in series.items():

@@ -57,7 +57,7 @@ def _learned(runs: Sequence[Run], subjects: Sequence[Subject]) -> Rows:
 
 
 def projections(subjects: Sequence[Subject]) -> Rows:
-    rows = WITHOUT_CONTEXT[2].summary(subjects[0].folder)["results"][-1]["rules_by_projection"]
+    rows = WITHOUT_CONTEXT[-2].summary(subjects[0].folder)["results"][-1]["rules_by_projection"]
     bands = {"1 and 2": (1, 2), "3": (3, 3), "4 and 5": (4, 5), "6 to 12": (6, 12)}
     yield ["Projection", *(f"Length {band}" for band in bands)]
     for name in dict.fromkeys(row["projection"] for row in rows):

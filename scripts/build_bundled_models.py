@@ -47,7 +47,7 @@ class Language(NamedTuple):
 
 CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
 # Fewer weights keep a model small and quick to load. Each scale calibrates it best on `dev`.
-RECIPE = Recipe(smallest_weight=0.08, most_weights=2_200_000, scale_slope=0.0)
+RECIPE = Recipe(smallest_weight=0.08, most_weights=2_800_000, scale_slope=0.0)
 LANGUAGES = {
     "en": Language(
         "all",
@@ -57,7 +57,7 @@ LANGUAGES = {
         write_english_dictionary,
         bundled_corpora.english_lesson,
         TeacherSettings("distilbert/distilroberta-base", passes=2, seed=1),
-        RECIPE._replace(scale=0.52),
+        RECIPE._replace(scale=0.45),
     ),
     "fr": Language(
         "upos+feats",
@@ -67,7 +67,7 @@ LANGUAGES = {
         write_french_dictionary,
         bundled_corpora.french_lesson,
         TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
-        RECIPE._replace(scale=0.58),
+        RECIPE._replace(scale=0.56),
     ),
 }
 

@@ -15,7 +15,7 @@ from tagchain.core.tagset import Tag
 from tagchain.files import open_text
 from tagchain.training.silver import Silver
 
-CLAUSES = 3000
+CLAUSES = 4000
 LONGEST_PHRASE = 8
 STOPS = ".!"
 
@@ -52,7 +52,7 @@ def orders(sentences: list[Sentence], dictionary: Path) -> Silver:
 def complements(sentence: Sentence) -> Iterator[Pairs]:
     """The short phrases that run from a verb to the next punctuation, with no verb of their own.
 
-    Most start with a determiner. A preposition may as well follow a noun, so those are fewer.
+    Most are objects. A preposition may as well follow a noun, so those are fewer.
     """
     words = sentence.words
     for place, verb in enumerate(words):
@@ -61,8 +61,9 @@ def complements(sentence: Sentence) -> Iterator[Pairs]:
         if verb.upos == "VERB" and 2 <= len(rest) <= LONGEST_PHRASE and is_phrase:
             phrase = [(word.form, name_of(word)) for word in rest]
             is_object = rest[0].upos == "DET" or "Poss=Yes" in phrase[0][1]
+            is_object |= rest[0].upos == "PRON" and "Case=Acc" in phrase[0][1]
             is_oblique = rest[0].upos == "ADP" and rest[0].lemma not in ("of", "de")
-            yield from [phrase] * (6 * is_object + is_oblique)
+            yield from [phrase] * (3 * is_object + is_oblique)
 
 
 def name_of(word) -> str:

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -52,13 +53,21 @@ def _compile(function: Function, **options: bool) -> Function:
     function.__qualname__ += "_" + _source_digest()
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     try:
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     except RuntimeError:
         _NOTICE.message = (
             "Compiling, as every run must, since no cache folder can be written; "
             "to compile only once, set NUMBA_CACHE_DIR to a folder of your own."
         )
     return cast(Function, compiled)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that it needs to compile, which is a third of our start."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 @cache

@@ -14,7 +14,7 @@ from .gold import Gold, GoldSentence, Label
 _FEWEST_SENTENCES = 100
 """A smaller fold has too few words to spare any weight for other spellings."""
 _LONGEST_HEADLINE = 16
-_HEADLINES, _CAPITALS, _LOWER_CASE, _ACCENTLESS, _MENTIONS = 0.04, 0.02, 0.01, 0.3, 0.01
+_HEADLINES, _CAPITALS, _LOWER_CASE, _ACCENTLESS, _MENTIONS = 0.06, 0.02, 0.01, 0.3, 0.01
 """The share of the sentences that get each kind of copy, among those that it would change."""
 _SHORT_WORD = 3
 _STOPS = (".",)

@@ -17,15 +17,16 @@ from tagchain.batch.job import Job
 from tagchain.batch.stream import tag_files
 from tagchain.files import read_pieces
 
-# The input, the format of the output, and how many runs are made.
+RUNS = 3
+# The input, and the format of the output.
 ROWS = (
-    ("plain.txt", "conllu", 3),
-    ("novel.xml", "xml", 3),
-    ("lines.xml", "xml", 3),
-    ("novel.xml.xml", "xml", 1),
-    ("paragraphs.csv", "csv", 3),
-    ("paragraphs.csv", "parquet", 3),
-    ("paragraphs.csv", "xlsx", 3),
+    ("plain.txt", "conllu"),
+    ("novel.xml", "xml"),
+    ("lines.xml", "xml"),
+    ("novel.xml.xml", "xml"),
+    ("paragraphs.csv", "csv"),
+    ("paragraphs.csv", "parquet"),
+    ("paragraphs.csv", "xlsx"),
 )
 
 
@@ -59,9 +60,9 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         write_inputs(novel, Path(folder))
         plain = 0.0
-        for name, format, runs in ROWS:
+        for name, format in ROWS:
             job = Job(tagger, output_format=format)
-            best = min(seconds(job, Path(folder, name)) for _ in range(runs))
+            best = min(seconds(job, Path(folder, name)) for _ in range(RUNS))
             plain = plain or best
             print(f"{name:16} {format:8} {best:6.2f} s {best / plain:5.1f} times", flush=True)
 

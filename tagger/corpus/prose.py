@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import compress
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from .passages import PARAGRAPH_BREAK
 
 MAX_DEPTH = 1_000
 LONGEST_PARAGRAPH = 1_000_000
-"""A longer one is cut at the end of a sentence, so that it need not be held whole."""
+"""A longer paragraph is cut at the end of a sentence, so that it need not be held whole."""
 
 _WHITE = " \t\n\r\f"
 _RUN = re.compile(rf"[^{_WHITE}]+(?: [^{_WHITE}]+)*")
@@ -132,6 +133,10 @@ class _Open:
     is_wall: bool = False
 
 
+def name_in(start_tag: str) -> str:
+    return start_tag[1:-1].partition(" ")[0]
+
+
 def _is_call(attributes: Mapping[str, str | None]) -> bool:
     """Whether a link leads into its own document, as the number that calls a footnote does."""
     return (attributes.get("target") or attributes.get("href") or "").startswith("#")
@@ -164,7 +169,7 @@ class Prose:
         return self._line + sum(part.count("\n") for part in self._written)
 
     def portions(self) -> list[MarkedPassages]:
-        """Those that have been completed since the last call."""
+        """The portions that have been completed since the last call."""
         if self._size > MAX_LINE_CHARACTERS:
             problem = f"a paragraph passes the limit of {MAX_LINE_CHARACTERS:,} characters"
             raise self._source.error(self._line, problem)
@@ -303,8 +308,46 @@ class Prose:
             flow.words += "lemma" in given, "pos" in given, "msd" in given
         flow.word_place = None
 
+    def words(self, words: list[tuple[str, str, str, str]], offset: int) -> None:
+        """A faster way to pass on <w> and <pc> that hold only a form, from that place in the file.
+
+        Each is some white space, a start tag, a form with no space or reference, and an end tag.
+        """
+        flow, is_plain = self._flows[-1], self._takes_plain_words()
+        for space, start_tag, form, end_tag in words:
+            lead, size = len(space) + len(start_tag), len(form)
+            given = ' lemma="' in start_tag, ' pos="' in start_tag, ' msd="' in start_tag
+            if is_plain:
+                flow.widen(SPACE if space else BETWEEN_WORDS)
+                if "\n" in space:
+                    self._add_space(space, flow)
+                at, form_at = self._size + len(space), self._size + lead
+                before, self._size = flow.size, form_at + size + len(end_tag)
+                self._written += space, start_tag, form, end_tag
+                flow.add(form, form_at, size, offset + lead, size)
+                flow.words += flow.size - size, flow.size, at, self._size, form_at - 1, *given
+                flow.marks += before, at, form_at, flow.size, form_at + size, self._size
+                self._line_ends = 0
+            else:
+                self.text(space, space, offset, len(space))
+                attributes = dict.fromkeys(compress(("lemma", "pos", "msd"), given))
+                self.start(name_in(start_tag), attributes, start_tag)
+                self.text(form, form, offset + lead, size)
+                self.end(end_tag)
+            offset += lead + size + len(end_tag)
+
+    def _takes_plain_words(self) -> bool:
+        flow = self._flows[-1]
+        return (
+            self._open[-1].role in (SENTENCE, BLOCK, VERSE, INLINE)
+            and self.vocabulary is not HTML
+            and self._skipped.isdisjoint(("w", "pc"))
+            and flow.word_place is None
+            and flow.size - flow.paragraph_place < LONGEST_PARAGRAPH
+        )
+
     def text(self, text: str, written: str, offset: int, file_size: int) -> None:
-        """`text` is either spelt as it is, or else all by one reference."""
+        """Character data. In `written`, it is either spelt as it is or is one reference."""
         parent, flow = self._open[-1], self._flows[-1]
         if parent.role is SKIP:
             self.other(written, joined=True)

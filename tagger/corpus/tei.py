@@ -3,7 +3,6 @@
 `annotate` only inserts, so all that the input says stays as it was written.
 """
 
-import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -23,10 +22,11 @@ from ..core.numbering import number_spans
 from ..core.sentence import EMPTY, Sentence
 from ..core.tag_columns import has_column, shown_tags
 from ..core.tagset import UPOS_TAGS
-from ..errors import InputError
 from .format import Layout
+from .limits import check_for_xml
 from .markup import GivenWord, MarkedPassages, covered, trimmed
 from .passages import Excerpt
+from .prose import name_in
 from .xml_reader import TEI_NAMESPACE
 
 HEADER = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -40,7 +40,6 @@ HEADER = f"""<?xml version="1.0" encoding="UTF-8"?>
 """
 FOOTER = "</p>\n</body></text>\n</TEI>\n"
 
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # The order of what is inserted at one position.
 _WORD_END, _SENTENCE_END, _SENTENCE_START, _WORD_START = range(4)
 
@@ -102,11 +101,7 @@ def render(sentence: Sentence, number: str, layout: Layout) -> str:
     text = f"<s>{''.join(items[:-1])}</s>\n"
     if sentence.starts_paragraph or sentence.starts_document:
         text = f"</p>\n<p{_attribute('n', sentence.document or EMPTY)}>\n{text}"
-    if character := _NOT_IN_XML.search(text):
-        raise InputError(
-            f"the sentence at line {sentence.line} holds U+{ord(character[0]):04X}, which XML "
-            "cannot; remove it, or choose another --output-format"
-        )
+    check_for_xml(text, sentence.line)
     return text
 
 
@@ -186,13 +181,13 @@ class _Annotation:
         for part in np.flatnonzero(~(is_first & is_last)).tolist():
             self.parts.setdefault(tokens[part], []).append(_Piece(*words[part, :4].tolist()))
         # The rest of a row says where attributes go, and then which ones are there.
-        ats, given = words[is_first, 4], words[is_first, 5:]
-        kinds, of_word = np.unique(
-            np.column_stack((of_token[tokens[is_first]], given)), axis=0, return_inverse=True
-        )
-        texts = [analyses[number].lacking(*flags) for number, *flags in kinds.tolist()]
-        self._insert_all(ats, _WORD_START, Column(texts, of_word.ravel().astype(np.int32)))
-        return np.isin(np.arange(len(of_token)), tokens)
+        ats, given = words[is_first, 4], words[is_first, 5:] @ (1, 2, 4)
+        numbers, flags, of_word = pairs_of(of_token[tokens[is_first]], given.astype(np.int32))
+        kinds = zip(numbers.tolist(), flags.tolist(), strict=True)
+        texts = [analyses[n].lacking(bool(f & 1), bool(f & 2), bool(f & 4)) for n, f in kinds]
+        lacks = np.array(list(map(bool, texts)), np.bool_)[of_word]
+        self._insert_all(ats[lacks], _WORD_START, Column(texts, of_word[lacks]))
+        return np.bincount(tokens, minlength=len(of_token)) > 0
 
     def _move_token(self, token: int, parts: list[_Piece]) -> None:
         self.starts_at[token], self.ends_at[token] = parts[0].at, parts[-1].end_at
@@ -257,7 +252,7 @@ class _Annotation:
 
     def _enclose(self, parts: list[_Piece], start_tag: str, start_rank: int, end_rank: int) -> None:
         """Several parts are linked by TEI's `part`, and the first has the other attributes."""
-        name = start_tag[1:-1].partition(" ")[0]
+        name = name_in(start_tag)
         tags = [f'{start_tag[:-1]} part="I">', *[f'<{name} part="M">'] * (len(parts) - 2)]
         tags = [*tags, f'<{name} part="F">'] if len(parts) > 1 else [start_tag]
         for part, tag in zip(parts, tags, strict=True):

@@ -13,7 +13,7 @@ from ..defaults import MAX_LINE_CHARACTERS
 from .elements import HTML, OTHER, local_name, vocabulary_of
 from .format import Source
 from .markup import MarkedPassages
-from .prose import Prose
+from .prose import Prose, name_in
 
 TEI_NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
@@ -23,11 +23,24 @@ _EVENT_WEIGHT = 4
 _DECLARED_ENCODING = re.compile(r"""\A(<\?xml\s[^>]*\bencoding\s*=\s*["'])(?!(?i:utf-8))[^"']*""")
 _SPECIAL = re.compile(r"([&<>\r])")
 
+# A tokenised edition has four events for each word, so stretches of plain <s>, <w> and <pc> are
+# read by these patterns instead. Expat still checks them.
+_SPACE = r"(?:[ \t\n]|\r\n)*+"
+_ATTRIBUTES = r'(?: (?!part=|force=|hidden=|style=)[\w:]++="[^"<>&]*+")*+'
+_WORD_START = rf"<(?:\w+:)?(?:w|pc){_ATTRIBUTES}>"
+_FORM, _WORD_END = r"[^\s<>&]++", r"</(?:\w+:)?(?:w|pc)>"
+_SENTENCE_TAG = rf"</?(?:\w+:)?s{_ATTRIBUTES}>"
+_ITEM = f"(?:{_WORD_START}{_FORM}{_WORD_END}|{_SENTENCE_TAG})"
+_STRETCH = re.compile(f"{_ITEM}((?:{_SPACE}{_ITEM}){{2,}}+)")
+_SENTENCE_TAGS = re.compile(f"({_SENTENCE_TAG})")
+_WORDS = re.compile(f"({_SPACE})(<[^>]*+>)([^<]++)(<[^>]*+>)")
+_LONGEST_PLAIN_TAG = 10_000
+
 
 _Event = tuple[int, str, str, dict[str, str] | None]
 """A byte index, a kind, a name or text, and any attributes.
 
-It is written in the bytes from its index to the next one's, unless an entity holds it.
+Its markup runs from its index to that of the next event, unless it comes from an entity.
 """
 
 
@@ -42,14 +55,21 @@ class _Reader:
         self.latest_index = -1
         self.has_root = self.in_cdata = self.after_empty_tag = False
         self.parser = parser = expat.ParserCreate("utf-8")
-        parser.StartElementHandler = partial(self.note, "start")
-        parser.EndElementHandler = partial(self.note, "end")
-        parser.CharacterDataHandler = partial(self.note, "text")
-        parser.StartCdataSectionHandler = partial(self.note, "cdata", "")
-        parser.EndCdataSectionHandler = partial(self.note, "cdata", "")
-        parser.DefaultHandlerExpand = partial(self.note, "other")
         parser.SkippedEntityHandler = self.undeclared_entity
         parser.ExternalEntityRefHandler = self.external_entity
+        self.handlers = {
+            "StartElementHandler": partial(self.note, "start"),
+            "EndElementHandler": partial(self.note, "end"),
+            "CharacterDataHandler": partial(self.note, "text"),
+            "StartCdataSectionHandler": partial(self.note, "cdata", ""),
+            "EndCdataSectionHandler": partial(self.note, "cdata", ""),
+            "DefaultHandlerExpand": partial(self.note, "other"),
+        }
+        self.listen(True)
+
+    def listen(self, is_on: bool) -> None:
+        for name, handler in self.handlers.items():
+            setattr(self.parser, name, handler if is_on else None)
 
     def note(self, kind: str, value: str, attributes: dict[str, str] | None = None) -> None:
         self.events.append((self.parser.CurrentByteIndex, kind, value, attributes))
@@ -58,7 +78,7 @@ class _Reader:
             self.fail(f"its entities make it over {_MOST_EXPANSION} times as long; spell them out")
 
     def undeclared_entity(self, name: str, is_parameter: bool) -> None:
-        """One of a DTD that is not fetched. The usual ones, such as &eacute;, are known."""
+        """An entity of a DTD that is not fetched. Those of HTML, such as &eacute;, are known."""
         if is_parameter:
             self.note("other", f"%{name};")
         elif name in name2codepoint:
@@ -72,8 +92,25 @@ class _Reader:
     def fail(self, problem: str) -> NoReturn:
         raise self.source.error(self.parser.CurrentLineNumber, problem)
 
-    def feed(self, data: bytes, last: bool = False) -> None:
-        self.held += data
+    def feed(self, text: str, last: bool = False) -> None:
+        done = 0
+        for stretch in _STRETCH.finditer(text):
+            if len(self.held) > _LONGEST_PLAIN_TAG:
+                break
+            self.read_events(text[done : stretch.start(1)])
+            done = stretch.start(1)
+            if self.is_after_tag():
+                self.pass_events(whole=True)
+                self.read_stretch(stretch[1])
+                done = stretch.end()
+        self.read_events(text[done:], last)
+
+    def is_after_tag(self) -> bool:
+        """Whether expat has read a tag and nothing more, so that it is in no comment or CDATA."""
+        is_tag = bool(self.events) and self.events[-1][1] in ("start", "end")
+        return is_tag and self.held[:1] == b"<" and self.held.count(b"<") == 1
+
+    def parse(self, data: bytes, last: bool = False) -> None:
         self.allowance += _MOST_EXPANSION * len(data)
         try:
             self.parser.Parse(data, last)
@@ -81,8 +118,32 @@ class _Reader:
             cure = "mend it, or read it leniently with --input-format text --markup"
             problem = f"is not well-formed XML ({expat.ErrorString(error.code)}); {cure}"
             raise self.source.error(error.lineno, problem) from None
+
+    def read_stretch(self, text: str) -> None:
+        self.listen(False)
+        self.parse(data := text.encode())
+        self.listen(True)
+        self.held_index += len(data)
+        for number, part in enumerate(_SENTENCE_TAGS.split(text)):
+            if number % 2 == 0:
+                self.prose.words(_WORDS.findall(part), self.offset)
+                if space := part[part.rfind(">") + 1 :]:
+                    self.prose.text(space, space, self.offset + len(part) - len(space), len(space))
+            elif part.startswith("</"):
+                self.prose.end(part)
+            else:
+                self.prose.start(name_in(part), {}, part)
+            self.offset += len(part)
+
+    def read_events(self, text: str, last: bool = False) -> None:
+        self.held += (data := text.encode())
+        self.parse(data, last)
+        self.pass_events(whole=last)
+
+    def pass_events(self, whole: bool) -> None:
+        """The last event waits for the next to show where it ends, unless all is `whole`."""
         held, start, events = self.held, 0, self.events
-        ends = [event[0] - self.held_index for event in events[1:]] + [len(held)] * last
+        ends = [event[0] - self.held_index for event in events[1:]] + [len(held)] * whole
         for event, end in zip(events, ends, strict=False):
             written = held[start:end].decode()
             if held.startswith(b"&", start) and not self.in_cdata:
@@ -91,7 +152,8 @@ class _Reader:
                 self.pass_on(event, written)
             self.offset, self.latest_index = self.offset + len(written), event[0]
             start = end
-        self.events, self.held, self.held_index = events[-1:], held[start:], self.held_index + start
+        self.events = [] if whole else events[-1:]
+        self.held, self.held_index = held[start:], self.held_index + start
         if len(self.held) > MAX_LINE_CHARACTERS:
             self.fail(f"a tag or comment passes the limit of {MAX_LINE_CHARACTERS:,} characters")
 
@@ -162,15 +224,15 @@ class _Reader:
 def read_xml(pieces: Iterable[str], source: Source) -> Iterator[MarkedPassages]:
     """Raises InputError, with the line, for XML that is not well-formed or needs another file."""
     reader, is_blank = _Reader(source), True
-    waiting = bytearray()
+    waiting = ""
     for piece in pieces:
         is_blank = is_blank and not piece.strip()
-        waiting += piece.encode()
+        waiting += piece
         # Expat reads an unfinished tag again from its start, so a long one is fed ever more.
         if 2 * len(waiting) >= len(reader.held):
-            reader.feed(bytes(waiting))
-            waiting.clear()
+            reader.feed(waiting)
+            waiting = ""
             yield from reader.prose.portions()
     if not is_blank:
-        reader.feed(bytes(waiting), last=True)
+        reader.feed(waiting, last=True)
         yield from reader.prose.finish()

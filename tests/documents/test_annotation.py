@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from tagchain.batch.job import Job
 from tagchain.batch.stream import tag_files
+from tagchain.corpus import xml_reader
 from tagchain.corpus.format import Source
 from tagchain.corpus.reading import read
 
@@ -150,6 +151,31 @@ def test_nothing_is_lost_and_a_second_run_changes_nothing(content, root, portion
     assert annotated(output, portion) == output
     again = "".join(form for sentence in read("out.xml") for form in sentence.forms)
     assert sorted(filter(str.isalnum, again)) == sorted(filter(str.isalnum, letters))
+
+
+TOKENISED = [
+    *("<w>Il</w>", '<w n="1" pos="X">va</w>', '<w lemma="à">au</w>', "<pc>.</pc>", "<pc>-</pc>"),
+    *("<w>port</w> <w>é</w>\n<w>2</w>", "<s><w>Le</w> <w>port</w></s>", " ", "\r\n", "\n\n", "x"),
+    *("<!--<w>a</w><w>b</w><w>c</w>-->", "<![CDATA[<w>a</w><w>b</w><w>c</w>]]>", "&rich;"),
+    '<lb break="no"/>',
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["s", *ELEMENTS]), st.lists(st.sampled_from(TOKENISED))),
+        max_size=4,
+    ),
+    st.sampled_from(["TEI", "doc", "html"]),
+)
+def test_stretches_of_words_are_read_as_expat_s_events_are(monkeypatch, elements, root):
+    body = "".join(f"<{e}>{''.join(items)}</{e.split()[0]}>" for e, items in elements)
+    text = f"{DOCTYPE}<{root}>{body}</{root}>"
+    with monkeypatch.context() as patch:
+        patch.setattr(xml_reader, "_STRETCH", re.compile("(?!)"))
+        expected = annotated(text), list(read("in.xml"))
+    assert (annotated(text), list(read("in.xml"))) == expected
 
 
 def test_a_novel_comes_back_byte_for_byte(corpora):

@@ -34,7 +34,7 @@ Item = TypeVar("Item")
 
 
 class Tagger(Pipeline):
-    """Never changes, so it can be shared between threads and sent to other processes."""
+    """A model and its options. It never changes, so threads and processes can share it."""
 
     def __repr__(self) -> str:
         tagset, settings = self.model.tagset, self.model.settings
@@ -93,6 +93,7 @@ class Tagger(Pipeline):
         )
 
     def save(self, path: PathLike) -> None:
+        """Write the model, without the options of `using`, to a file that `load` opens."""
         save_model(self.model, path)
 
     def using(self, *, encoding: str = "utf-8", **options: Any) -> "Tagger":
@@ -172,6 +173,7 @@ class Tagger(Pipeline):
         return list(zip(sentence.forms, sentence.columns["tag"], strict=True))
 
     def assess(self, words: Sequence[str], *, expand: bool = False) -> "Assessment":
+        """As `assess_sents`, for one sentence."""
         return self.assess_sents([words], expand=expand)[0]
 
     def assess_sents(
@@ -190,14 +192,6 @@ class Tagger(Pipeline):
             Ranked(self.with_tags(batch, decoding).pairs()[0], float(decoding.paths.cost[0]))
             for decoding, _ in self.ranked(self.search(batch), n)
         ]
-
-    def n_best_batch(
-        self, sentences: Sequence[Sentence], n: int, *, expand: bool = False, name: str = ""
-    ) -> list[list[Sentence]]:
-        """As `tag_batch`, but on a copy of each sentence for each rank."""
-        groups = batched(_sentence_objects(sentences))
-        batches = (Batch.of_sentences(group, expand, name) for group in groups)
-        return [copies for batch in batches for copies in self.run_ranked(batch, n)]
 
     def explain(self, words: Sequence[str], *, expand: bool = False) -> "Explanation":
         """Each word's candidates, the longest rule that fired, and the margin of the best tag."""
@@ -269,7 +263,7 @@ class Tagger(Pipeline):
     def rules_used(
         self, tag_sequences: Sequence[Sequence[str]], words: Sequence[Sequence[str]] | None = None
     ) -> RuleUse:
-        """Rules that name a word fire only if the `words` are given."""
+        """Which rules fire on those tags. One that names a word fires only if `words` are given."""
         return rules_used(self.decoder, tag_sequences, words)
 
     def chained_lengths(self, sentences: Iterable[Sequence[str]]) -> list[int]:

@@ -35,8 +35,9 @@ def tag_into_folder(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> None:
-    """`settings` identifies the model and options, so that a folder never mixes two runs'.
+    """Tag files, and the files of folders, into an output each. Those that are done are skipped.
 
+    `settings` identifies the model and options, so that a folder never mixes two kinds of output.
     Raises InputError if another job has the folder, and at the end if any file has failed.
     """
     folder = Path(folder).absolute()

@@ -33,8 +33,9 @@ class Rendered(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """With `expand` left as None, contractions are split in raw text and in nothing else.
+    """A tagger, and how its inputs are read and its output is written.
 
+    With `expand` left as None, contractions are split in raw text and in nothing else.
     With `n_best`, a sentence is written once for each of its best tag sequences.
     """
 

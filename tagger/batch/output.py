@@ -48,10 +48,8 @@ def open_output(
     elif job.annotates_in_place(first):
         yield _TextOutput(file, job, prefix)
     else:
-        writer, output = (
-            find_format(job.output_format, OUTPUT_FORMATS),
-            _TextOutput(file, job, prefix),
-        )
+        writer = find_format(job.output_format, OUTPUT_FORMATS)
+        output = _TextOutput(file, job, prefix)
         output.write(writer.header.encode())
         output.opening = writer.opening
         yield output

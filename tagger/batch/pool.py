@@ -21,7 +21,7 @@ def held_job() -> Job:
 
 @contextmanager
 def worker_pool(job: Job, size: int, interruptible: bool = False) -> Iterator[ProcessPoolExecutor]:
-    """No process starts before the first task.
+    """A pool whose workers each hold the job. No process starts before the first task.
 
     After an error, `interruptible` tasks are not waited for. Their results must be small, since
     the pool would wait for ever for the rest of one that was half sent.

@@ -23,7 +23,7 @@ def tag_files(
     progress: Progress = silent,
     id_prefix: str = "",
 ) -> None:
-    """The output's content does not depend on `jobs`, and it appears whole or not at all.
+    """Tag files into one output, which appears whole or not at all and is the same for any `jobs`.
 
     `id_prefix` starts each sentence's id. Raises InputError for an input that cannot be read.
     """

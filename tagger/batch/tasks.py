@@ -25,7 +25,7 @@ class Task(NamedTuple):
     staged: Path  # where the output is written first
 
     def run(self, job: Job) -> str | None:
-        """What went wrong, if anything: one bad file does not stop the others."""
+        """Tag the file. Returns any problem, since one bad file does not stop the others."""
         # Ids are unique in the whole folder. In CoNLL-U they hold no space and no slash.
         stem = self.name.removesuffix(".gz").rpartition(".")[0]
         stem = re.sub(r"[\s/%\ud800-\udfff]", lambda c: quote(os.fsencode(c[0]), safe=""), stem)

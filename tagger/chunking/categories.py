@@ -104,13 +104,8 @@ class _Test:
         for row, items in enumerate(accepted):
             for item in items:
                 text = item.strip("*") or item
-                table = (
-                    self._literals
-                    if text == item
-                    else self._ends
-                    if item[0] == "*"
-                    else self._starts
-                )
+                affixes = self._ends if item[0] == "*" else self._starts
+                table = self._literals if text == item else affixes
                 table[text] = table.get(text, 0) | 1 << row
         self._any_start, self._any_end = tuple(self._starts), tuple(self._ends)
 

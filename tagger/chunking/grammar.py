@@ -71,7 +71,7 @@ def _compile(cascade_file: Path, symbols: int) -> tuple[Cascade, list[str]]:
 
 
 def _digest(folder: Path) -> str:
-    """Of the grammar's source, and of the code that compiles it."""
+    """A hash of the grammar's source, and of the code that compiles it."""
     sources = [
         folder / FILE_NAME,
         *sorted(folder.glob("*.py")),

@@ -42,18 +42,18 @@ def rewrite(cascade: Cascade, symbols: Ints, offsets: Ints) -> Ints:
     A sentence that one of them has no path for comes back as REJECTED throughout.
     """
     result = symbols.copy()
-    paths = _room_for(1024, len(cascade.final_cost))
+    paths = _workspace(1024, len(cascade.final_cost))
     for start in cascade.starts:
         for index in range(len(offsets) - 1):
             sentence = result[offsets[index] : offsets[index + 1]]
             if len(sentence) and sentence[0] != REJECTED:
                 while not _apply(cascade, start, sentence, paths):
-                    paths = _room_for(4 * len(paths.arc), len(cascade.final_cost))
+                    paths = _workspace(4 * len(paths.arc), len(cascade.final_cost))
     return result
 
 
 @kernel
-def _room_for(size: int, states: int) -> _Paths:
+def _workspace(size: int, states: int) -> _Paths:
     arc, previous = np.empty(size, np.int32), np.empty(size, np.int32)
     return _Paths(arc, previous, np.zeros(size, np.float32), np.zeros(states, np.int32))
 

@@ -20,7 +20,7 @@ def check_text(text: object) -> None:
 
 
 def check_pairs(sentence: Sequence[tuple[str, str | None]]) -> None:
-    """A two-letter word would otherwise pass for a word and its tag."""
+    """Refuse all but pairs. A two-letter word would otherwise pass for a word and its tag."""
     check_sentence_type(type(sentence))
     for pair in sentence:
         is_pair = isinstance(pair, Collection) and not isinstance(pair, str) and len(pair) == 2

@@ -22,7 +22,7 @@ _LONGEST_NUMBER = 19
 
 
 class Column(NamedTuple):
-    """An empty string says that the row has no value."""
+    """Distinct strings, and the one of each row. An empty string stands for no value."""
 
     values: Sequence[str]
     rows: Ints
@@ -51,7 +51,7 @@ class Pairs(NamedTuple):
 
 
 def pairs_of(first: Ints, second: Ints) -> Pairs:
-    """Made for forms and their tags: few values of `second` go with each value of `first`."""
+    """Number the distinct pairs. It is fast if few seconds go with a first, as tags with a form."""
     firsts, seconds, of_row, earlier = (np.empty(len(first), np.int32) for _ in range(4))
     latest = np.full(first.max(initial=0) + 1, -1, np.int32)
     count = _number_pairs(first, second, latest, earlier, Pairs(firsts, seconds, of_row))
@@ -92,10 +92,12 @@ def join_rows(fields: Sequence[tuple[Column | Ints | Longs, str]]) -> tuple[byte
         cells.append(column.rows if isinstance(column, Column) else column)
     bounds = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
     sizes, rows = np.diff(bounds), len(cells[0])
-    room = rows * int(sizes[endings].sum())
+    capacity = rows * int(sizes[endings].sum())
     for table, column in zip(tables, cells, strict=True):
-        room += rows * _LONGEST_NUMBER if table == _NO_TABLE else int(sizes[table:][column].sum())
-    text, ends = np.empty(room, np.uint8), np.zeros(rows + 1, np.int64)
+        capacity += (
+            rows * _LONGEST_NUMBER if table == _NO_TABLE else int(sizes[table:][column].sum())
+        )
+    text, ends = np.empty(capacity, np.uint8), np.zeros(rows + 1, np.int64)
     table_of_pieces = np.frombuffer(b"".join(pieces), np.uint8), bounds
     layout = np.array(tables), np.array(endings), np.array(cells, np.int64)
     _write_rows(*table_of_pieces, *layout, text, ends)

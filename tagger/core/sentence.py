@@ -9,8 +9,10 @@ if TYPE_CHECKING:
 EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
 FIELDS = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
-"""Those of CoNLL-U, after ID and FORM."""
+"""The fields of CoNLL-U, after ID and FORM."""
 EXTRA_COLUMNS = ("confidence", "guessed", "alternatives", "chunk")
+FIGURES = ("confidence", "sentence_confidence", "rank", "cost")
+"""The columns and values that hold numbers."""
 
 
 class Multiword(NamedTuple):

@@ -44,7 +44,7 @@ def render(sentence: Sentence, number: str, layout: Layout) -> str:
 def opening_comments(
     text: str, number: str, starts_paragraph: bool, document: Document | None
 ) -> list[str]:
-    """Those of a sentence that does not come from CoNLL-U."""
+    """The comment lines of a sentence that was not read from CoNLL-U."""
     lines = [f"# sent_id = {number}", f"# text = {_on_one_line(text)}"]
     if starts_paragraph:
         lines.insert(0, "# newpar")

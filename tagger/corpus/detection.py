@@ -100,7 +100,7 @@ def _chunk_format(head: str, named: str | None, source: Source) -> str | None:
 
 
 def _document_format(head: str, named: str | None, source: Source) -> str | None:
-    """That of a user's own document, whose text may well look like a corpus in places."""
+    """The format of a user's own document, if it is one. Its text may look like a corpus."""
     if source.columns or _EASY_START.search(head) or (named == "xml" and "<DOCUMENT" in head):
         return "easy" if named == "xml" and not source.columns else None
     if named in ("markdown", "html") or (named == "xml" and head.lstrip()[:1] in ("<", "")):

@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from .format import Source
 
+TREETAGGER_NO_LEMMA = frozenset(("<unknown>", "@card@", "@ord@"))
+
 _QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*+)"(?![^\t])')
 _STRUCTURE = re.compile(r"<[/!?]?[^\W\d][^\t]*>|<!--[^\t]*-->")
 _TAG_START = re.compile(r"[A-Z][A-Z0-9$]|[^\w\s]+$")

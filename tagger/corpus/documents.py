@@ -25,4 +25,4 @@ TABLE = Format(parse_raw, passages=tables.read_table, settle=tables.settle_table
 XLSX = Format(parse_raw, passages=tables.read_xlsx)
 PARQUET = Format(parse_raw, passages=tables.read_parquet)
 DELIMITED = Format()
-"""Like the two before it, it is written by `word_table`, and not a sentence at a time."""
+"""CSV and TSV. Like XLSX and Parquet, they are written whole by `word_table`."""

@@ -9,9 +9,8 @@ from xml.parsers import expat
 from ..core.chunks import NAME, OUTSIDE, chunks_in, continuation, token_forms, token_labels
 from ..core.sentence import Sentence
 from ..defaults import MAX_SENTENCE_WORDS
-from ..errors import InputError
 from .format import Format, Layout, Source
-from .limits import too_long
+from .limits import check_for_xml, too_long
 
 _PARENTS = {
     "DOCUMENT": ("",),
@@ -21,7 +20,6 @@ _PARENTS = {
     "F": ("E", "constituants", "Groupe"),
 }
 _SENTENCE_ID = re.compile(r"# sent_id = (E[0-9]+)")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LINE_BREAK = re.compile(r"[\t\r\n\x85\u2028\u2029]+ *")
 
 
@@ -113,11 +111,7 @@ def _render(sentence: Sentence, number: str, layout: Layout) -> str:
     if not sentence.forms:
         return ""
     forms = token_forms(sentence)
-    if character := _NOT_IN_XML.search("".join(forms)):
-        raise InputError(
-            f"the sentence at line {sentence.line} holds U+{ord(character[0]):04X}, which XML "
-            "cannot; remove it, or choose another --output-format"
-        )
+    check_for_xml("".join(forms), sentence.line)
     given = _SENTENCE_ID.fullmatch(sentence.comments[0]) if sentence.comments else None
     name = given[1] if given else f"E{number}"
     lines = [

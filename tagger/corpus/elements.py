@@ -28,7 +28,7 @@ class Vocabulary(NamedTuple):
 
 
 ORIGINAL_READINGS = {"sic": "corr", "orig": "reg", "abbr": "expan", "am": "ex"}
-"""In a `choice`, each gives way to the editor's reading, unless that one is skipped."""
+"""In a `choice`, each key gives way to its value, the editor's reading, unless that is skipped."""
 
 WHOLE_WORDS = frozenset(
     """a addname author bibl date forename genname geogname mentioned name namelink orgname
@@ -85,7 +85,7 @@ OTHER = Vocabulary(_HTML_STRUCTURE | _TEI_STRUCTURE | _PHRASES, Role.UNKNOWN, Tr
 
 
 def vocabulary_of(root: str) -> Vocabulary:
-    """That of an XML document, given the local name of its root in lower case."""
+    """The vocabulary of an XML document, given the local name of its root in lower case."""
     return {"tei": TEI, "tei.2": TEI, "teicorpus": TEI, "html": HTML}.get(root, OTHER)
 
 

@@ -32,7 +32,7 @@ _ENDED_BY = {
 
 
 class _Event(NamedTuple):
-    """It is written in the text from its `offset` to the next one's."""
+    """A tag or a text. Its markup runs from its `offset` to that of the next event."""
 
     offset: int
     kind: str

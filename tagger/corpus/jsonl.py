@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, Multiword, Sentence
+from ..core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES, Multiword, Sentence
 from .format import Format, Layout, Source
 from .limits import whole_text
 
@@ -14,7 +14,6 @@ _SENTENCE_KEYS = ("document", "text", "leading")
 _OWN_KEYS = frozenset((*_SENTENCE_KEYS, "values", "words", "multiwords", "spans"))
 _MOST_KEYS = 100
 _PLACE = ("start", "end", "space")
-_FIGURES = ("confidence", "sentence_confidence", "rank", "cost")
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,15})(\.[0-9]+)?(e-[0-9]+)?")
 _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 # Other programs end lines at the first three, and UTF-8 cannot hold the rest.
@@ -96,7 +95,7 @@ def sentence_object(sentence: Sentence) -> dict[str, Any]:
     for name, column in sentence.columns.items():
         if name in ("head", "deprel", "deps", "misc") and column.count(EMPTY) == len(column):
             del columns[name]
-        elif name in (*_FIGURES, "guessed"):
+        elif name in (*FIGURES, "guessed"):
             columns[name] = [_as_json(name, cell) for cell in column]
     if sentence.starts and sentence.ends and sentence.spaces:
         places: list[list[Any]] = [sentence.starts, sentence.ends, sentence.spaces]
@@ -119,7 +118,7 @@ def sentence_object(sentence: Sentence) -> dict[str, Any]:
 def _as_json(name: str, cell: str) -> object:
     if name == "guessed":
         return cell != EMPTY
-    return json.loads(cell) if name in _FIGURES and _NUMBER.fullmatch(cell) else cell
+    return json.loads(cell) if name in FIGURES and _NUMBER.fullmatch(cell) else cell
 
 
 def _as_cell(value: object) -> str:

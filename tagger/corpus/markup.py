@@ -35,7 +35,7 @@ class Run(NamedTuple):
 
 
 class Element(NamedTuple):
-    """One that a sentence or a word may run into or out of."""
+    """An element of the input that a sentence or a word may run into or out of."""
 
     place: int
     end_place: int
@@ -67,7 +67,7 @@ class Mark(NamedTuple):
 
 @dataclass
 class MarkedPassages(Passages):
-    """The tables have a row for each tuple above, in the order of the prose."""
+    """The rows of each array are tuples of a class above, in the order of the prose."""
 
     written: str
     first_line: int
@@ -160,7 +160,7 @@ class MarkedPassages(Passages):
 
 
 def _mends_inside_tokens(raw: RawText) -> list[Mend]:
-    """Those of the splitter that still apply, and one for any other line break in a given word."""
+    """The splitter's mends that still apply, and one for each other line break in a given word."""
     in_token = covered(raw.starts, raw.ends, len(raw.text) + 1)
     holders = np.searchsorted(raw.starts, [mend.start for mend in raw.mends], "right") - 1
     pairs = zip(raw.mends, raw.ends[holders].tolist(), strict=True)
@@ -183,7 +183,7 @@ def trimmed(text: str, place: int) -> tuple[int, int]:
 
 
 def _on_one_line(mark: str) -> str:
-    """As the readers of vertical files need it, for whom a tag ends at its first `>`."""
+    """The mark as a structure line of a vertical file, where a tag ends at its first `>`."""
     if mark.count(">") > 1 and _START_TAG.fullmatch(mark):
         mark = mark[:-1].replace(">", "&gt;") + ">"
     return " ".join(mark.split())

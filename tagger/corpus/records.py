@@ -146,7 +146,7 @@ def is_text_name(name: object) -> bool:
 
 
 def is_prose(cell: object) -> bool:
-    """Whether it has three words, or two and a final stop."""
+    """Whether a cell has three words, or two and a final stop."""
     return isinstance(cell, str) and _PROSE.search(cell.strip()[:200]) is not None
 
 
@@ -158,7 +158,7 @@ def holds_prose(cells: Iterable[object]) -> bool:
 def choose_text(
     columns: Mapping[str, Sequence[object]], chosen: str | None, option: str, name: str
 ) -> str:
-    """The one that is `chosen`, or named text, or alone in holding prose. `columns` are samples.
+    """The column that is `chosen`, or named text, or alone in holding prose, given samples.
 
     Raises InputError, which names the input and the `option`, if there is no such one.
     """

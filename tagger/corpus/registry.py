@@ -44,9 +44,9 @@ FORMATS = {
 }
 RECORD_FORMATS = ("table", "records", "xlsx", "parquet")
 RAW_FORMATS = ("text", "lines", "xml", "html", "markdown", *RECORD_FORMATS)
-"""Those whose text has to be split into tokens."""
+"""The formats whose text has to be split into tokens."""
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
-"""Those that are written as a table with a row for each word."""
+"""The formats that are written as a table with a row for each word."""
 BINARY_FORMATS = ("xlsx", "parquet")
 DEFAULT_SPLITTER = "tagchain.segmentation.segmenter:Segmenter.default"
 """Makes the `Splitter` of raw text that is read without a model."""

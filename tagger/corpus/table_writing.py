@@ -27,7 +27,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 _PART_ROWS = 50_000
 _PART_BYTES = 1 << 26
-_LARGEST_EXACT = 1 << 53
+_LARGEST_EXACT_FLOAT = 1 << 53
 # A spreadsheet computes such a cell of a CSV file: a formula, a call, a link or arithmetic.
 # Words such as `-il`, `@lea`, `-5` and `=)` are none of these, and are written as they are.
 _FORMULA = re.compile(r"""\s*(=.*[\w"]|[-+@].*([(|]|!\w)|[-+][\d.]+[-+*/^&]\d)""", re.DOTALL)
@@ -193,7 +193,7 @@ def _size(part: Part) -> int:
 
 def _kind(value: object) -> type:
     """Text is the only safe kind for a number that a float would round, or a time with a zone."""
-    if (type(value) is int and abs(value) > _LARGEST_EXACT) or getattr(value, "tzinfo", None):
+    if (type(value) is int and abs(value) > _LARGEST_EXACT_FLOAT) or getattr(value, "tzinfo", None):
         return str
     return type(value)
 

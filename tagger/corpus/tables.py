@@ -166,7 +166,7 @@ def _workbook_records(source: Source) -> Iterator[Record]:
 
 
 def _rank(sheet: Iterator[Row], source: Source) -> tuple[bool, bool, bool] | None:
-    """How clearly it is a table of texts, and not a page of notes. None if it is empty."""
+    """How clearly a sheet is a table of texts, and not a page of notes. None if it is empty."""
     rows = [cells for _, cells in islice(_filled(sheet), _SAMPLE_ROWS)]
     if not rows:
         return None

@@ -6,7 +6,7 @@ from html import unescape
 
 from ..core.sentence import EMPTY, NO_SPACE, Sentence
 from ..defaults import MAX_SENTENCE_WORDS
-from .dialect import is_structure, table_lines
+from .dialect import TREETAGGER_NO_LEMMA, is_structure, table_lines
 from .format import Format, Source
 from .limits import too_long
 from .vertical_columns import GLUE, settle_vertical
@@ -19,7 +19,6 @@ _CLOSING = frozenset("»”’)]") | {"''"} | _FINAL
 # What CWB's `cwb-encode -x` decodes, and numbers. `&region` in an address is none of these.
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{2,7}|#x[0-9a-fA-F]{2,6});")
 _SPECIAL = re.compile("[&<>]")
-_NO_LEMMA = frozenset(("<unknown>", "@card@", "@ord@"))  # as TreeTagger writes them
 
 
 def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
@@ -105,8 +104,8 @@ def _sentence(
         raise source.error(line, "has no word; write one, or remove the line")
     if not all(cells):
         columns = {name: [cell or "_" for cell in column] for name, column in columns.items()}
-    if "lemma" in columns and not _NO_LEMMA.isdisjoint(lemmas := columns["lemma"]):
-        columns["lemma"] = [EMPTY if lemma in _NO_LEMMA else lemma for lemma in lemmas]
+    if "lemma" in columns and not TREETAGGER_NO_LEMMA.isdisjoint(lemmas := columns["lemma"]):
+        columns["lemma"] = [EMPTY if lemma in TREETAGGER_NO_LEMMA else lemma for lemma in lemmas]
     if glued := {before - 1 for before, tag in markup if tag == GLUE}:
         columns.setdefault("misc", [NO_SPACE if at in glued else EMPTY for at in range(len(forms))])
     sentence = Sentence(forms, columns, line=line, markup=markup, spellings=spellings)

@@ -4,18 +4,18 @@ import re
 from dataclasses import replace
 from html import escape
 
-from ..core.sentence import EMPTY, EXTRA_COLUMNS, Sentence
+from ..core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, Sentence
 from ..core.tag_columns import shown_tags
 from ..errors import InputError
 from .format import Layout, interleave
 from .vertical_columns import GLUE, column_name
 
 _ELEMENT = re.compile(r"<(/?)([^\s<>/!?]+)[^<>]*(?<!/)>")
-_OPTIONAL = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc", *EXTRA_COLUMNS)
+_OPTIONAL = (*FIELDS, *EXTRA_COLUMNS)
 
 
 def render_vertical(sentence: Sentence, number: str, layout: Layout) -> str:
-    """As CWB and Sketch Engine read it, if it has sentence marks or the layout says so."""
+    """A line for each word, with <g/> as in CWB if the layout has sentence marks or says so."""
     if (layout.cwb or layout.sentence_marks) and all(tag != GLUE for _, tag in sentence.markup):
         glue = [(at, GLUE) for at, spaced in enumerate(sentence.spaced()[:-1], 1) if not spaced]
         sentence = replace(sentence, markup=sorted(sentence.markup + glue, key=lambda tag: tag[0]))
@@ -36,7 +36,8 @@ def _render(sentence: Sentence, layout: Layout, usual: tuple[str, ...], by_token
     names += tuple(name for name in extras if name not in names)
     columns = [_column(sentence, name) for name in names]
     multiwords = sentence.multiwords
-    if layout.sentence_marks or layout.cwb if layout.escaped is None else layout.escaped:
+    is_like_xml = layout.sentence_marks or layout.cwb
+    if is_like_xml if layout.escaped is None else layout.escaped:
         spelt = sentence.spellings or {}
         columns = [[spelt.get(c) or escape(c, quote=False) for c in column] for column in columns]
         multiwords = [each._replace(form=escape(each.form, quote=False)) for each in multiwords]

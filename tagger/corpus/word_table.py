@@ -15,14 +15,13 @@ import numpy as np
 from tagchain.fst.arrays import Longs
 
 from ..core.columns import BLANK, Column
-from ..core.sentence import EMPTY, EXTRA_COLUMNS, Sentence
+from ..core.sentence import EMPTY, EXTRA_COLUMNS, FIGURES, Sentence
 from .jsonl import other_keys
 from .passages import Excerpt
 from .records import Records
 from .table_writing import Cells, Part, TableWriter
 
 WORD_COLUMNS = ("sentence", "word", "start", "end", "form", "lemma", "upos", "xpos", "feats")
-_FIGURES = ("confidence", "sentence_confidence", "rank", "cost")
 
 
 class Words(NamedTuple):
@@ -74,7 +73,7 @@ class Words(NamedTuple):
         return cls(_by_column(fields, of_word), own, len(ranked))
 
     def of_records(self, excerpt: Excerpt) -> "Words":
-        """With the fields of any records. One that has no word gets a row all the same."""
+        """These words with the other fields of their records. A record with no word keeps a row."""
         records, raw, sentence = excerpt.passages, excerpt.batch.raw, self.own["sentence"]
         if not (isinstance(records, Records) and raw):
             return self
@@ -132,7 +131,7 @@ def free_titles(given: Sequence[Any], own: Sequence[str]) -> list[Any]:
 
 
 def _shown(columns: dict[str, Any]) -> list[str]:
-    """The whole tag is shown only where no other column holds it."""
+    """The columns to write. The whole tag is one only where no other column holds it."""
     names = [name for name in (*WORD_COLUMNS[5:], *EXTRA_COLUMNS) if name in columns]
     return names + ["tag"] * ("tag" in columns and {"upos", "xpos", "chunk"}.isdisjoint(names))
 
@@ -140,7 +139,7 @@ def _shown(columns: dict[str, Any]) -> list[str]:
 def _cells(name: str, column: Column) -> Cells:
     blank = ("",) if name == "lemma" else ("", EMPTY)
     values: list[Any] = [None if value in blank else value for value in column.values]
-    if name in _FIGURES:
+    if name in FIGURES:
         with suppress(ValueError):
             values = [value and (int if name == "rank" else float)(value) for value in values]
     return Cells(values, column.rows)

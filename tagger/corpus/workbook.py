@@ -94,7 +94,7 @@ class Sheet:
             self._file.write(part)
 
     def cell(self, value: object) -> str:
-        """Raises InputError for a text that is too long."""
+        """The XML of a cell. Raises InputError for a text that is too long."""
         if value is None or value == "":
             return "<c/>"
         if isinstance(value, bool):

@@ -29,7 +29,10 @@ _CORRECTION_WEIGHT = 100.0
 
 
 def features_of(before: str, following: Sequence[tuple[str, str]]) -> list[str]:
-    """From the previous form, and the next forms and tags. Forms are normalised and lower-case."""
+    """The features of a word, from the previous form and the next forms and tags.
+
+    The forms are normalised and in lower case.
+    """
     after = following[0][0] if following else ""
     heads = (word for word in following if category_of(word[1]) not in _MODIFIERS)
     form, tag = next(heads, ("", ""))
@@ -63,7 +66,10 @@ def features_in(sentence: Sequence[Word], place: int) -> list[str]:
 def learn_choices(
     sentences: Sequence[Sequence[Word]], rivals: dict[tuple[str, str], Counter[str]]
 ) -> Choices:
-    """`rivals` counts the lemmas of each ambiguous form and tag. A count may be zero."""
+    """A classifier for each form and tag where context helps.
+
+    `rivals` counts the lemmas of each ambiguous form and tag. A count may be zero.
+    """
     wanted = {(category_of(tag), lemma) for (_, tag), tally in rivals.items() for lemma in tally}
     lemmas = {lemma for _, lemma in wanted}
     seen: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)

@@ -19,7 +19,7 @@ _LONGEST_REMEMBERED = 40
 
 
 class Tables(NamedTuple):
-    """Maps by tag, and by category."""
+    """What the treebank has taught, for each tag and for each category of tags."""
 
     words: Table  # a category has only the forms that `pool_categories` would get wrong
     suffixes: Table
@@ -48,7 +48,7 @@ class _TagTables(NamedTuple):
 
 
 class Finder:
-    """It remembers its answers, since a long text repeats its rare words from batch to batch."""
+    """Finds lemmas with no context. It remembers them, since a long text repeats its words."""
 
     def __init__(
         self, tables: Tables, mapping: Mapping, morphology: Morphology | None, keeps_spelling: bool

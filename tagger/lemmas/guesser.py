@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..core.normalisation import composed
+from ..morphology.morphology import shared_length
 
 LONGEST_SUFFIX = 6
 CASINGS: dict[str, Callable[[str], str]] = {"keep": str, "lower": str.lower, "title": str.title}
@@ -39,13 +40,6 @@ def shape_of(form: str) -> str:
     if form.islower():
         return "lower"
     return "upper" if form.isupper() else "title" if form[1:].islower() else "mixed"
-
-
-def shared_length(form: str, lemma: str) -> int:
-    length = min(len(form), len(lemma))
-    while not form.startswith(lemma[:length]):
-        length -= 1
-    return length
 
 
 def transfer(word: str, lemma: str, *spellings: str) -> str:

@@ -146,7 +146,7 @@ class Lemmatiser:
         return ""
 
     def _finder(self, morphology: Morphology | None) -> Finder:
-        """The last one is kept, with all that it has worked out."""
+        """The finder for a dictionary. The latest is kept, with all that it has worked out."""
         for finder in self._finders:
             if finder.morphology is morphology:
                 return finder

@@ -80,7 +80,7 @@ def _share(row: dict[str, str], category: Category, otherwise: float) -> float:
 
 
 class Ranker:
-    """It remembers what it finds for each tag and ambiguity class, of which there are few.
+    """Ranks a dictionary's lemmas under a tag, and remembers each tag and ambiguity class.
 
     `form_counts` says, for a category, how many forms of each lemma the treebank has.
     """
@@ -134,7 +134,7 @@ class Ranker:
         return found
 
     def _fit(self, tag: str, category: Category) -> float | None:
-        """The parts of a tag count one by one, so a tag need not have been seen in training."""
+        """The log probability that a category suits a tag, part by part; None if not trusted."""
         name, *_ = parts = tag.split("|")
         trust = _share(self._mapping.trust.get(name, {}), category, _prior_trust(name, category))
         if trust < _LEAST_TRUST:

@@ -6,10 +6,10 @@ from itertools import chain
 
 from ..core.normalisation import normalise
 from ..core.tagset import OPEN
-from ..morphology.morphology import NO_LEMMA, Morphology, edited
+from ..morphology.morphology import NO_LEMMA, Morphology, edited, shared_length
 from .context import Word, learn_choices
 from .finder import Tables, pool_categories, speaks_for_category
-from .guesser import CASINGS, LONGEST_SUFFIX, shape_of, shared_length
+from .guesser import CASINGS, LONGEST_SUFFIX, shape_of
 from .lemmatiser import Lemmatiser, TaggedWord, plain_sentences
 from .mapping import Mapping, learn_mapping
 from .tables import Table, category_of

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..core.sentence import EMPTY
 from ..core.tagset import OPEN, UPOS_TAGS, Tag
+from ..corpus.dialect import TREETAGGER_NO_LEMMA
 from ..errors import InputError
 from ..files import PathLike
 from .morphology import LONGEST_FORM, Category
@@ -22,7 +23,7 @@ _FEATURE = r"[A-Z][\w\[\]]*=[\w,]+"
 _FEATS = re.compile(rf"_?|(?:{_FEATURE}\|)*(?:{_FEATURE}|\*)")
 _NUMBER = re.compile(r"[-+]?[\d.,]*(?:[eE][-+]?\d+)?")
 _COARSE = re.compile(r".[^;:|]*")
-_NO_LEMMA = frozenset(("", EMPTY, "-", "<unknown>", "@card@", "@ord@"))
+_NO_LEMMA = TREETAGGER_NO_LEMMA | {"", EMPTY, "-"}
 _SAMPLE_ROWS = 2000
 _LEAST_LEMMA_SHARE = 0.3
 _FEW_CODES, _MOST_CODES = 30, 1000
@@ -65,7 +66,8 @@ def read_lexicon(path: PathLike) -> Lexicon:
     if not (others or "lemma" in named):
         others = columns[1:2]
     _check(table, forms, others[0] if others else lemmas)
-    lemmas = ["" if new in _NO_LEMMA and new != old else new for old, new in zip(forms, lemmas)]  # noqa: B905
+    pairs = zip(forms, lemmas, strict=True)
+    lemmas = ["" if lemma in _NO_LEMMA and lemma != form else lemma for form, lemma in pairs]
     return Lexicon(forms, _categories(others or [(EMPTY,) * len(forms)]), lemmas)
 
 
@@ -187,6 +189,6 @@ def _tag_reader(values: list[set[str]]) -> Callable[[tuple[str, ...]], Tag] | No
 
 
 def _in_order(tag: Tag) -> Tag:
-    """With its features sorted as treebanks sort them."""
+    """The tag with its features sorted as treebanks sort them."""
     features = sorted(tag.feats.split("|"), key=lambda feature: (feature == OPEN, feature.lower()))
     return tag._replace(feats="|".join(features))

@@ -62,12 +62,18 @@ class Readings(NamedTuple):
     of_form: Ints
 
 
+def shared_length(form: str, lemma: str) -> int:
+    """The length of their common start."""
+    length = min(len(form), len(lemma))
+    while not form.startswith(lemma[:length]):
+        length -= 1
+    return length
+
+
 def edit_between(form: str, lemma: str) -> Edit:
     if not lemma:
         return NO_LEMMA
-    shared = min(len(form), len(lemma))
-    while not form.startswith(lemma[:shared]):
-        shared -= 1
+    shared = shared_length(form, lemma)
     return len(form) - shared, lemma[shared:]
 
 
@@ -231,7 +237,7 @@ class Morphology:
         return letters
 
     def _other_spellings(self, key: str) -> list[str]:
-        """Candidates, which need not be listed."""
+        """The other spellings that a form with capitals may stand for, listed or not."""
         letters, rest = self._letters_of_capital, key[1:]
         if rest == rest.lower():
             spellings = [letter + rest for letter in letters.get(key[:1], ())]

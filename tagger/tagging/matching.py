@@ -26,7 +26,10 @@ def parse_tag(name: str, tagset: Tagset) -> Tag:
 
 
 def tags_named(name: str, tagset: Tagset) -> Choice:
-    """`*` is any tag, unless the model has a tag of that name."""
+    """The tags that a whole or partial name stands for. Raises InputError if there is none.
+
+    `*` is any tag, unless the model has a tag of that name.
+    """
     if name == OPEN and name not in tagset.numbers:
         return tuple(range(len(tagset)))
     if name != EMPTY and (choice := matching_tags(parse_tag(name, tagset), tagset)):
@@ -37,7 +40,7 @@ def tags_named(name: str, tagset: Tagset) -> Choice:
 
 
 def matching_tags(tag: Tag, tagset: Tagset) -> Choice:
-    """What is not said is open, but a bundle of features that the model has is taken as whole."""
+    """The tags that agree with a partial one. Features that are all of some tag's mean only it."""
     if is_atomic(tagset):
         return (tagset.numbers[tag.xpos],) if tag.xpos in tagset.numbers else ()
     admitted = np.flatnonzero(tag.admits(tagset.tags)).tolist()

@@ -35,7 +35,7 @@ class SteeredGraph:
     entries: list[Entry]
 
     def picked(self, edges: Ints, first_edge: Ints) -> "SteeredGraph":
-        """With those edges only, which may repeat."""
+        """The graph with only those edges, which may repeat."""
         columns = (column[edges] for column in self.graph.edges[1:])
         graph = self.graph._replace(edges=Edges(first_edge, *columns))
         return SteeredGraph(graph, self.entry_of_edge[edges], self.entries)

@@ -33,13 +33,13 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class UserDictionary:
-    """Its keys are normalised words."""
+    """The tags that words may take, and their lemmas. Its keys are normalised words."""
 
     entries: dict[str, Entry]
     lemmas: dict[str, list[tuple[Choice, str]]] = field(default_factory=dict)
 
     def entries_of(self, batch: Batch) -> tuple[list[Entry], Ints]:
-        """Some entries, and the one of each token."""
+        """The entries that a batch needs, and the number of the entry of each token."""
         keys, of_token = self._keys(batch.forms, batch.tokens, batch.first_token)
         return [self.entries.get(key, ()) for key in keys], of_token
 
@@ -61,7 +61,7 @@ class UserDictionary:
         return columns | {"lemma": Column([*values, *(lemma or EMPTY for lemma in own)], rows)}
 
     def _keys(self, forms: list[str], words: Ints, bounds: Ints) -> tuple[list[str], Ints]:
-        """Some keys, and the one of each word. A first word is also tried uncapitalised."""
+        """Keys to look up, and that of each word. A first word is also tried in lower case."""
         plain = list(map(normalise, forms))
         opening = [key if key in self.entries else key[:1].lower() + key[1:] for key in plain]
         is_word = np.array([any(map(str.isalnum, form)) for form in plain], np.bool_)

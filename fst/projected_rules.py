@@ -106,7 +106,8 @@ def _forbidden_steps(rules: ProjectedRules, last_terms: Ints) -> Flags:
     # Nothing follows the end mark, so its row serves for the states that know no tag.
     of_term = np.concatenate(([tag_count] * (alphabet.first_tag_term - 1), tags[-1:], tags[:-1]))
     pairs[tag_count] = False
-    return pairs[of_term[last_terms.clip(max=alphabet.term_count)]][:, tags]
+    steps: Flags = pairs[of_term[last_terms.clip(max=alphabet.term_count)]][:, tags]
+    return steps
 
 
 class _Tree(NamedTuple):

@@ -68,7 +68,7 @@ def forbidding(rules: WeightedRules, pairs: Ints, cost: float = FORBIDDEN_COST) 
     trie, size = rules.trie, rules.begin_mark + 1
     endings = trie.label[trie.parent].astype(np.int64) * size + trie.label
     crossing = np.isin(endings, pairs @ (size, 1))
-    return rules._replace(cost=rules.cost + crossing * np.float32(cost))
+    return rules._replace(cost=(rules.cost + crossing * cost).astype(np.float32))
 
 
 def summed_over_suffixes(trie: RuleTrie, own_cost: Floats) -> WeightedRules:

@@ -52,7 +52,7 @@ class TrainableTagRules:
         self.symbols = np.arange(free.end_mark, dtype=np.int32)[None]
 
     def result(self, costs: Floats) -> WeightedRules:
-        rules = summed_over_suffixes(self._trie, np.round(costs * 1024) / 1024)
+        rules = summed_over_suffixes(self._trie, (np.round(costs * 1024) / 1024).astype(np.float32))
         return forbidding(rules, self._forbidden)
 
 
@@ -193,7 +193,7 @@ def _likeliest_tags(gold: Gold, words: Ints) -> Ints:
     totals = np.bincount(tags[certain], minlength=tag_count) + 1
     used, of_case = np.unique(labels, return_inverse=True)
     guesses = (gold.allowed[used] * totals).argmax(axis=1)[of_case]
-    owners, places = ranges_of(first_key, forms)
+    owners, places = ranges_of(first_key.astype(np.int32), forms)
     fitting = np.flatnonzero(gold.allowed[labels[owners], keys[places] % tag_count])
     fitting = fitting[np.argsort(counts[places[fitting]], kind="stable")[::-1]]
     owners, commonest = np.unique(owners[fitting], return_index=True)

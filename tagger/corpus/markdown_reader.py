@@ -20,7 +20,7 @@ _FRONT_MATTER = re.compile(
 )
 # The parser knows neither the box of a task list nor the label of a footnote.
 _LABEL = re.compile(r"(\A\[[ xX]\](?= )|\[\^[^\s\[\]]+\])")
-_FOOTNOTE_START = re.compile(r"^\[\^[^\s\[\]]+\]:", re.MULTILINE)
+_FOOTNOTE_START = re.compile(r"(?<![^\r\n])\[\^[^\s\[\]]+\]:")
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\]]*\])?")
 
 

@@ -265,6 +265,8 @@ def _records(rows: Iterator[Row], source: Source) -> Iterator[Record]:
     columns = zip_longest(names, zip_longest(*(cells for _, cells in body)), fillvalue=())
     samples = {name: cells for name, (_, cells) in zip(names, columns, strict=False)}
     text_name = choose_text(samples, source.text_column, "--text-column", source.name)
+    if source.text_column is None and not is_text_name(text_name):
+        _log.info(f"{source.name}: the text is in the column {text_name!r}.")
     for line, cells in chain(body, rows):
         if cells == header:
             continue
@@ -281,11 +283,12 @@ def _records(rows: Iterator[Row], source: Source) -> Iterator[Record]:
 def _table_start(rows: list[Sequence[Any]], source: Source) -> tuple[int, bool]:
     """The first row after any titles, and whether it is a header. In doubt it is kept as data."""
     filled = [sum(not _is_blank(cell) for cell in cells) for cells in rows]
-    for at, cells in enumerate(rows[:_TITLE_ROWS]):
-        # A row of data may hold the word "text" too, but then a row as wide stands above it.
-        may_be_data = any(_is_number(cell) or is_prose(cell) for cell in cells)
-        follows_table = max(filled[:at], default=0) >= filled[at]
-        if _names_text(cells, source) and not (may_be_data and follows_table):
+    naming = [at for at, cells in enumerate(rows) if _names_text(cells, source)]
+    for at in (at for at in naming if at < _TITLE_ROWS):
+        # Rows of data may hold the word "text" too, but then a row as wide stands above them.
+        may_be_data = any(_is_number(cell) or is_prose(cell) for cell in rows[at])
+        may_be_data = may_be_data or any(rows[other] != rows[at] for other in naming)
+        if not (may_be_data and max(filled[:at], default=0) >= filled[at]):
             return at, True
     is_wide = 2 * sum(count > 1 for count in filled) >= len(filled)
     at = next((at for at, count in enumerate(filled[:_TITLE_ROWS]) if is_wide and count > 1), 0)
@@ -294,7 +297,7 @@ def _table_start(rows: list[Sequence[Any]], source: Source) -> tuple[int, bool]:
 
 def _is_header(titles: Sequence[Any], body: list[Sequence[Any]]) -> bool:
     """Whether a row names an id, stands over numbers, or has no prose over a column of prose."""
-    if len(titles) > 1 and id_key(tuple(as_text(t) for t in titles if not is_prose(t))):
+    if len(titles) > 1 and _names_id(titles) and not any(map(_names_id, body[:1])):
         return True
     if any(map(_is_number, titles)):
         return False
@@ -303,6 +306,11 @@ def _is_header(titles: Sequence[Any], body: list[Sequence[Any]]) -> bool:
         return True
     over_prose = [as_text(title) for title, cells in columns if holds_prose(cells)]
     return bool(columns) and not any(is_prose(t) or t.endswith((".", "!")) for t in over_prose)
+
+
+def _names_id(cells: Sequence[Any]) -> bool:
+    names = (as_text(cell) for cell in cells if not is_prose(cell))
+    return id_key(tuple(name for name in names if not re.search(r"\d", name))) is not None
 
 
 def _names_text(cells: Sequence[Any], source: Source) -> bool:

@@ -91,8 +91,10 @@ def test_vertical_output_has_a_doc_for_each_row(tag):
         ("a.csv", "n,kind,body\n1,text,Il dort.\n2,text,On rit.\n", ["Il dort.", "On rit."]),
         ("a.csv", "id,Que pensez-vous du port ?\nA,Il est grand.\n", ["Il est grand."]),
         ("a.jsonl", '{"text": NaN}\n{"text": "On rit."}\n', ["On rit."]),
+        ("a.csv", "id_1,Il dort.\nid_2,On rit.\n", ["Il dort.", "On rit."]),
+        ("a.csv", "qui,type,mot\nA,text,Oui\nB,text,Il dort.\n", ["Oui", "Il dort."]),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_the_text_is_found(prose, name, text, sentences):
     assert prose(name, text) == sentences

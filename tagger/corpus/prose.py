@@ -83,6 +83,9 @@ class _Flow:
     def glue(self) -> None:
         """After a hyphen the line break stays, and the splitter decides whether the hyphen does."""
         if self.gap < PARAGRAPH:
+            # OCR writes ¬ for a soft hyphen. Alone, as in a <pc>, it is left as it is.
+            if self.parts and self.parts[-1][1:].endswith("¬"):
+                self.parts[-1] = self.parts[-1][:-1] + "\u00ad"
             self.gap = LINE if self.parts and self.parts[-1][-1] in _HYPHENS else NONE
             self.is_glued = True
 

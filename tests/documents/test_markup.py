@@ -96,8 +96,9 @@ def test_unknown_elements_are_fields_among_elements_and_inline_among_text(prose)
 
 
 @pytest.mark.parametrize("word", ["{}", "<w>{}</w>"])
-def test_a_word_that_a_line_break_hyphenates_is_whole(word):
-    broken = word.format('gouver-\n<lb break="no"/>nement'), word.format("A-<lb/>4")
+@pytest.mark.parametrize("hyphen", "-¬")
+def test_a_word_that_a_line_break_hyphenates_is_whole(word, hyphen):
+    broken = word.format(f'gouver{hyphen}\n<lb break="no"/>nement'), word.format("A-<lb/>4")
     Path("a.xml").write_text(f"<TEI><p>Le {broken[0]} {broken[1]}</p></TEI>")
     forms = next(read("a.xml", segmenter=harbour_tagger().segmenter)).forms
     assert forms[:2] == ["Le", "gouvernement"] and "".join(forms[2:]) == "A-4"

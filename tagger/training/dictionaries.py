@@ -11,7 +11,7 @@ from itertools import chain
 from ..core.normalisation import normalise
 from ..core.sentence import EMPTY
 from ..lexicon.dictionary import TRAITS, Category, Dictionary, profile_of
-from .gold import UNTAGGED, Gold, GoldSentence, Label
+from .gold import UNTAGGED, Gold, GoldSentence, Label, count_pairs
 
 FOLDS = 10
 
@@ -22,7 +22,7 @@ _Counts = dict[str, Counter[Category]]
 
 
 def folds_of(corpora: Sequence[Sequence[GoldSentence]]) -> list[list[GoldSentence]]:
-    """Contiguous, since a text repeats its words; and each with its tenth of every corpus."""
+    """Each fold has a tenth of every corpus, in one piece, since a text repeats its words."""
     return [
         [
             sentence
@@ -60,11 +60,8 @@ class TrainingDictionary:
         return Dictionary.of(profiles)
 
     def _count(self, sentences: Iterable[GoldSentence]) -> _Counts:
-        pairs: Counter[tuple[str, int]] = Counter()
-        for sentence, labels in sentences:
-            pairs.update(zip(sentence.forms, labels, strict=True))
         counts: _Counts = defaultdict(Counter)
-        for (form, label), count in pairs.items():
+        for (form, label), count in count_pairs(sentences).items():
             if category := self._categories[label]:
                 counts[self._spelling(form)][category] += count
         return counts

@@ -1,5 +1,6 @@
 """The tagset that corpora define together, and what each word's annotation allows of it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -79,12 +80,29 @@ def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:
     return allowed
 
 
+def count_pairs(sentences: Iterable[GoldSentence]) -> Counter[tuple[str, int]]:
+    """How often each form has each label."""
+    pairs: Counter[tuple[str, int]] = Counter()
+    for sentence, labels in sentences:
+        pairs.update(zip(sentence.forms, labels, strict=True))
+    return pairs
+
+
+def foreign_tags(corpus: Sequence[Sentence]) -> list[str]:
+    """Its plain tags that are not spelled as universal ones, in order."""
+    tags = {name: Tag.parse(name) for name in _plain_names(corpus)}
+    return sorted(name for name, tag in tags.items() if tag.upos == EMPTY or tag.name != name)
+
+
 def read_gold(corpora: Sequence[Sequence[Sentence]], kind: str) -> Gold:
-    """A column that a corpus leaves wholly empty is open for each of its words."""
+    """The corpora's labels and the tagset that they need. Raises InputError if `kind` cannot fit.
+
+    A column that a corpus leaves wholly empty is open for each of its words.
+    """
     if kind not in TAGSET_COLUMNS:
         raise InputError(f"the tagset must be one of {', '.join(TAGSETS)}, not {kind!r}")
     corpora = [[sentence for sentence in corpus if sentence.forms] for corpus in corpora]
-    universal = all(map(_is_universal, corpora))
+    universal = not any(map(foreign_tags, corpora))
     if kind == "plain" and universal:
         kind = _kind_spelled(corpora)
     elif kind not in ("plain", "xpos") and not universal:
@@ -121,11 +139,6 @@ def _is_plain(sentence: Sentence) -> bool:
 def _plain_names(corpus: Sequence[Sentence]) -> set[str]:
     names = {name for s in filter(_is_plain, corpus) for name in s.columns.get("tag", ())}
     return names - {EMPTY}
-
-
-def _is_universal(corpus: Sequence[Sentence]) -> bool:
-    tags = {name: Tag.parse(name) for name in _plain_names(corpus)}
-    return all(tag.upos != EMPTY and tag.name == name for name, tag in tags.items())
 
 
 def _kind_spelled(corpora: Sequence[Sequence[Sentence]]) -> str:

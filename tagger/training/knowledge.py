@@ -17,8 +17,8 @@ from .alterations import altered_copies
 from .dictionaries import TrainingDictionary, folds_of
 from .examples import Fold
 from .gold import Gold, GoldSentence
-from .listing import PENALTY_TEMPLATES
 from .material import Material
+from .penalties import PENALTY_TEMPLATES
 
 _TINY_CORPUS = 40
 """One of fewer sentences is also shown with its whole dictionary: less a fold, that would mostly
@@ -28,6 +28,8 @@ _WITHOUT_COLUMNS = 2
 
 
 class Knowledge:
+    """The dictionaries of a model that is trained from nothing, as `Learning` asks for them."""
+
     def __init__(
         self, material: Material, text: Iterable[Batch] | None, seed: int, progress: Progress
     ) -> None:

@@ -6,33 +6,29 @@ Listing.penalties   keep a listed form to the readings that it can have
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 from random import Random
 
 import numpy as np
 
-from tagchain.fst.arrays import Doubles, Flags, Ints, offsets_of
+from tagchain.fst.arrays import Doubles, Flags, offsets_of
 from tagchain.fst.rules import GAP
 
-from ..core.hashing import Keys, Strings, mixed, restored, shortened
 from ..core.normalisation import normalise
 from ..core.sentence import EMPTY, Sentence
 from ..core.tag_columns import TAGSET_COLUMNS
 from ..core.tagset import OPEN, Tag, Tagset
 from ..defaults import MAX_TAGS
 from ..errors import InputError
-from ..lexicon.ambiguities import Ambiguities, category_sets, readings_key
-from ..lexicon.linear import LinearLexicon
-from ..lexicon.templates import compile_templates
-from ..lexicon.weight_table import UNIT, Weights
+from ..lexicon.ambiguities import Ambiguities, category_sets
+from ..lexicon.weight_table import Weights
 from ..morphology.transducer import UNLISTED
-from .gold import UNTAGGED, Gold, GoldSentence, Label, Labeller
+from .gold import UNTAGGED, Gold, GoldSentence, Label, Labeller, count_pairs
 from .kin import OTHER_CATEGORY, distances, feature_weights
+from .penalties import Exceptions, penalties_of, rows_of
 
-PENALTY_TEMPLATES = ["outside.readings", "outside.readings lower"]
-_PENALTY = round(20 / UNIT)
 _MOST_CONTRADICTED = 0.03
 """The dictionary decides on a part of speech unless the treebank's rarest words contradict it more
 often than this."""
@@ -43,7 +39,7 @@ _WINDOW = 3
 
 
 class Listing:
-    """Without such a dictionary, it changes nothing."""
+    """The dictionary's tags, set against the treebanks'. It is false if the dictionary has none."""
 
     def __init__(self, gold: Gold, ambiguities: Ambiguities) -> None:
         self._gold, self.ambiguities = gold, ambiguities
@@ -59,6 +55,7 @@ class Listing:
 
     @cached_property
     def tagset(self) -> Tagset:
+        """The treebanks' tags and the dictionary's. Raises InputError if they are too many."""
         known = self._gold.tagset
         tags = {tag.name: tag for tag in known.tags}
         for tag in sorted(set(self._listed.values()), key=lambda tag: (-len(tag.atoms()), tag)):
@@ -74,7 +71,9 @@ class Listing:
         return Tagset(known.kind, [tags[name] for name in sorted(tags)]) if self else known
 
     def taught(self, gold: Gold, seed: int) -> Gold:
-        """`gold` has our tagset, and any silver text."""
+        """`gold`, which must have `self.tagset`, with its silver text corrected in place and with
+        made-up examples of the tags that have few.
+        """
         if not self:
             return gold
         labeller = Labeller(gold.tagset.kind, gold.labels)
@@ -85,9 +84,7 @@ class Listing:
 
     def penalties(self) -> Weights:
         """Weights for PENALTY_TEMPLATES: against excluded tags, and for their exceptions."""
-        rows = np.arange(len(self._excluded), dtype=np.int32)
-        against = _weights_of(_row_keys(rows), self._excluded, -_PENALTY)
-        return against.updated(_lifting(self._exceptions))
+        return penalties_of(self._excluded, self._exceptions)
 
     @cached_property
     def _weights(self) -> dict[str, float]:
@@ -112,13 +109,13 @@ class Listing:
         """For each listed form and label of the treebanks: the form in lower case, its row of
         readings, the tags that the label allows, and whether the form is met only once.
         """
-        pairs = _count_pairs(self._gold)
+        pairs = count_pairs(self._gold.sentences)
         lower = [normalise(form).lower() for form, _ in pairs]
         counts: Counter[str] = Counter()
         for form, count in zip(lower, pairs.values(), strict=True):
             counts[form] += count
         allowed = replace(self._gold, tagset=self.tagset).allowed
-        rows = _rows_of([form for form, _ in pairs], self.ambiguities).tolist()
+        rows = rows_of([form for form, _ in pairs], self.ambiguities).tolist()
         return [
             (form, row, allowed[label], counts[form] == 1)
             for form, row, (_, label) in zip(lower, rows, pairs, strict=True)
@@ -150,9 +147,9 @@ class Listing:
         return excluded
 
     @cached_property
-    def _exceptions(self) -> dict[tuple[str, int], Flags]:
+    def _exceptions(self) -> Exceptions:
         """By form and row, the excluded tags that the treebanks give it all the same."""
-        found: dict[tuple[str, int], Flags] = {}
+        found: Exceptions = {}
         for form, row, allowed, _ in self._evidence:
             if self._excluded[row, allowed].all():
                 found[form, row] = found.get((form, row), allowed) | allowed
@@ -162,7 +159,7 @@ class Listing:
         """Move each label that the dictionary excludes to what the nearest possible tags share."""
         sentences = [each for corpus in gold.silver for each in corpus]
         forms = list({form for sentence, _ in sentences for form in sentence.forms})
-        row_of = dict(zip(forms, _rows_of(forms, self.ambiguities).tolist(), strict=True))
+        row_of = dict(zip(forms, rows_of(forms, self.ambiguities).tolist(), strict=True))
 
         @cache
         def corrected(form: str, label: int) -> int:
@@ -216,65 +213,8 @@ class Listing:
         return {tag: familiar or others for tag, (familiar, others) in sorted(forms.items())}
 
 
-def with_exceptions(lexicon: LinearLexicon, gold: Gold) -> LinearLexicon:
-    """A trained lexicon, in which its dictionary excludes no label of `gold`."""
-    ambiguities, pairs = lexicon.dictionaries.outside, list(_count_pairs(gold))
-    if PENALTY_TEMPLATES[0] not in lexicon.templates or not isinstance(ambiguities, Ambiguities):
-        return lexicon
-
-    def weighted_tags(keys: Keys) -> Flags:
-        weights, flags = (
-            lexicon.weights.of_keys(keys),
-            np.zeros((len(keys), len(gold.tagset)), bool),
-        )
-        flags[np.repeat(np.arange(len(keys)), np.diff(weights.first)), weights.part] = True
-        return flags
-
-    rows = _rows_of([form for form, _ in pairs], ambiguities)
-    cases = [
-        (normalise(form).lower(), row) for (form, _), row in zip(pairs, rows.tolist(), strict=True)
-    ]
-    exceptions: dict[tuple[str, int], Flags] = {}
-    found = weighted_tags(_row_keys(rows)), weighted_tags(_form_keys(cases))
-    for case, (_, label), excluded, lifted in zip(cases, pairs, *found, strict=True):
-        if (excluded & ~lifted)[gold.allowed[label]].all():
-            exceptions[case] = exceptions.get(case, lifted) | gold.allowed[label]
-    return replace(lexicon, weights=lexicon.weights.updated(_lifting(exceptions)))
-
-
-def _count_pairs(gold: Gold) -> Counter[tuple[str, int]]:
-    pairs: Counter[tuple[str, int]] = Counter()
-    for sentence, labels in gold.sentences:
-        pairs.update(zip(sentence.forms, labels, strict=True))
-    return pairs
-
-
-def _rows_of(forms: list[str], ambiguities: Ambiguities) -> Ints:
-    plain = list(map(normalise, forms))
-    return ambiguities.readings(plain, list(map(str.lower, plain)))
-
-
-def _row_keys(rows: Ints, template: int = 0) -> Keys:
-    keys = mixed(compile_templates(PENALTY_TEMPLATES).seed[template], readings_key(rows))
-    return keys if template else restored(shortened(keys))
-
-
-def _form_keys(cases: Collection[tuple[str, int]]) -> Keys:
-    of_rows = _row_keys(np.array([row for _, row in cases], np.int32), template=1)
-    return restored(shortened(mixed(of_rows, Strings.of([form for form, _ in cases]).keys())))
-
-
-def _lifting(exceptions: dict[tuple[str, int], Flags]) -> Weights:
-    return _weights_of(_form_keys(exceptions), np.array([*exceptions.values()], ndmin=2), _PENALTY)
-
-
-def _weights_of(keys: Keys, tags: Flags, weight: int) -> Weights:
-    features, parts = np.nonzero(tags)
-    first = offsets_of(np.bincount(features, minlength=len(keys)))
-    return Weights(keys, first, parts.astype(np.uint16), np.full(len(parts), weight, np.int16))
-
-
 def _shared_label(tags: list[Tag]) -> Label:
+    """A label that says only what all these tags of one part of speech have in common."""
     if len(tags) == 1:
         return Label(tags[0], complete=True)
     upos, xpos, feats = tags[0]
@@ -284,7 +224,7 @@ def _shared_label(tags: list[Tag]) -> Label:
 
 
 def _window(original: GoldSentence, word: int, form: str, label: int, gap: int) -> GoldSentence:
-    """Where the window cuts the sentence, its outer words are left untagged, as mere context."""
+    """The words around `word`, which becomes `form`. Only it and its neighbours keep a label."""
     sentence, labels = original
     start, end = max(0, word - _WINDOW), min(len(labels), word + _WINDOW + 1)
     forms = list(sentence.forms)

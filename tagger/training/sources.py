@@ -59,7 +59,7 @@ class PlainText:
 
 
 def as_paths(paths: PathLike | Iterable[PathLike] | None) -> list[PathLike]:
-    """An option that takes a file, or several."""
+    """The files of an option that takes none, one or several."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths or ())
 
 
@@ -101,6 +101,6 @@ def _digest(value: object) -> str:
 
 
 def origin_of(corpus: Corpus, role: str) -> Origin:
-    """A model travels, so it records no folder."""
+    """The corpus as a model records it: without its folder, as models are passed on."""
     name = Path(corpus.name).name
     return Origin(role, name, corpus.sha256, sum(map(len, corpus.sentences)))

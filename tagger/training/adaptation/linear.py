@@ -20,7 +20,7 @@ from ..examples import Fold
 from ..gold import Gold, GoldSentence
 from ..knowledge import FoldMaker
 from ..learning import Learning
-from ..listing import PENALTY_TEMPLATES, with_exceptions
+from ..penalties import PENALTY_TEMPLATES, with_exceptions
 from ..recipe import Recipe
 from ..trainable_rules import TrainableTagRules
 from .new_tags import widened_lexicon, widened_rules
@@ -33,7 +33,11 @@ RECIPE = Recipe(
 def adapted_linear(
     model: Model, gold: Gold, kin: Ints, forbidden: Ints, seed: int, progress: Progress
 ) -> tuple[LinearLexicon, WeightedRules]:
-    """`gold` has the model's tags, and then one more for each of `kin`."""
+    """The model's lexicon and rules after further passes over `gold`.
+
+    `gold` has the model's tags, and then a new one for each old tag in `kin`, which it resembles.
+    `forbidden` has a row for each pair of tags that may not meet.
+    """
     assert isinstance(model.lexicon, LinearLexicon)
     assert isinstance(model.rules, WeightedRules)
     start = widened_lexicon(model.lexicon, gold.tagset)

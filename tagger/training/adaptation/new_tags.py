@@ -25,6 +25,7 @@ def nearest_kin(tagset: Tagset, old_count: int) -> Ints:
 
 
 def widened_lexicon(lexicon: LinearLexicon, tagset: Tagset) -> LinearLexicon:
+    """The same lexicon over `tagset`, which is its own followed by the new tags."""
     old, weights = lexicon.parts, lexicon.weights
     old_count = len(old.first) - 1
     added = len(tagset) - old_count

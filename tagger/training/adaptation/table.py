@@ -27,7 +27,7 @@ _DEAREST = 12.0
 
 
 def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model:
-    """`model` sees no context. `gold` has its tags, and then one more for each of `kin`."""
+    """A model without context, with a row for each form of `gold`. See `adapted_linear`."""
     assert isinstance(model.lexicon, TableLexicon)
     assert isinstance(model.rules, ProjectedRules)
     table = replace(model.lexicon, tag_count=len(gold.tagset))
@@ -64,7 +64,7 @@ def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model
 def _with_rows(
     table: TableLexicon, forms: list[str], entries: Ints, costs: list[dict[int, float]]
 ) -> TableLexicon:
-    """With those forms first. `entries` are what stood for them."""
+    """The table, with a row of `costs` for each form. `entries` are the forms' old entries."""
     rows = []
     for row in costs:
         tags = sorted(row, key=row.__getitem__)

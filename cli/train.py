@@ -124,16 +124,18 @@ def train(
     from tagchain.corpus.tagged import load_corpora
     from tagchain.files import atomic_output, refuse_overwriting
     from tagchain.model.settings import Settings
+    from tagchain.model.store import locate_model
     from tagchain.storage.container import pack_fields
     from tagchain.training.silver import open_silver
     from tagchain.training.sources import Sources
     from tagchain.training.trainer import train_model
 
-    refuse_overwriting(output, [*corpora, *lexicons, *texts, *silver, *filter(None, [dev])])
+    optional = filter(None, [dev, base and locate_model(base)])
+    refuse_overwriting(output, [*corpora, *lexicons, *texts, *silver, *optional])
     settings = Settings(n, context, weights, min_count, seed)
     # Opened first, so that a path that cannot be written is not found out after the work.
     with atomic_output(output) as file:
-        if base:
+        if base is not None:
             model = _adapted(base, corpora, seed, reading)
         else:
             loaded, kind = load_corpora(corpora, tagset, **reading)

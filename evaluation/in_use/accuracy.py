@@ -8,14 +8,20 @@ from typing import NamedTuple
 
 from tagchain.core.batch import batched
 from tagchain.core.sentence import EMPTY, Sentence
-from tagchain.core.spans import are_span_labels, move_labels_to_tag, relabel, span_matches
+from tagchain.core.spans import (
+    are_span_labels,
+    given_span_labels,
+    move_labels_to_tag,
+    relabel,
+    span_matches,
+)
 from tagchain.core.tag_columns import has_column
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
 
-from .views import SPAN_LABELS, View, common_view, given_span_labels, joined
+from .views import SPAN_LABELS, View, common_view, joined
 
 
 class Tally(NamedTuple):

@@ -9,11 +9,12 @@ from os.path import commonprefix
 from tagchain.core.chunks import chunks_in
 from tagchain.core.matches import Matches
 from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.core.spans import given_span_labels
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 
 from .alignment import Analysis, align
-from .views import Columns, common_view, filled_columns, given_span_labels, joined
+from .views import Columns, common_view, filled_columns, joined
 
 _UNIVERSAL_FEATURES = frozenset(
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "  # noqa: SIM905

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from tagchain.core.chunks import has_chunks, word_labels
 from tagchain.core.sentence import EMPTY, Sentence
-from tagchain.core.spans import are_span_labels, span_labels
 from tagchain.core.tag_columns import TAGSET_COLUMNS, has_column, tag_name
 from tagchain.errors import InputError
 
@@ -29,15 +27,6 @@ class View(NamedTuple):
 
 
 SPAN_LABELS = View(_PLAIN, _PLAIN)
-
-
-def given_span_labels(sentence: Sentence) -> list[str] | None:
-    """Its span labels, wherever its format keeps them: CoNLL-U has them in XPOS or in MISC."""
-    if labels := span_labels(sentence):
-        return labels
-    if are_span_labels(xpos := sentence.columns.get("xpos", [])):
-        return xpos
-    return word_labels(sentence) if has_chunks(sentence) else None
 
 
 def filled_columns(sentences: Sequence[Sentence]) -> Columns:

@@ -5,6 +5,7 @@ relabel              rewrites one sentence's labels in another scheme
 Scheme               what a span model saves: it turns the model's BIOES tags back into labels
 impossible_pairs     the successions of BIOES tags that spell no spans
 move_labels_to_tag   puts a sentence's labels in the column `tag`, whatever its format was
+given_span_labels    finds them without changing the sentence, in CoNLL-U too
 spans_of             a sentence's spans, with their text and offsets
 span_matches         precision, recall and F1 of spans, as conlleval and seqeval count them
 """
@@ -19,7 +20,7 @@ import numpy as np
 from tagchain.fst.arrays import Flags, Ints
 
 from ..storage.section import Fields, Section, component
-from .chunks import LABEL, OUTSIDE, chunks_in, token_forms, token_labels
+from .chunks import LABEL, OUTSIDE, chunks_in, has_chunks, token_forms, token_labels, word_labels
 from .columns import Column
 from .matches import Matches
 from .sentence import EMPTY, Sentence
@@ -163,6 +164,15 @@ def span_labels(sentence: Sentence) -> list[str] | None:
     """The label of each word as it was given, from `tag` or else `chunk`; None if neither has."""
     found = (sentence.columns.get(name, []) for name in ("tag", "chunk"))
     return next(filter(are_span_labels, found), None)
+
+
+def given_span_labels(sentence: Sentence) -> list[str] | None:
+    """Its span labels, wherever its format keeps them: CoNLL-U has them in XPOS or in MISC."""
+    if labels := span_labels(sentence):
+        return labels
+    if are_span_labels(xpos := sentence.columns.get("xpos", [])):
+        return xpos
+    return word_labels(sentence) if has_chunks(sentence) else None
 
 
 def spans_of(sentence: Sentence) -> list[Span]:

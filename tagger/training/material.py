@@ -17,7 +17,7 @@ from .gold import UNTAGGED, Gold, GoldSentence, read_gold
 from .listing import Listing
 from .silver import with_silver
 from .sources import Sources, origin_of, read_lexicons, silver_origin
-from .span_corpora import as_bioes, labels_only, scheme_of
+from .span_corpora import as_bioes, bioes_labels, labels_only, scheme_of
 
 
 class Material(NamedTuple):
@@ -35,12 +35,15 @@ class Material(NamedTuple):
 def gather(
     corpora: Sequence[Corpus], kind: str | None, sources: Sources, seed: int, progress: Progress
 ) -> Material:
-    """Raises InputError for a source that cannot be read, or whose tags do not fit `kind`."""
+    """Label the corpora, and add the lexicons and silver text of `sources`.
+
+    Raises InputError for a source that cannot be read, or whose tags do not fit `kind`.
+    """
     kind, silver, columns = kind or default_kind(corpora), sources.silver, []
     if spans := scheme_of(corpora) if kind == "plain" else None:
         gold = span_gold([corpus.sentences for corpus in corpora])
         columns = max((further_columns(sentence) for sentence, _ in gold.sentences), key=len)
-        silver = [each._replace(sentences=labels_only(as_bioes(each.sentences))) for each in silver]
+        silver = [each._replace(sentences=bioes_labels(each.sentences)) for each in silver]
     else:
         gold = read_gold([corpus.sentences for corpus in corpora], kind)
     check_forms(list({form for sentence, _ in gold.sentences for form in sentence.forms}))

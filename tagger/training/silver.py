@@ -15,7 +15,7 @@ from ..corpus.format import Source
 from ..corpus.reading import open_source, parse
 from ..errors import InputError
 from ..files import PathLike, open_text, sha256
-from .gold import Gold, GoldSentence, Labeller
+from .gold import UNTAGGED, Gold, GoldSentence, Labeller
 
 LABELLED_BY = "# model-labelled by "
 """Starts the comment with which `teach` opens its output."""
@@ -33,7 +33,10 @@ class Silver(NamedTuple):
 
 
 def open_silver(path: PathLike) -> Silver:
-    """Any tagged format, or three columns of word, tag and probability."""
+    """Open a file in any tagged format, or of three columns: word, tag and probability.
+
+    Raises InputError for a pipe, which could not be read again.
+    """
     if not Path(path).is_file():
         raise InputError(f"{path} is not a file; save the silver text before training on it")
     first = next(open_text(path), "")
@@ -54,17 +57,24 @@ class _Sentences:
 
 
 def with_silver(gold: Gold, silver: Iterable[Silver]) -> Gold:
-    """Add silver corpora. They bring no tag: one that the tagset lacks keeps only what it can."""
-    labeller = Labeller(gold.tagset.kind, gold.labels)
+    """Add silver corpora. They bring no tag: one that the tagset lacks keeps only what it can.
+
+    Raises InputError for a corpus of which nothing is left.
+    """
+    labeller, labels = Labeller(gold.tagset.kind, gold.labels), list(gold.labels)
     corpora = []
     for corpus in silver:
         groups = map(labeller.label, batched(corpus.sentences, _GROUP_WORDS))
-        corpora.append([_lightened(sentence) for sentence in chain.from_iterable(groups)])
-        if not corpora[-1]:
+        sentences = [_lightened(sentence) for sentence in chain.from_iterable(groups)]
+        if not sentences:
             raise InputError(f"{corpus.name} holds no sentence")
-        check_forms(list({form for sentence, _ in corpora[-1] for form in sentence.forms}))
-    known = len(gold.labels)
-    labels = gold.labels + [label.within(gold.tagset) for label in labeller.labels[known:]]
+        check_forms(list({form for sentence, _ in sentences for form in sentence.forms}))
+        labels += [label.within(gold.tagset) for label in labeller.labels[len(labels) :]]
+        if all(labels[label] == UNTAGGED for each in sentences for label in each.labels):
+            raise InputError(
+                f"{corpus.name} has none of the corpus's tags; label it in the same tagset"
+            )
+        corpora.append(sentences)
     return replace(gold, labels=labels, silver=corpora)
 
 

@@ -10,6 +10,7 @@ from tagchain.fst.arrays import Ints
 from ..core.sentence import EMPTY, Sentence
 from ..core.spans import (
     Scheme,
+    given_span_labels,
     impossible_pairs,
     move_labels_to_tag,
     recognise_scheme,
@@ -40,6 +41,13 @@ def forbidden_pairs(tagset: Tagset) -> Ints:
     pairs = np.argwhere(impossible_pairs(tagset.names)).astype(np.int32)
     pairs[:, 0] += pairs[:, 0] == len(tagset)
     return pairs
+
+
+def bioes_labels(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Copies with their BIOES labels alone. CoNLL-U may give these in XPOS or in MISC."""
+    for sentence in sentences:
+        tags = relabel(given_span_labels(sentence) or [EMPTY] * len(sentence))
+        yield Sentence(sentence.forms, {"tag": tags}, sentence.multiwords)
 
 
 def labels_only(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

@@ -4,6 +4,7 @@ Each word is described by the shares of its neighbours at four places. The squar
 are reduced by a truncated SVD, and k-means clusters the result coarsely and finely.
 """
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import count
@@ -62,6 +63,7 @@ def learn_word_classes(
     by_count = np.argsort(-text.counts[1:], kind="stable") + 1
     described = by_count[text.counts[by_count] > 1][:_MOST_WORDS]
     if len(described) < 2:
+        logging.getLogger("tagchain").warning("The plain text is too short to give word classes.")
         return Dictionary.of({})
     progress("Learning word classes", 0, 1 + len(_CLUSTERS))
     company = _company(text, described, _neighbour_kinds(text, by_count, categories))

@@ -55,6 +55,36 @@ def test_a_tagset_of_its_own_gains_a_tag(context):
     assert list(map(len, adapted.tag_sents(SENTENCES))) == list(map(len, SENTENCES))
 
 
+def test_a_tagset_of_its_own_is_corrected_in_the_conllu_that_it_wrote(tmp_path):
+    Tagger.train([[("owls", "n"), ("hoot", "v")]], n=1).save(tmp_path / "base")
+    (tmp_path / "fix.conllu").write_text("1\tbats\t_\t_\tbeast" + "\t_" * 5 + "\n\n")
+    arguments = "train", tmp_path / "fix.conllu", "--from", tmp_path / "base", "-o"
+    assert "New tags (1): beast" in run(*arguments, tmp_path / "mine").stderr
+    assert Tagger.load(tmp_path / "mine").tag(["bats"]) == [("bats", "beast")]
+    assert "also an input" in run(*arguments, tmp_path / "base").stderr
+
+
+@pytest.mark.parametrize("label", ["O", "B-MONTH"])
+def test_a_span_model_loses_a_span_or_gains_a_label(label):
+    tagger = Tagger.train([[("ask", "O"), ("May", "B-PER")], [("Al", "B-PER"), ("Roy", "I-PER")]])
+    correction = [("in", "O"), ("May", label)]
+    adapted = tagger.adapted([correction])
+    for context in True, False:
+        assert adapted.using(context=context).tag(["in", "May"]) == correction
+    with pytest.raises(TagchainError, match="marks spans"):
+        tagger.adapted([[("May", "NOUN")]])
+
+
+def test_a_span_model_is_corrected_in_the_conllu_that_it_wrote(tmp_path):
+    base, fix, mine = (tmp_path / name for name in ("base", "fix.conllu", "mine"))
+    Tagger.train([[("ask", "O"), ("May", "B-PER")]]).save(base)
+    (tmp_path / "text.txt").write_text("ask May")
+    run("tag", "-m", base, tmp_path / "text.txt", "-o", fix)
+    fix.write_text(fix.read_text().replace("B-PER", "B-MONTH"))
+    run("train", fix, "--from", base, "-o", mine)
+    assert Tagger.load(mine).tag(["ask", "May"]) == [("ask", "O"), ("May", "B-MONTH")]
+
+
 def test_widened_rules_weigh_old_tags_as_before_and_a_new_one_as_its_kin():
     rules = toy_tagger(context=True).model.rules
     count, kin = rules.end_mark, 2
@@ -82,6 +112,10 @@ def test_widened_rules_weigh_old_tags_as_before_and_a_new_one_as_its_kin():
 def test_what_cannot_be_adapted_is_refused(tmp_path):
     with pytest.raises(TagchainError, match="only learned weights"):
         toy_tagger("counts").adapted([[("le", "DET")]])
+    with pytest.raises(TagchainError, match="the tag 'NUON'"):
+        harbour_tagger().adapted([[("port", "NUON")]])
+    with pytest.raises(TagchainError, match="no tagged word"):
+        harbour_tagger().adapted([[("port", None)]])
     result = run("train", HARBOUR, "--from", "fr", "-n", 3, "-o", tmp_path / "mine")
     assert result.exit_code == 2
     assert "drop -n" in result.stderr

@@ -13,6 +13,7 @@ from tagchain.fst.weighted_rules import NO_PAIRS
 from ... import __version__
 from ...core.checks import check_forms
 from ...core.sentence import EMPTY, Sentence
+from ...core.spans import given_span_labels, span_labels
 from ...core.tagset import Tagset
 from ...corpus.tagged import Corpus
 from ...defaults import MAX_TAGS
@@ -22,13 +23,16 @@ from ...lexicon.table import TableLexicon
 from ...model.finite_state import FiniteState
 from ...model.model import Model
 from ...progress import Progress
-from ..gold import Gold, read_gold
+from ..gold import Gold, foreign_tags, read_gold
 from ..material import lemma_examples, span_gold
 from ..sources import origin_of
-from ..span_corpora import forbidden_pairs, scheme_of
+from ..span_corpora import bioes_labels, forbidden_pairs, scheme_of
 from .linear import adapted_linear
 from .new_tags import nearest_kin
 from .table import adapted_table
+
+_log = logging.getLogger("tagchain")
+_NAMED_TAGS = 5
 
 
 def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Progress) -> Model:
@@ -72,17 +76,15 @@ def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Pr
 
 
 def _read_corrections(model: Model, corpora: Sequence[Corpus]) -> Gold:
-    """Under the model's tags, followed by those that it needs to satisfy every label."""
+    """Label the corpora with the model's tags, followed by any new ones that they need."""
     old = model.tagset
-    sentences = [_in_model_columns(corpus, old) for corpus in corpora]
-    if bool(model.spans) != bool(old.kind == "plain" and scheme_of(corpora)):
-        which = "the model's labels" if model.spans else "the corrections"
-        raise InputError(f"only {which} mark spans; correct with labels of the model's kind")
-    gold = span_gold(sentences) if model.spans else read_gold(sentences, old.kind)
+    for corpus in corpora:
+        _check_kind(corpus, model)
+    sentences = [_in_model_columns(corpus, model) for corpus in corpora]
+    # Tags of the model's own may be in XPOS, or may all happen to be spelled as universal ones.
+    kind = "xpos" if old.kind == "plain" else old.kind
+    gold = span_gold(sentences) if model.spans else read_gold(sentences, kind)
     check_forms(list({form for sentence, _ in gold.sentences for form in sentence.forms}))
-    if old.kind == "plain" and gold.tagset.kind != "plain":
-        # A few tags of a tagset of its own may all happen to be spelled as universal ones.
-        gold = read_gold(sentences, "xpos")
     whole = {label.tag.name for label in gold.labels if label.complete}
     new = [
         tag
@@ -91,17 +93,37 @@ def _read_corrections(model: Model, corpora: Sequence[Corpus]) -> Gold:
     ]
     if len(old) + len(new) > MAX_TAGS:
         raise InputError(f"{len(old) + len(new):,} tags are past the limit of {MAX_TAGS:,}")
+    if new:
+        names = ", ".join(tag.name for tag in new[:_NAMED_TAGS])
+        _log.info(f"New tags ({len(new):,}): {names}{', …' * (len(new) > _NAMED_TAGS)}")
     tagset = Tagset(old.kind, old.tags + new)
     return replace(gold, tagset=tagset, labels=[label.within(tagset) for label in gold.labels])
 
 
-def _in_model_columns(corpus: Corpus, tagset: Tagset) -> list[Sentence]:
-    """Beside UPOS, an XPOS column that is mostly strange to the model is of another tagset."""
+def _check_kind(corpus: Corpus, model: Model) -> None:
+    kind = model.tagset.kind
+    if model.spans:
+        # Corrections that only remove spans have no label but O, and so show no scheme.
+        if not any(map(given_span_labels, corpus.sentences)):
+            raise InputError(f"the model marks spans, but {corpus.name} has no label like B-NAME")
+    elif kind == "plain":
+        if scheme_of([corpus]):
+            raise InputError(f"{corpus.name} marks spans, but the model does not; train a new one")
+    elif kind != "xpos" and (foreign := foreign_tags(corpus.sentences)):
+        raise InputError(
+            f"{corpus.name} has the tag {foreign[0][:40]!r}, but the model's tags are universal; "
+            "correct it, or write _ to leave the word open"
+        )
+
+
+def _in_model_columns(corpus: Corpus, model: Model) -> list[Sentence]:
+    """The sentences, with span labels where training reads them, and no XPOS of another tagset."""
+    if model.spans and not any(map(span_labels, corpus.sentences)):
+        return list(bioes_labels(corpus.sentences))
+    tagset = model.tagset
     given = [xpos for s in corpus.sentences for xpos in s.columns.get("xpos", ()) if xpos != EMPTY]
     known = {tag.xpos for tag in tagset.tags}
     if tagset.kind != "all" or 2 * sum(xpos in known for xpos in given) >= len(given):
         return corpus.sentences
-    logging.getLogger("tagchain").info(
-        f"{corpus.name}: XPOS is of another tagset, and is left out."
-    )
+    _log.info(f"{corpus.name}: XPOS is of another tagset, and is left out.")
     return [replace(s, columns=s.columns | {"xpos": [EMPTY] * len(s)}) for s in corpus.sentences]

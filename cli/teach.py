@@ -1,6 +1,5 @@
 """`tagchain teach`"""
 
-import shutil
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -117,5 +116,5 @@ def teach(
     finally:
         if not any(work.iterdir()):
             work.rmdir()
-    shutil.rmtree(work)
+    teaching.remove_work(work)
     click.echo(f"Wrote {output}, model-labelled by {teacher}.", err=True)

@@ -31,7 +31,7 @@ def fine_tune(
     """Train with AdamW, whose rate rises and then falls. `checkpoint` holds the steps done."""
     encoded = teacher.encode([tokens_of(sentence) for sentence in sentences])
     if not encoded:
-        raise InputError("every sentence is too long for the teacher; split the corpus into some")
+        raise InputError("every sentence is too long for the teacher; cut the corpus's sentences")
     random, batches = Random(seed), []
     for _ in range(passes):
         groups = by_length(random.sample(encoded, len(encoded)), _BATCH_PIECES)

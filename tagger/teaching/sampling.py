@@ -19,7 +19,7 @@ _LONGEST_SENTENCE = 120
 def sample_sentences(
     texts: Sequence[PathLike], words: int | None, segmenter: Segmenter, progress: Progress
 ) -> Iterator[Tokens]:
-    """Distinct sentences from all over the files, until they hold `words` tokens.
+    """Sentences from all over each file, without its repeats, until they hold `words` tokens.
 
     The files give equal shares while they last, so that a large one does not drown a small one's
     genre. A smaller sample is the start of a larger one.

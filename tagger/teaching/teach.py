@@ -3,6 +3,7 @@
 teach           fine-tunes a teacher, scores it, and writes what it makes of the text
 trained_teacher does the first of these
 score_teacher   does the second
+remove_work     deletes what `teach` saved on the way
 
 Each stage saves to a work folder, under a name made from all that it depends on. A run that was
 killed goes on where it stopped, and one with other inputs never takes up what is not its own.
@@ -10,10 +11,12 @@ killed goes on where it stopped, and one with other inputs never takes up what i
 
 import hashlib
 import logging
+import re
 import shutil
 import time
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +25,7 @@ import transformers
 
 from ..core.batch import batched
 from ..core.sentence import Sentence
+from ..core.tag_columns import tags_of
 from ..corpus.tagged import Corpus
 from ..corpus.writing import write
 from ..errors import InputError
@@ -31,6 +35,7 @@ from ..segmentation.contractions import learn_contractions
 from ..segmentation.training import train_segmenter
 from ..training.gold import UNTAGGED, Label, Labeller, allowed_tags, read_gold
 from ..training.silver import LABELLED_BY
+from ..training.span_corpora import bioes_labels, scheme_of
 from .fine_tuning import fine_tune, tokens_of
 from .sampling import sample_sentences
 from .settings import TeacherSettings
@@ -44,6 +49,8 @@ _BATCH_PIECES = 1024
 _WORTH_QUANTISING = 200_000
 """For fewer words than these, trying 8-bit weights costs more time than it saves."""
 _QUANTISING_LOSS = 0.0015
+_DIGEST = "[0-9a-f]{16}"
+_WORK_FILE = re.compile(rf"{_DIGEST}/\.?(teacher\.pt|{_DIGEST}\.conllu)(\.\w+\.partial)?")
 
 
 class TeacherScore(NamedTuple):
@@ -68,14 +75,9 @@ def teach(
     """Write the silver text to `output` as CoNLL-U, and return the score of what labelled it.
 
     Without `dev`, the end of the first corpus is held out. Raises InputError for a teacher that
-    cannot be loaded, and for text without a sentence.
+    cannot be loaded, for text without a sentence, and if no tagged sentence can be held out.
     """
-    training = [corpus.sentences for corpus in corpora]
-    if dev:
-        held_out = dev.sentences
-    else:
-        size = min(_MOST_HELD_OUT, max(1, int(len(training[0]) * _HELD_OUT_SHARE)))
-        training[0], held_out = training[0][:-size], training[0][-size:]
+    training, held_out = _split(corpora, kind, dev)
     segmenter = train_segmenter(training, settings.seed)
     # Read first, so that a bad file is not found out after an hour of fine-tuning.
     parts = list(batched(sample_sentences(texts, settings.words, segmenter, progress), _PART_WORDS))
@@ -101,12 +103,42 @@ def teach(
         if not path.exists():
             write(_numbered(labelled(teacher, part), number + 1), path, "conllu")
     with data_output(output) as file:
-        name = Path(settings.teacher).name if Path(settings.teacher).is_dir() else settings.teacher
+        local = Path(settings.teacher).resolve()
+        name = local.name if local.is_dir() else settings.teacher
         file.write(f"{LABELLED_BY}{name}\n".encode())
         for path in paths:
             with path.open("rb") as part_file:
                 shutil.copyfileobj(part_file, file)
     return score
+
+
+def remove_work(work: Path) -> None:
+    """Delete the files that `teach` saved in a work folder, and the folder if it has no others."""
+    for path in list(work.glob("*/*")):
+        if _WORK_FILE.fullmatch(path.relative_to(work).as_posix()):
+            path.unlink()
+    for folder in [*(each for each in work.iterdir() if re.fullmatch(_DIGEST, each.name)), work]:
+        with suppress(OSError):  # it holds something of the user's
+            folder.rmdir()
+
+
+def _split(
+    corpora: Sequence[Corpus], kind: str, dev: Corpus | None
+) -> tuple[list[list[Sentence]], list[Sentence]]:
+    """The corpora to learn from, and the held-out sentences."""
+    sentences = [corpus.sentences for corpus in (*corpora, *filter(None, [dev]))]
+    if kind == "plain" and scheme_of(corpora):
+        sentences = [list(bioes_labels(corpus)) for corpus in sentences]
+    if dev:
+        held_out = sentences.pop()
+    else:
+        size = min(_MOST_HELD_OUT, max(1, int(len(sentences[0]) * _HELD_OUT_SHARE)))
+        sentences[0], held_out = sentences[0][:-size], sentences[0][-size:]
+    if not any(sentences):
+        raise InputError(f"{corpora[0].name} has no sentence to spare for scoring; give --dev")
+    if not any(any(tags_of(sentence, kind)) for sentence in held_out):
+        raise InputError("no held-out word has a tag; give a tagged corpus as --dev")
+    return sentences, held_out
 
 
 def trained_teacher(
@@ -134,12 +166,12 @@ def trained_teacher(
 
 
 def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScore:
-    """Raises InputError if no word of `held_out` has a tag."""
+    """Its accuracy and speed. Raises InputError if it can read no tagged word of `held_out`."""
     tagset, labeller = teacher.tagset, Labeller(teacher.tagset.kind)
     gold = labeller.label(held_out)
     started = time.process_time()
     found = labelled(teacher, list(map(tokens_of, gold)))
-    seconds = time.process_time() - started
+    seconds = max(time.process_time() - started, 1e-3)  # the clock may be coarse
     coarse = [Label(tag._replace(xpos="_", feats="_"), False) for tag, _ in labeller.labels]
     views = labeller.labels if tagset.kind in ("plain", "xpos") else coarse, labeller.labels
     allowed = [allowed_tags(labels, tagset) for labels in views]
@@ -156,7 +188,7 @@ def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScor
                 names = ours.columns["tag"][own.first : own.end]
                 pairs += [(labels[w], tagset.numbers[names[w - token.first]]) for w in tagged]
     if not words:
-        raise InputError("no held-out word has a tag; give a tagged corpus as --dev")
+        raise InputError("the teacher can read no tagged held-out sentence; give others as --dev")
     by_coarse, by_whole = (sum(bool(table[pair]) for pair in pairs) / words for table in allowed)
     return TeacherScore(words, by_coarse, by_whole, words / seconds)
 
@@ -178,7 +210,7 @@ def quantised(teacher: Teacher) -> Teacher:
 
 
 def labelled(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> dict[int, Sentence]:
-    """By their places. One that is too long for the teacher is left out."""
+    """The labelled sentences by their places in `sentences`, less any too long for the teacher."""
     found: dict[int, Sentence] = {}
     for batch in by_length(teacher.encode(sentences), _BATCH_PIECES):
         found.update(zip((each.number for each in batch), teacher.label(batch), strict=True))

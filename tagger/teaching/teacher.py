@@ -67,12 +67,14 @@ class Teacher(nn.Module):  # type: ignore[misc]
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
             self.encoder = AutoModel.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            cause = str(error).splitlines()[0]
+        except (OSError, ValueError, ImportError) as error:
+            cause = str(error).strip().partition("\n")[0]
             raise InputError(
                 f"the teacher {name} cannot be loaded; give a Hugging Face encoder's name, "
                 f"or its folder ({cause})"
             ) from None
+        if not self._tokenizer.is_fast:  # the others do not say which token a piece is of
+            raise InputError(f"the teacher {name} has no fast tokenizer; choose another")
         self._shorten_and_freeze(name, layers)
         names = {name for token in tokens for name, _ in contractions.readings_of(token)}
         self._reading_numbers = {name: number for number, name in enumerate(sorted(names), 1)}

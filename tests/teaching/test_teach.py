@@ -124,6 +124,26 @@ def test_a_folder_that_holds_no_encoder_gets_a_message(files, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+def test_span_labels_are_taught_and_a_users_folder_is_left_alone(files, tmp_path):
+    corpus, silver = tmp_path / "names.tsv", tmp_path / "silver.conllu"
+    corpus.write_text("Il\tB-PER\nvend\tO\ndes\tO\nrames\tO\n\n" * 20)
+    notes = tmp_path / "silver.conllu.work" / "drafts" / "notes.txt"
+    notes.parent.mkdir(parents=True)
+    notes.write_text("mine")
+    run("teach", corpus, "--text", files / "text.txt", "--teacher", files / "encoder", "-o", silver)
+    assert sorted(notes.parents[1].rglob("*")) == [notes.parent, notes]
+    assert run("train", corpus, "--silver", silver, "-o", tmp_path / "model").exit_code == 0
+    result = run("train", HARBOUR, "--silver", silver, "-o", tmp_path / "model")
+    assert "none of the corpus's tags" in result.stderr
+
+
+def test_one_sentence_is_too_few_to_hold_one_out(files, tmp_path):
+    (tmp_path / "one.conllu").write_text(block([("Il", "PRON"), ("vend", "VERB")]))
+    options = "--text", files / "text.txt", "--teacher", files / "encoder"
+    result = run("teach", tmp_path / "one.conllu", *options, "-o", tmp_path / "silver.conllu")
+    assert "give --dev" in result.stderr
+
+
 def test_a_small_pretrained_encoder_learns_a_treebank(corpora, tmp_path):
     """It is slow, and downloads 90 MB."""
     loaded, kind = load_corpora([corpora / "en_ewt/dev.conllu.gz"])

@@ -41,7 +41,7 @@ class Comparison(NamedTuple):
     place: int  # of the attribute in the pattern
 
     def accepts(self, value: str) -> bool:
-        """Typography does not count: `l'` finds `l’`, and `coeur` finds `cœur`."""
+        """The value's plain spelling is tried too: `l'` finds `l’`, and `coeur` finds `cœur`."""
         if value.isascii():
             return self.expression.fullmatch(value) is not None
         spellings = {value, unicodedata.normalize("NFC", value), normalise(value)}

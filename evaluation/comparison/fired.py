@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.core.batch import batched
 from tagchain.fst.arrays import Longs
 from tagchain.fst.projections import PROJECTIONS
 from tagchain.model.rule_book import BEGIN_MARK, END_MARK
 from tagchain.tagger import Tagger
+from tagchain.tagging.decoder import Decoding
 from tagchain.tagging.rule_use import matches_in
 
 LISTED = 5
@@ -23,13 +23,15 @@ class FiredRule(NamedTuple):
     projection: str
 
 
-def rules_fired(tagger: Tagger, sentences: Sequence[list[str]]) -> tuple[Longs, list[FiredRule]]:
+def rules_fired(
+    tagger: Tagger, sentences: Sequence[list[str]], decodings: Sequence[Decoding]
+) -> tuple[Longs, list[FiredRule]]:
     """For each projection and length, the rules weighted and used; and the longest that fired.
 
-    Those come longest first, then most often fired.
+    `decodings` are those of the sentences. The longest rules come first, then the most often fired.
     """
     names, book, tags = tagger.model.tagset.names, tagger.decoder.rule_book, []
-    for decoding in map(tagger.decode, batched(sentences)):
+    for decoding in decodings:
         edges = decoding.path_edges()
         paths = np.split(decoding.path_labels(edges), decoding.path_bounds(edges)[1:-1])
         tags += [[names[label] for label in path.tolist()] for path in paths]

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagchain.core.batch import Batch, batched
 from tagchain.corpus.tagged import Corpus
 from tagchain.fst.arrays import Flags, Longs, offsets_of
 from tagchain.fst.projections import PROJECTIONS
@@ -61,17 +62,24 @@ def warm_up(fold: Fold, settings: Settings) -> None:
 def run_trial(
     fold: Fold, settings: Settings, silver: Sequence[Silver], progress: Progress
 ) -> Trial:
+    """Train a model on the fold's training sentences, and measure it on the others."""
     started = process_time()
     tagger = _trained(fold.train, settings, silver, progress)
     training_seconds = process_time() - started
 
     held_out = _corpora_of(fold.test, "the held-out text")[0]
     by_sentence = [counts for gold in held_out for counts in evaluate(tagger, gold).by_sentence]
-    forms = [sentence.forms for gold in held_out for sentence in gold.sentences]
-    tagged = tagger.tag_sents(forms)
+    sentences = [sentence for gold in held_out for sentence in gold.sentences]
+    forms = [sentence.forms for sentence in sentences]
+    # A span model reads further columns and moves its labels among them, so it is given copies.
+    copies = (replace(sentence, columns=dict(sentence.columns)) for sentence in sentences)
+    batches = list(map(Batch.of_sentences, batched(copies)))
+    decodings = list(map(tagger.search, batches))
+    tagged = [pairs for b in map(tagger.with_tags, batches, decodings) for pairs in b.pairs()]
     timings = repeat(lambda: tagger.tag_sents(forms), timer=process_time, repeat=3, number=1)
 
-    by_projection, fired = rules_fired(tagger, forms)
+    by_projection, fired = rules_fired(tagger, forms, decodings)
+    chained = np.concatenate([decoding.chained_length for decoding in decodings])
     acceptor = tagger.decoder.acceptor()
     all_table = len(acceptor.label) == acceptor.table.shape[1]
     return Trial(
@@ -84,7 +92,7 @@ def run_trial(
         acceptor.table.size if all_table else len(acceptor.label) - 1,
         training_seconds,
         min(timings),
-        Counter(tagger.chained_lengths(forms) if settings.weights == "strict" else ()),
+        Counter(chained.tolist() if settings.weights == "strict" else ()),
         sum(origin.size for origin in tagger.model.origins if origin.role.startswith("silver")),
     )
 

@@ -11,6 +11,7 @@ from tagchain.errors import InputError
 from tagchain.evaluation.comparison.comparison import compare_lengths
 from tagchain.evaluation.comparison.results import Gain
 from tagchain.evaluation.comparison.verdict import verdict
+from tagchain.evaluation.in_definition.loading import load_documents
 from tagchain.evaluation.statistics import Difference
 
 TRAIN, TEST = agreement_corpus(120), agreement_corpus(60, seed=1)
@@ -98,6 +99,16 @@ def test_the_models_are_those_that_train_makes(tmp_path):
     scores = json.loads(invoke("evaluate", "-m", model, other, "--json"))
     assert result["word_accuracy"] == pytest.approx(scores["word_accuracy"])
     assert summary["silver"] == [other.name]
+
+
+def test_the_tags_shown_for_a_span_model_are_those_that_are_scored(tmp_path):
+    corpus = tmp_path / "chunks.tsv"
+    pair = "they\tPRP\tB-NP\nfish\tVBP\tB-VP\n\nthey\tPRP\tB-NP\nfish\tNN\tI-NP\n\n"
+    corpus.write_text(pair * 10)
+    documents, _ = load_documents([corpus], columns=["form", "xpos", "tag"])
+    [result] = compare_lengths(documents, [2], test=documents).results
+    assert result.accuracy("span") == 1
+    assert result.tags == [["B-NP", "B-VP"], ["B-NP", "I-NP"]] * 10
 
 
 def test_json_lists_each_length_once(tmp_path):

@@ -11,14 +11,14 @@ _NARROWER = (Beam(width=64, margin=12.0), Beam(width=8, margin=12.0))
 class Composer:
     """A trellis is exact if it has at most MOST_TRANSITIONS, or if `exact` says that it must be.
 
-    Otherwise a beam is used, which takes thousands of doubtful words in one sentence.
+    Otherwise a beam is used. Only a sentence of thousands of ambiguous words needs one.
     """
 
     def __init__(self, lattices: Lattices, acceptor: Acceptor, exact: bool) -> None:
         self.lattices, self.acceptor, self._exact = lattices, acceptor, exact
         nodes = int(lattices.target.max(initial=0)) + 1
         # Pages that are never written take no memory.
-        self.workspace = Trellis.with_room(MOST_TRANSITIONS, nodes, acceptor)
+        self.workspace = Trellis.with_capacity(MOST_TRANSITIONS, nodes, acceptor)
 
     def trellis(self, sentence: int) -> tuple[Trellis, int]:
         """A trellis, good until the next call, and its size. Arcs are numbered as in the batch."""

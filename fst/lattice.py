@@ -40,7 +40,7 @@ class Lattices(NamedTuple):
         )
 
     def trimmed(self) -> "Lattices":
-        """Without the room left over after the last arc."""
+        """The same lattices, without the unused slots after the last arc."""
         end = self.first_arc[-1]
         return self._replace(label=self.label[:end], cost=self.cost[:end])
 

@@ -15,6 +15,7 @@ Fst = Any
 """A `pynini.Fst`; pynini is imported only where it is used."""
 
 EPSILON = "<eps>"
+FST_MAGIC = 2125659606  # the first four bytes of a binary file
 WHOLE_EXPANSION_ARCS = 2_000_000
 
 
@@ -44,7 +45,7 @@ class Automaton(NamedTuple):
 def build_fst(start: int, final_cost: Floats, arcs: Arcs) -> Fst:
     """A tropical FST sorted on input labels. Arcs of infinite cost are left out.
 
-    It is read from OpenFst's own binary layout, which is far quicker than adding arc after arc.
+    pynini has no way to add many arcs in one call, so it is handed the bytes of a whole file.
     """
     import pynini
 
@@ -60,10 +61,10 @@ def build_fst(start: int, final_cost: Floats, arcs: Arcs) -> Fst:
     fields = (arcs.input, arcs.output, arcs.cost.astype(np.float32).view(np.int32), arcs.target)
     for offset, field in enumerate(fields):
         words[places + offset] = field[order]
-    magic, version, flags, expanded_and_mutable = 2125659606, 2, 0, 3
+    version, flags, expanded_and_mutable = 2, 0, 3
     header = struct.pack(
         "=ii6si8siiQqqq",
-        *(magic, 6, b"vector", 8, b"standard", version, flags, expanded_and_mutable),
+        *(FST_MAGIC, 6, b"vector", 8, b"standard", version, flags, expanded_and_mutable),
         *(start, len(final_cost), len(order)),
     )
     return pynini.Fst.read_from_string(header + words.tobytes()).arcsort("ilabel")

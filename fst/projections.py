@@ -9,6 +9,8 @@ The product of an acceptor for each projection would be too large to write out. 
 the last two symbols, or only their coarse tags, and then as much of the skeleton as is common.
 """
 
+# Kernel source: compiled code reads what is defined here.
+
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -162,8 +164,8 @@ def _grow(
     places = np.flatnonzero(~is_begin & (longest > 2))
     pairs = last[places].astype(np.int64) * terms + last[places - 1]
     _, which, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-    told = counts[which] >= _SECOND_SYMBOL_SHARE * least
-    places = places[add_level(places, np.where(told, last[places - 1], coarse[places - 1]))]
+    keeps_symbol = counts[which] >= _SECOND_SYMBOL_SHARE * least
+    places = places[add_level(places, np.where(keeps_symbol, last[places - 1], coarse[places - 1]))]
 
     kept = np.flatnonzero(~alphabet.skipped_terms()[coarse])
     starts = kept[is_begin[kept] | (np.diff(coarse[kept], prepend=-1) != 0)]

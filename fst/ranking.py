@@ -119,12 +119,12 @@ def _look_back(origin: Ints, destination: Ints, cost: Doubles) -> tuple[Ints, Do
 @kernel
 def _best_way_on(ways: _Ways, start: int) -> tuple[Longs, Longs, Longs]:
     """The best transitions from a pair to the end; those that leave them; and where they do."""
-    length, room, pair = 0, 0, start
+    length, exits, pair = 0, 0, start
     while ways.best_exit[pair] != _NONE:
-        length, room = length + 1, room + ways.first_exit[pair + 1] - ways.first_exit[pair]
+        length, exits = length + 1, exits + ways.first_exit[pair + 1] - ways.first_exit[pair]
         pair = ways.destination[ways.best_exit[pair]]
     path = np.empty(length, np.int64)
-    detours, places = np.empty(room, np.int64), np.empty(room, np.int64)
+    detours, places = np.empty(exits, np.int64), np.empty(exits, np.int64)
     found, pair = 0, start
     for place in range(length):
         path[place] = ways.best_exit[pair]

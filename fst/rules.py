@@ -80,8 +80,8 @@ def count_occurrences(labels: Ints, longest: int) -> int:
 def count_rules(labels: Ints, longest: int) -> RuleTrie:
     """Every succession of up to `longest` labels in a stream that ends with a GAP."""
     buckets = offsets_of(np.bincount(labels[labels != GAP]))
-    room = 1 + count_occurrences(labels, longest)  # pages never written take no memory
-    parent, label, suffix, occurrences = (np.zeros(room, np.int32) for _ in range(4))
+    capacity = 1 + count_occurrences(labels, longest)  # pages never written take no memory
+    parent, label, suffix, occurrences = (np.zeros(capacity, np.int32) for _ in range(4))
     trie = RuleTrie(parent, label, suffix, occurrences, np.ones(longest + 2, np.int32))
     label[ROOT], occurrences[ROOT], trie.first_of_length[0] = GAP, buckets[-1], ROOT
 

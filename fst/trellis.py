@@ -17,7 +17,7 @@ FULL = -1
 
 
 class Trellis(NamedTuple):
-    """Room for a composition. A pair joins a lattice node and an acceptor state.
+    """The workspace of a composition. A pair joins a lattice node and an acceptor state.
 
     Pair 0 is the start. Transitions are in topological order, and the last ones read the end mark
     into the one final pair.
@@ -36,7 +36,7 @@ class Trellis(NamedTuple):
     of_state: Ints  # a hint, trusted only if it points into the current node at the same state
 
     @classmethod
-    def with_room(cls, transitions: int, nodes: int, acceptor: Acceptor) -> "Trellis":
+    def with_capacity(cls, transitions: int, nodes: int, acceptor: Acceptor) -> "Trellis":
         state, origin, destination, arc, rule = np.empty((5, transitions + 1), np.int32)
         forward, visits, cost, probability = np.empty((4, transitions + 1))
         indexes = np.empty(nodes + 2, np.int32), np.empty(acceptor.state_count, np.int32)
@@ -80,13 +80,13 @@ NO_RULE_COSTS = RuleCosts(
 
 def composed(lattice: Lattices, acceptor: Acceptor) -> tuple[Trellis, int]:
     """The exact trellis of a batch of one sentence, and the number of its transitions."""
-    room, nodes = 16 * len(lattice.label) + 16, len(lattice.source) + 1
+    capacity, nodes = 16 * len(lattice.label) + 16, len(lattice.source) + 1
     while True:
-        trellis = Trellis.with_room(room, nodes, acceptor)
+        trellis = Trellis.with_capacity(capacity, nodes, acceptor)
         size = compose(trellis, lattice, 0, acceptor, NO_RULE_COSTS, EXACT)
         if size != FULL:
             return trellis, size
-        room *= 4
+        capacity *= 4
 
 
 @inner_kernel

@@ -58,8 +58,8 @@ def frequent_rules(trie: RuleTrie, min_count: int, most_states: int | None = Non
         commonest_child = np.zeros(len(is_long), np.int32)
         np.maximum.at(commonest_child, trie.parent[frequent], trie.occurrences[frequent])
         counts = np.sort(commonest_child[commonest_child > 0])[::-1]
-        room = max(0, most_states - int(trie.first_of_length[2]))
-        min_count = int(counts[room]) + 1 if room < len(counts) else min_count
+        spare_states = max(0, most_states - int(trie.first_of_length[2]))
+        min_count = int(counts[spare_states]) + 1 if spare_states < len(counts) else min_count
     return trie.restricted(~is_long | (trie.occurrences >= min_count))
 
 

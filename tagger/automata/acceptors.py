@@ -28,6 +28,8 @@ from .symbols import SymbolTable, tag_symbols
 
 
 class Planned(NamedTuple):
+    """An automaton whose size is known, and which is built only if it is written."""
+
     arc_count: int
     build: Callable[[], Automaton]
 
@@ -69,7 +71,7 @@ class ExportedRules:
         return labels
 
     def planned(self) -> dict[str, Planned]:
-        """By file name, in the order in which the tagger tries them. Most models have only one."""
+        """The acceptors by file name, in the order in which a strict tagger tries them."""
         lengths = self._decoders[0].chained_lengths
         names = ["rules", *(f"fallback-{length}" for length in lengths[1:])]
         return dict(zip(names, map(self.of_length, lengths), strict=True))
@@ -99,7 +101,7 @@ class ExportedRules:
 
 
 def simulating_acceptor(model: Model, length: int) -> Planned:
-    """From every rule of that length that training met, whatever the model's own n."""
+    """The acceptor of all that training's rules of that length chain into, whatever n is."""
     if not 1 <= length <= MAX_RULE_LENGTH:
         raise InputError(f"strict rules have a length from 1 to {MAX_RULE_LENGTH}, not {length}")
     return Planned.built(simulating_form(count_rules(model.training_tags, length)))

@@ -9,14 +9,14 @@ from ..errors import InputError
 from ..lexicon.entries import UNKNOWN
 from ..model.model import Model
 from ..model.rule_book import BEGIN_MARK, END_MARK
-from .spelling import symbol_of
+from .symbols import symbol_of
 
 ARPA = "tags.arpa"
 _NEVER = -99
 
 
 def arpa_text(model: Model) -> Iterator[bytes]:
-    """Raises InputError at once for a model whose rules are not probabilities."""
+    """The file, in pieces. Raises InputError at once if the rules are not probabilities."""
     rules = model.rules
     if model.settings.weights != "counts" or not isinstance(rules, WeightedRules):
         raise InputError(

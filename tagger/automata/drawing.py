@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from tagchain.fst.openfst import Fst
 
 from ..tagging.decoder import Decoding
-from .spelling import PHI
+from .symbols import PHI
 
 _HEAD = """digraph {
   rankdir=LR

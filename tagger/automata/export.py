@@ -10,10 +10,9 @@ from ..tagging.pipeline import Pipeline
 from .acceptors import ExportedRules, Planned, simulating_acceptor
 from .arpa import ARPA, arpa_text
 from .folder import RECORD, ExportFolder
-from .instructions import instructions, what_is_missing
+from .instructions import Contents, instructions, what_is_missing
 from .lexicon import WordLexicon
 from .morphology import analyser
-from .recipes import Contents
 from .sentence_script import SCRIPT, sentence_script
 from .sentences import decoded
 from .speller import DICTIONARY, WORDS
@@ -43,27 +42,30 @@ def export_model(
     `lattices` are sentences: lists of words, or `Tokens`, which branch at contractions.
     With `expand`, `sentence.py` branches there too, unless it is told not to.
     `encoding` is that of the symbol table `words`. No file of `inputs` is replaced.
+    Raises InputError for a bad option or folder, and ModelError if the rules would be too large.
     """
     if format not in SUFFIXES:
         raise InputError(f"the format must be one of {', '.join(SUFFIXES)}, not {format!r}")
     if tagger.dictionary or tagger.constraint:
         raise InputError("a dictionary or constraint is not exported; export a tagger without one")
     decoder, model = tagger.decoder, tagger.model
-    alone = decoder.seeing(context=False) if model.has_finite_state else None
+    finite_state = decoder.seeing(context=False) if model.has_finite_state else None
     # Lattices with context need the rules that were trained with them, beside the lexicon's.
-    decoders = [decoder] * (lattices is not None or not alone) + [alone or decoder]
+    decoders = [decoder] * (lattices is not None or not finite_state) + [finite_state or decoder]
     exported = ExportedRules(*dict.fromkeys(decoders), failure_arcs=failure_arcs)
     tags, rules = exported.symbols, exported.planned()
     simulating = {} if strict is None else {"strict": simulating_acceptor(model, strict)}
     texts = {ARPA: arpa_text(model)} if arpa else {}
     if format != "dot":
         _check_size(rules, arc_bytes(format, tags), failure_arcs)
-    lexicon = WordLexicon(alone) if alone else None
+    lexicon = WordLexicon(finite_state) if finite_state else None
     table = _word_table(lexicon, words, encoding)
     if lexicon and format != "dot":
         texts[SCRIPT] = iter([sentence_script(lexicon.speller(table, expand)).encode()])
         texts |= {DICTIONARY: lexicon.dictionary()} if lexicon.has_dictionary(table) else {}
-    names = [name + SUFFIXES[format] for name in (*rules, *simulating, *["lexicon"] * bool(alone))]
+    names = [
+        name + SUFFIXES[format] for name in (*rules, *simulating, *["lexicon"] * bool(finite_state))
+    ]
     names += ["morphology" + SUFFIXES[format], "morphology.syms"] * bool(model.morphology)
     names += ["README.md", "tags.syms", WORDS, *texts]
     names += [ARCHIVE] * (lattices is not None and format == "binary")
@@ -79,10 +81,8 @@ def export_model(
         if model.morphology:
             automaton, labels = analyser(model.morphology)
             letters = symbol_table("morphology", labels)
-            automata["morphology"], tables["morphology"] = (
-                Planned.built(automaton),
-                (letters, letters),
-            )
+            automata["morphology"] = Planned.built(automaton)
+            tables["morphology"] = letters, letters
             texts["morphology.syms"] = iter([symbols_text(letters).encode()])
         if format == "dot":
             automata = _small_enough_to_draw(automata, bool(files.digests))

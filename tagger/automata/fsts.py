@@ -11,8 +11,7 @@ from .. import defaults
 from ..errors import InputError, ModelError
 from ..tagging.decoder import Decoder, Decoding
 from .acceptors import ExportedRules
-from .spelling import symbol_of
-from .symbols import SymbolTable, numbered, symbol_table
+from .symbols import SymbolTable, numbered, symbol_of, symbol_table
 
 BINARY_ARC_BYTES = 16
 
@@ -22,7 +21,10 @@ def labelled_fst(automaton: Automaton, inputs: SymbolTable, outputs: SymbolTable
 
 
 def acceptor_fst(decoder: Decoder, chained_length: int | None = None) -> Fst:
-    """By default, the first acceptor that the model tries. Only a `strict` model has others."""
+    """The first acceptor that the model tries or, for a `strict` model, one of its fallbacks.
+
+    Raises InputError for a length that the model does not chain, and ModelError past the limit.
+    """
     lengths = decoder.chained_lengths
     if chained_length is not None and chained_length not in lengths:
         raise InputError(f"this model's chained lengths are {list(lengths)}, not {chained_length}")
@@ -53,7 +55,7 @@ def over_symbols(decoder: Decoder, decoding: Decoding) -> Decoding:
 def sentence_lattice(
     decoding: Decoding, sentence: int, label_of: Callable[[str], int], shift: Shift
 ) -> Automaton:
-    """From words to tags. Composed with the shifted rules, it has the tagger's own costs."""
+    """One sentence's transducer, whose costs and the shifted rules' sum to the tagger's."""
     graph, lattice = decoding.graph, decoding.lattices.sentence(sentence)
     forms = graph.edge_forms()[slice(*graph.edges.first_edge[sentence : sentence + 2])]
     words = np.array([label_of(graph.forms[form]) for form in forms], np.int32)

@@ -2,17 +2,47 @@
 
 import shlex
 from collections.abc import Iterator
-from textwrap import fill
+from textwrap import fill, indent
+from typing import NamedTuple
+
+from tagchain.fst.acceptor_forms import Shift
 
 from ..lexicon.linear import LinearLexicon
 from ..model.model import Model
 from .arpa import ARPA
-from .recipes import Contents, each_lattice, setup
 from .speller import DICTIONARY
+from .word_table import WordTable
 from .writers import ARCHIVE, SUFFIXES
+
+_PATH = "fstshortestpath | fsttopsort | fstprint --isymbols=words.syms --osymbols=tags.syms"
+
+
+class Contents(NamedTuple):
+    """What an export holds, and the options that it was made with."""
+
+    format: str
+    files: list[str]
+    rules: list[str]  # the rule acceptors, without a suffix, in the order in which they are tried
+    failure_arcs: bool
+    strict: int | None
+    shift: Shift
+    words: WordTable
+    last_label: int  # of tags.syms
+
+    @property
+    def has_lattices(self) -> bool:
+        return any(name.startswith("lattice") for name in self.files)
+
+    @property
+    def has_lexicon(self) -> bool:
+        return any(name.startswith("lexicon.") for name in self.files)
+
+    def compiled(self, name: str) -> str:
+        return f"work/{name}.fst" if self.format == "text" else f"{name}.fst"
 
 
 def instructions(model: Model, contents: Contents) -> str:
+    """The text of the README, in Markdown."""
     settings = model.settings
     title = (
         f"# A tagchain model as automata\n\n{len(model.tagset):,} {model.tagset.kind} tags, "
@@ -86,13 +116,13 @@ def _usage(model: Model, contents: Contents) -> Iterator[str]:
             "The failure arcs need OpenFst's phi matcher, which conda-forge's `openfst` has and "
             "Debian's lacks. Without `fstspecial`, composition gives wrong answers."
         )
-    yield _shell(*setup(contents))
+    yield _shell(*_setup(contents))
     yield from filter(None, [what_is_missing(model)])
     if contents.has_lexicon:
         yield from _tagging(model, contents)
     if contents.has_lattices:
         yield "To tag each exported lattice, as `tagchain tag --exact` does:"
-        yield _shell(*each_lattice(contents))
+        yield _shell(*_each_lattice(contents))
     if contents.strict:
         yield f"To sample a tag sequence that rules of length {contents.strict} simulate:"
         yield _shell(f"fstrandgen {contents.compiled('strict')} | fstprint --acceptor")
@@ -124,12 +154,66 @@ def _tagging(model: Model, contents: Contents) -> Iterator[str]:
             "Some rules speak of words. So the lexicon writes symbols such as `the/DET`, and the "
             "rules read those and write the plain tag."
         )
+    if model.spans:
+        yield "The labels come out in the BIOES scheme, whichever one the model was trained on."
     if model.settings.context and contents.has_lattices:
         yield (
             "The lattices come from the lexicon that sees a word's neighbours, which has rules of "
             "its own. Both sets are in the one file, and the first symbol chooses between them: a "
             "plain tag leads to the lattices' rules, and one such as `<word>/NOUN` to the others."
         )
+
+
+def _setup(contents: Contents) -> Iterator[str]:
+    """Compile and convert whatever needs it, and define `best`."""
+    several = len(contents.rules) > 1
+    name = "$name" if several else contents.rules[0]
+    rules, preparation = contents.compiled(name), []
+    yield "mkdir -p work"
+    if several:
+        yield fill(f'names="{" ".join(contents.rules)}"', 100, break_on_hyphens=False)
+    if contents.format == "text":
+        yield from [_compilation("lexicon", "words")] * contents.has_lexicon
+        yield from [_compilation("strict", "tags")] * bool(contents.strict)
+        preparation.append(_compilation(name, "tags"))
+    if contents.failure_arcs:
+        yield 'plugins=$(dirname "$(command -v fstspecial)")/../lib/fst'
+        yield 'export LD_LIBRARY_PATH="$plugins${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"'
+        special = f"fstspecial --fst_type=phi --phi_fst_phi_label={contents.last_label}"
+        preparation.append(f"{special} {rules} work/{name}.phi")
+        rules = f"work/{name}.phi"
+    if several:
+        yield from [_for_each_name(*preparation)] * bool(preparation)
+        attempt = f"fstcompose work/lattice.fst {rules} |\n  {_PATH} |\n  grep -a . && break"
+        body = f"cat > work/lattice.fst\n{_for_each_name(attempt)}"
+    else:
+        yield from preparation
+        body = f"fstcompose - {rules} |\n  {_PATH}"
+    yield f"best() {{\n{indent(body, '  ')}\n}}"
+
+
+def _compilation(name: str, inputs: str) -> str:
+    return (
+        f"fstcompile --isymbols={inputs}.syms --osymbols=tags.syms \\\n"
+        f"  --keep_isymbols --keep_osymbols {name}.txt work/{name}.fst"
+    )
+
+
+def _for_each_name(*commands: str) -> str:
+    body = indent("\n".join(commands), "  ")
+    # zsh splits a command's output into words, but not a variable.
+    return f'for name in $(echo "$names"); do\n{body}\ndone'
+
+
+def _each_lattice(contents: Contents) -> Iterator[str]:
+    if contents.format == "text":
+        yield "for lattice in lattice-*.txt; do"
+        yield '  fstcompile --isymbols=words.syms --osymbols=tags.syms "$lattice" | best'
+        yield "  echo\ndone"
+    else:
+        yield "rm -f work/lattice-*.fst"
+        yield f"farextract --filename_prefix=work/lattice- --filename_suffix=.fst {ARCHIVE}"
+        yield 'for lattice in work/lattice-*.fst; do best < "$lattice"; echo; done'
 
 
 def _shell(*lines: str) -> str:

@@ -15,12 +15,15 @@ from ..lexicon.tabulation import reading_costs, scored
 from ..segmentation.conventions import Conventions
 from ..tagging.decoder import Decoder
 from .speller import Speller
-from .spelling import symbol_of
+from .symbols import symbol_of
 from .word_table import WordTable
 
 
 class WordLexicon:
-    """The learned lexicon of a format 1 model has no classes: no finite set would be exact."""
+    """What an export needs of a lexicon: its transducer, its speller and its dictionary.
+
+    The learned lexicon of a format 1 model has no classes, since no finite set would be exact.
+    """
 
     def __init__(self, decoder: Decoder) -> None:
         self._decoder, model = decoder, decoder.model

@@ -8,8 +8,7 @@ from tagchain.fst.openfst import Arcs, Automaton
 
 from ..morphology.morphology import NO_LEMMA, Morphology
 from ..morphology.transducer import UNLISTED
-from .spelling import symbol_of
-from .symbols import numbered
+from .symbols import numbered, symbol_of
 
 TAG_MARK = "+"
 """It starts the symbol of a category, so that none can be taken for a character."""

@@ -13,7 +13,7 @@ from ..core.normalisation import normalise
 from ..lexicon.entries import UNKNOWN, counted_classes, listed_class, other_cases, unknown_classes
 from ..segmentation.contractions import Contractions
 from ..segmentation.conventions import Conventions
-from .spelling import symbol_of
+from .symbols import symbol_of
 
 WORDS, DICTIONARY = "words.syms", "dictionary.tsv"
 
@@ -42,7 +42,7 @@ class Speller:
         return dict(zip(cells[::2], cells[1::2]))  # noqa: B905
 
     def symbol(self, word: str) -> str:
-        """Raises ValueError if no symbol can stand for the word."""
+        """The symbol that stands for a word. Raises ValueError if none can."""
         if not word:
             raise ValueError("a word is empty")
         if symbol_of(word) in self._labels:
@@ -69,10 +69,10 @@ class Speller:
             if group := groups.get(symbol_of(form)) or groups.get(symbol_of(form.lower())):
                 yield listed_class(form, int(group))
             yield from unknown_classes(form)
-        yield UNKNOWN.upper()
+        yield UNKNOWN.upper()  # as some recognisers spell it
 
     def acceptor(self, tokens: Sequence[str], expand: bool) -> str:
-        """In AT&T text. With `expand`, a contraction has a path for each of its readings."""
+        """The sentence in AT&T text. With `expand`, each reading of a contraction has a path."""
         lines, start = [], 0
         for token in tokens:
             readings = self.contractions.readings_of(token) if expand else []
@@ -90,7 +90,7 @@ class Speller:
         return f"{''.join(lines)}{start}\n"
 
     def run(self, arguments: list[str]) -> None:
-        """Only the first argument can be an option, since any string may be a word."""
+        """Print the acceptor. Any string may be a word, so only the first can be an option."""
         expand = self.expand
         if arguments[:1] in (["--expand"], ["--no-expand"]):
             expand, arguments = arguments[0] == "--expand", arguments[1:]

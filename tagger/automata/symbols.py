@@ -1,20 +1,42 @@
-"""Symbol tables. Tag i has the label i + 1, since OpenFst's 0 is epsilon."""
+"""OpenFst's symbols and symbol tables. Tag i has the label i + 1, since 0 is epsilon.
 
+symbol_of                    spells a word or a tag as a symbol
+tag_symbols, symbol_table    make tables
+symbols_text, read_symbols   write and read them as text
+"""
+
+import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+from urllib.parse import quote
 
 from ..core.pynini_support import require_pynini
 from ..core.tagset import Tagset
 from ..errors import InputError
 from ..files import PathLike, display_name, open_text
-from .spelling import EPSILON, PHI, symbol_of
 
 SymbolTable = Any
 """A `pynini.SymbolTable`."""
 
+EPSILON, PHI = "<eps>", "<phi>"
+
+_UNSAFE = re.compile(r"[\s\x00-\x1f\x7f]|%(?=[0-9A-Fa-f]{2})|^<(?=(eps|phi|unk|unk:.*)>\Z)", re.S)
+# OpenFst stops reading a text file, without a word, at a line of 8,096 bytes.
+_LONGEST_SYMBOL_BYTES = 2000
 _ENTRY = re.compile(r"[ \t]*([^ \t]+)[ \t]+([0-9]{1,10})[ \t]*")
 _LARGEST_LABEL = 2**31 - 1
+
+
+def symbol_of(text: str) -> str:
+    """The text itself, with percent escapes where OpenFst would split it or take it for our own.
+
+    `urllib.parse.unquote` is the reverse, except that a very long text ends in its digest.
+    """
+    symbol = _UNSAFE.sub(lambda match: quote(match[0]), text)
+    if len(symbol.encode()) > _LONGEST_SYMBOL_BYTES:
+        return f"{symbol[:100]}...{hashlib.sha256(symbol.encode()).hexdigest()}"
+    return symbol
 
 
 def tag_symbols(tagset: Tagset, others: Iterable[str] = (), *, phi: bool = False) -> SymbolTable:
@@ -44,7 +66,7 @@ def symbols_text(table: SymbolTable) -> str:
 
 
 def read_symbols(path: PathLike, encoding: str = "utf-8") -> dict[str, int]:
-    """The labels of a symbol table in OpenFst's text format."""
+    """The labels of a symbol table in OpenFst's text format. Raises InputError for a bad line."""
     name = display_name(path)
     labels: dict[str, int] = {}
     taken: set[int] = set()

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ..core.normalisation import normalise
 from ..errors import InputError
 from ..lexicon.entries import UNKNOWN
-from .spelling import EPSILON, symbol_of
+from .symbols import EPSILON, symbol_of
 
 _TYPOGRAPHY = (
     *(("'", "’"), ("oe", "œ"), ("Oe", "Œ"), ("ae", "æ"), ("...", "…"), ("μ", "µ")),

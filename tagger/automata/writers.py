@@ -18,7 +18,7 @@ ARCHIVE = "lattices.far"
 
 
 def arc_bytes(format: str, tags: SymbolTable) -> float:
-    """About how much room an arc from tag to tag takes in a file."""
+    """About how many bytes an arc from tag to tag takes in a file."""
     if format != "text":
         return BINARY_ARC_BYTES
     sizes = [len(symbol.encode()) for _, symbol in tags]

@@ -77,7 +77,7 @@ class FiniteState(NamedTuple):
         return cls(np.frombuffer(pack_fields(scorers_to_fields(search, lexicon, rules)), np.uint8))
 
     def unpacked(self, tagset: Tagset, settings: Settings, morphology: Morphology) -> Scorers:
-        """Raises ModelError if it is damaged."""
+        """Its search settings, lexicon and rules. Raises ModelError if it is damaged."""
         try:
             section = Section(unpack_fields(BytesIO(self.packed.tobytes())), "finite_state.")
             return scorers_from_section(section, tagset, settings, morphology)

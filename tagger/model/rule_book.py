@@ -91,13 +91,13 @@ class RuleBook:
         )
 
     def matches(self, labels: Ints, bounds: Ints) -> Matches:
-        """In consecutive sequences of the acceptor's labels, each closed by the end mark."""
+        """The rules that match in consecutive sequences of labels, each ending in the end mark."""
         states = np.roll(self._acceptor.target[walk(self._acceptor, labels, bounds)], 1)
         states[bounds[:-1]] = self._acceptor.start
         return self.matches_from(states, labels)
 
     def matches_from(self, states: Ints, labels: Ints) -> Matches:
-        """At single steps of the acceptor."""
+        """The rules that match when each of these states reads its label."""
         if isinstance(self._rules, ProjectedRules):
             return Matches(*self._rules.matching(states, labels))
         longest = steps(self._acceptor, states, labels)[1]

@@ -29,14 +29,17 @@ class Assessment(NamedTuple):
 
 
 def composers(decoder: Decoder, decoding: Decoding, exact: bool) -> dict[int, Composer]:
-    """For each length of rules that a sentence of the batch chains."""
+    """A composer for each length of rules that some sentence of the batch chains."""
     lengths = np.unique(decoding.chained_length).tolist()
     symbols = decoder.over_symbols(decoding.graph, decoding.lattices)
     return {n: Composer(symbols, decoder.acceptor(n), exact) for n in lengths}
 
 
 class Posterior:
-    """A candidate is a word and a tag. Under a constraint, several arcs may stand for one."""
+    """The probability of each candidate of a batch, which is a word and one of its tags.
+
+    Under a constraint, several arcs may stand for one candidate.
+    """
 
     def __init__(self, decoder: Decoder, decoding: Decoding, exact: bool) -> None:
         graph, lattices, model = decoding.graph, decoding.lattices, decoder.model
@@ -90,7 +93,7 @@ class Posterior:
         return {"confidence": confidence, "guessed": Column([EMPTY, "Yes"], guessed)}
 
     def alternatives(self, decoding: Decoding, least: float) -> Column:
-        """Spaces part the tags, which may hold any other mark."""
+        """Each word's tags of at least that probability, parted by spaces."""
         return Column.of(
             " ".join([f"{tag}:{share:.3f}" for tag, share in tags.items() if share >= least])
             or EMPTY

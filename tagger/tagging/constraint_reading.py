@@ -11,7 +11,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Floats, offsets_of
 from tagchain.fst.constraint import Constraint, arcs_of
-from tagchain.fst.openfst import EPSILON, Arcs, Fst, build_fst
+from tagchain.fst.openfst import EPSILON, FST_MAGIC, Arcs, Fst, build_fst
 
 from ..core.pynini_support import require_pynini
 from ..core.tagset import Tagset
@@ -19,7 +19,7 @@ from ..errors import InputError
 from ..files import PathLike, open_text
 from .matching import Choice, tags_named
 
-_MAGIC = (2125659606).to_bytes(4, "little")
+_MAGIC = FST_MAGIC.to_bytes(4, "little")
 _COST = r"(?:\s+([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|Infinity))?"
 _FINAL_LINE = re.compile(rf"(\d{{1,9}}){_COST}")
 _ARC_LINE = re.compile(rf"(\d{{1,9}})\s+(\d{{1,9}})\s+(\S+)(?:\s+\3)?{_COST}")
@@ -27,7 +27,10 @@ _LARGEST_COST = 1e6
 
 
 def read_constraint(source: Fst | PathLike, tagset: Tagset, encoding: str = "utf-8") -> Constraint:
-    """From a `pynini.Fst`, or a file in OpenFst's binary or text format."""
+    """The constraint of a `pynini.Fst`, or of a file in OpenFst's binary or text format.
+
+    Raises InputError if it is not a sound acceptor over the model's tags.
+    """
     pynini = require_pynini()
     name, fst = "the constraint", source
     if isinstance(source, (str, OsPath)):

@@ -55,9 +55,9 @@ class Decoder:
 
     def seeing(self, context: bool) -> "Decoder":
         """The decoder of the whole model, or that of its tagger without context."""
-        if context or not self.model.settings.context:
-            return self._whole if context and self._whole else self
-        return self._without_context
+        if context:
+            return self._whole or self
+        return self._without_context if self.model.settings.context else self
 
     @cached_property
     def _without_context(self) -> "Decoder":
@@ -83,7 +83,7 @@ class Decoder:
 
     @property
     def chained_lengths(self) -> range:
-        """To be tried in turn until one leaves a path. Rules of length 1 forbid nothing."""
+        """The lengths of rules to chain in turn until one leaves a path. 1 forbids nothing."""
         settings = self.model.settings
         return range(settings.n if settings.weights == "strict" else 1, 0, -1)
 
@@ -102,6 +102,7 @@ class Decoder:
         restriction: Restriction | None = None,
         pruning: Pruning | None = None,
     ) -> Lattices:
+        """The weighted tags of each edge. By default any is allowed, and the model prunes."""
         if restriction is None:
             restriction = Restriction.none(graph, len(self.model.tagset))
         return self.model.lexicon.lattices(graph, pruning or self.model.search.pruning, restriction)
@@ -137,6 +138,7 @@ class Decoder:
         return lattices._replace(label=self.symbols(graph.forms, words, lattices.label))
 
     def search(self, graph: WordGraph, lattices: Lattices, engine: str, exact: bool) -> Decoding:
+        """The shortest path of each sentence, under the longest chaining that leaves one."""
         paths, symbols = Paths.none_yet(lattices), self.over_symbols(graph, lattices)
         lengths = np.zeros(lattices.sentence_count, np.int32)
         for length in self.chained_lengths:
@@ -151,6 +153,7 @@ class Decoder:
             beam = np.inf if exact or length > 1 else self.model.search.beam
             find_shortest_paths(symbols, self.acceptor(length), beam, paths)
             if self._forbids and beam < np.inf:
+                # The beam may have left only paths that cross a forbidden pair of labels.
                 crossing = paths.cost > FORBIDDEN_COST / 2
                 paths.cost[crossing] = np.inf
                 paths.arc[np.repeat(crossing, np.diff(lattices.first_edge))] = NO_ARC

@@ -26,7 +26,10 @@ class RuleUse(NamedTuple):
 def rules_used(
     decoder: Decoder, tag_sequences: Sequences, words: Sequences | None = None
 ) -> RuleUse:
-    """Rules that name a word fire only if `words` are given. Raises InputError for a wrong tag."""
+    """The rules that fire on those tags. One that names a word fires only if `words` are given.
+
+    Raises InputError for a tag that the model lacks.
+    """
     book = decoder.rule_book
     matches, bounds = matches_in(decoder, tag_sequences, words)
     lengths = np.append(book.length, 0)[book.longest(matches, bounds[-1])].tolist()

@@ -41,7 +41,7 @@ class Learner(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """Room for the longest sentence."""
+    """The arrays for one sentence, large enough for the longest."""
 
     kept: Ints  # for each edge, the features that dropout left: first for tags, then its reading
     kept_ends: Ints  # for each edge, where those two lists end
@@ -79,7 +79,7 @@ class Workspace(NamedTuple):
             lattice(),
             lattice(),
             np.empty(arcs, np.int32),
-            Trellis.with_room(transitions, edges + 1, learner.acceptor),
+            Trellis.with_capacity(transitions, edges + 1, learner.acceptor),
             np.zeros_like(learner.rules.own),
             np.empty(len(learner.rules.own) + 1, np.int32),
         )

@@ -54,7 +54,10 @@ def train_model(
     progress: Progress,
     recipe: Recipe = _RECIPE,
 ) -> Model:
-    """With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest."""
+    """A model of the corpora, with tags of that `kind`. Raises InputError for unusable sources.
+
+    With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest.
+    """
     if settings.weights != "learned" and (sources.lexicons or sources.texts):
         raise InputError("lexicons and plain text need learned weights; drop them or --weights")
     material = gather(corpora, kind, sources, settings.seed, progress)

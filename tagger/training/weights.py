@@ -15,7 +15,7 @@ from .recipe import Recipe
 
 
 class Rows(NamedTuple):
-    """A row with room for every part is indexed by part. Others fill up as parts are updated."""
+    """A row with a slot for every part is indexed by part. Others fill up as parts are updated."""
 
     first: Longs
     part: NDArray[np.uint16]  # FREE where no part has claimed the slot
@@ -35,16 +35,16 @@ class Gradient(NamedTuple):
 
 
 def allocate_rows(occurrences: Longs, parts: Parts, taken: Ints | int = 0) -> Rows:
-    """Room in proportion to a feature's occurrences, so that memory is linear in the corpus.
+    """Empty rows, sized by each feature's occurrences so that memory is linear in the corpus.
 
     The columns of `occurrences` are those in gold and in silver, which count for less. Each
-    row has further room for the parts that are `taken` already.
+    row has further slots for the parts that are `taken` already.
     """
     per_tag = len(parts.part) / (len(parts.first) - 1)
     uses = 2 + 2 * occurrences[:, 0] + np.sqrt(occurrences[:, 1])
-    room = np.ceil(per_tag * uses).astype(np.int64) + taken
-    room[room > parts.total // 4] = parts.total
-    first = np.concatenate(([0], np.cumsum(room)))
+    capacity = np.ceil(per_tag * uses).astype(np.int64) + taken
+    capacity[capacity > parts.total // 4] = parts.total
+    first = np.concatenate(([0], np.cumsum(capacity)))
     rows = Rows(first, np.full(first[-1], FREE, np.uint16), *np.zeros((2, first[-1]), np.float32))
     _number_full_rows(rows, parts.total)
     return rows

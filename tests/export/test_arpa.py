@@ -10,7 +10,7 @@ from harbour import run
 from toy_language import toy_tagger
 
 from tagchain.automata.export import export_model
-from tagchain.automata.spelling import symbol_of
+from tagchain.automata.symbols import symbol_of
 from tagchain.fst.acceptor import steps
 
 TAGGER = toy_tagger("counts")

@@ -5,7 +5,7 @@ import pytest
 from export.programs import readme_blocks, shell
 from harbour import run
 
-from tagchain.automata.spelling import symbol_of
+from tagchain.automata.symbols import symbol_of
 
 EACH = "for fst in work/each-*; do {} | fstshortestpath - $fst.best; done"
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 
 from tagchain.automata.morphology import analyser
-from tagchain.automata.spelling import symbol_of
+from tagchain.automata.symbols import symbol_of
 from tagchain.fst.openfst import build_fst
 from tagchain.morphology.lexicon import Lexicon
 from tagchain.morphology.morphology import Category, Morphology

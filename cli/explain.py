@@ -88,7 +88,8 @@ def explain(
 def _read(
     text: tuple[str, ...], source: "Source", tagger: "Tagger"
 ) -> tuple[Iterator["Sentence"], "Source"]:
-    from tagchain.corpus.reading import open_source, parse
+    from tagchain.corpus.reading import open_source
+    from tagchain.tagging.searched_text import searched_sentences
 
     source = replace(source, segmenter=tagger.segmenter)
     typed = " ".join(text) if text else "-"
@@ -98,7 +99,7 @@ def _read(
         raise click.UsageError("TEXT is not in the terminal's encoding; put it in a file")
     else:
         pieces, source = iter([typed]), replace(source, format=source.format or "text", name="TEXT")
-    return filter(None, parse(pieces, source)), source
+    return filter(None, searched_sentences(tagger, pieces, source)), source
 
 
 def _print(explanation: "Explanation") -> None:

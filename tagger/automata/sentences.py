@@ -7,11 +7,12 @@ from itertools import groupby
 from ..core.batch import Batch, batched
 from ..core.sentence import Sentence
 from ..corpus.format import Source
-from ..corpus.reading import open_source, parse
+from ..corpus.reading import open_source
 from ..corpus.registry import RAW_FORMATS
 from ..files import PathLike
 from ..tagging.decoder import Decoding
 from ..tagging.pipeline import Pipeline
+from ..tagging.searched_text import searched_sentences
 
 
 class Tokens(list[str]):
@@ -29,10 +30,10 @@ class _WithColumns(list[str]):
 def read_sentences(
     tagger: Pipeline, path: PathLike, source: Source, expand: bool | None = None
 ) -> Iterator[list[str]]:
-    """With `expand` left as None, contractions are split in raw text and in nothing else."""
+    """A file's sentences. With `expand` left as None, only those of raw text branch."""
     pieces, source = open_source(path, replace(source, segmenter=tagger.segmenter))
     expand = source.format in RAW_FORMATS if expand is None else expand
-    for sentence in filter(None, parse(pieces, source)):
+    for sentence in searched_sentences(tagger, pieces, source):
         if expand and sentence.holds_tokens():
             yield Tokens(sentence.forms)
         else:

@@ -89,12 +89,12 @@ class Tagger(Pipeline):
         from .training.sources import corpus_of
 
         return Tagger(
-            Decoder(adapt_model(self.model, [corpus_of(tagged_sentences)], seed, progress))
+            Decoder(adapt_model(self.decoder.seeing(context=True).model, [corpus_of(tagged_sentences)], seed, progress))
         )
 
     def save(self, path: PathLike) -> None:
         """Write the model, without the options of `using`, to a file that `load` opens."""
-        save_model(self.model, path)
+        save_model(self.decoder.seeing(context=True).model, path)
 
     def using(self, *, encoding: str = "utf-8", **options: Any) -> "Tagger":
         """The same model under other options, named as the fields are.

@@ -78,7 +78,7 @@ class Pipeline:
 
     def run(self, batch: Batch) -> Batch:
         """The batch with its words, and with every column that the model and the options give."""
-        asides = self._asides(batch)
+        asides = self.asides(batch)
         read = batch if asides is None else without_asides(batch, asides)
         decoding = self.search(read)
         tagged = self.fill(read, decoding, self._posterior_if_shown(decoding))
@@ -169,7 +169,7 @@ class Pipeline:
 
         if not len(batch):
             return []
-        asides = self._asides(batch)
+        asides = self.asides(batch)
         read = batch if asides is None else without_asides(batch, asides)
         best = self.search(read)
         posterior = self._posterior_if_shown(best)
@@ -184,7 +184,7 @@ class Pipeline:
                 lists[number].append(tagged[number])
         return lists
 
-    def _asides(self, batch: Batch) -> Flags | None:
+    def asides(self, batch: Batch) -> Flags | None:
         """A constraint speaks of every token, so none is passed over under one."""
         segmenter = self.model.segmenter
         passes_over = segmenter.certain and not (segmenter.cutter or self.constraint)

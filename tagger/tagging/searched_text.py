@@ -30,7 +30,7 @@ def searched_sentences(
         stretches = (each for each in scan(pieces, source) if len(each.starts))
         excerpts = (Excerpt(Batch.of_text(each), source) for each in stretches)
     for excerpt in excerpts:
-        asides = pipeline._asides(excerpt.batch)
+        asides = pipeline.asides(excerpt.batch)
         if asides is None:
             sentences = list(filter(None, excerpt.sentences()))
         else:

@@ -89,7 +89,14 @@ class Tagger(Pipeline):
         from .training.sources import corpus_of
 
         return Tagger(
-            Decoder(adapt_model(self.decoder.seeing(context=True).model, [corpus_of(tagged_sentences)], seed, progress))
+            Decoder(
+                adapt_model(
+                    self.decoder.seeing(context=True).model,
+                    [corpus_of(tagged_sentences)],
+                    seed,
+                    progress,
+                )
+            )
         )
 
     def save(self, path: PathLike) -> None:

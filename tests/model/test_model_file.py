@@ -22,7 +22,9 @@ TEXT = "Le prix des voiles du port monte. Zorglub va au port."
 
 
 @pytest.mark.parametrize(
-    "sample", sorted(HERE.glob("format-*/*.model")), ids=lambda path: path.stem
+    "sample",
+    sorted(HERE.glob("format-*/*.model")),
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
 )
 @pytest.mark.parametrize("saved_again", [False, True])
 def test_a_released_model_gives_the_tags_that_it_gave(sample, saved_again, tmp_path):
@@ -35,6 +37,9 @@ def test_a_released_model_gives_the_tags_that_it_gave(sample, saved_again, tmp_p
     assert [[w.form, w.tag, w.lemma] for s in sentences for w in s.words] == expected["words"]
     costs = tagger.decode([sentence.forms for sentence in sentences]).paths.cost
     assert costs == pytest.approx(expected["costs"], abs=1e-3)
+    if "without_context" in expected:
+        sentences = tagger.using(context=False).annotate(expected["text"])
+        assert [w.tag for s in sentences for w in s.words] == expected["without_context"]
 
 
 def test_saving_a_loaded_model_gives_the_same_bytes(tmp_path):

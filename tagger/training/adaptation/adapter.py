@@ -46,7 +46,7 @@ def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Pr
             "train on the old and the new sentences together"
         )
     gold = _read_corrections(model, corpora)
-    kin = nearest_kin(gold.tagset, len(model.tagset))
+    kin = nearest_kin(model, gold)
     forbidden = forbidden_pairs(gold.tagset) if model.spans else NO_PAIRS
     if isinstance(model.lexicon, TableLexicon):
         adapted = adapted_table(model, gold, kin, forbidden)

@@ -12,16 +12,28 @@ from tagchain.fst.projected_rules import ProjectedRules
 from tagchain.fst.rules import RuleTrie
 from tagchain.fst.weighted_rules import FORBIDDEN_COST, WeightedRules
 
+from ...core.batch import Batch
 from ...core.tagset import Tagset
 from ...lexicon.linear import LinearLexicon
 from ...lexicon.parts import Parts, shareable
+from ...model.model import Model
+from ...tagging.decoder import Decoder
+from ...tagging.pipeline import Pipeline
+from ..gold import Gold
 from ..kin import distances
 
 
-def nearest_kin(tagset: Tagset, old_count: int) -> Ints:
-    """For each new tag, the old one that is most like it."""
-    old, new = tagset.tags[:old_count], tagset.tags[old_count:]
-    return np.asarray(distances(new, old, {}).argmin(axis=1), np.int32)
+def nearest_kin(model: Model, gold: Gold) -> Ints:
+    """For each new tag of `gold`, the old one that is most like it, or most often taken for it."""
+    old, new = model.tagset.tags, gold.tagset.tags[len(model.tagset) :]
+    decoding = Pipeline(Decoder(model)).search(Batch.of_words([s.forms for s, _ in gold.sentences]))
+    right = gold.certain_tags(gold.sentences) - len(old)
+    taken = np.zeros((len(new), len(old)))
+    np.add.at(
+        taken, (right[right >= 0], decoding.path_labels(decoding.path_edges())[right >= 0]), 1
+    )
+    shares = taken / taken.sum(axis=1, keepdims=True).clip(1)
+    return np.asarray((distances(new, old, {}) - shares).argmin(axis=1), np.int32)
 
 
 def widened_lexicon(lexicon: LinearLexicon, tagset: Tagset) -> LinearLexicon:

@@ -64,7 +64,8 @@ _CONTEXT = """
     head@r lower, head@r length folded.coarse, head@r outside.coarse, head@r shape,
     head@r prefix1 length, head@r prefix2, head@r prefix3,
     head@r suffix1 length, head@r suffix2, head@r suffix3,
-    head@r lower@r folded.coarse, head@r lower@r length, head@r lower@r prefix2, head@r lower@r suffix1
+    head@r lower@r folded.coarse, head@r lower@r length,
+    head@r lower@r prefix2, head@r lower@r suffix1
 """
 _COLUMN = """
     $@-2, $@-1, $, $@1, $@2, $@-2 $@-1, $@-1 $, $ $@1, $@1 $@2, $@-1 $@1,

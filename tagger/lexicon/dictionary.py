@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import compress, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +49,14 @@ def profile_of(counts: Mapping[Category, int]) -> Profile:
     return (
         "\t" + "\t".join(sorted(fine_ranks)),
         "\t".join(sorted(coarse_ranks)),
-        f"{coarse_ranks[0]}\t{frequency}{dominance}",
+        _usual(coarse_ranks[0], frequency, dominance),
         *[*fine_ranks, "", "", "", ""][:4],
         *[*coarse_ranks, "", ""][:3],
     )
+
+
+def _usual(coarse: str, frequency: int, dominance: int) -> str:
+    return f"{coarse}\t{frequency}{dominance}"
 
 
 def trait_keys(profiles: Iterable[Profile]) -> Keys:
@@ -103,6 +107,14 @@ class Dictionary:
             np.append(self.rows, other.rows[new] + np.int32(len(self.traits) - 1)),
             np.vstack((self.traits[:-1], other.traits)),
         )
+
+    def frequencies(self, coarse_names: Iterable[str]) -> Ints:
+        """For each form, 0 if it was met once, 1 up to three times, 2 up to nine, and else 3."""
+        cases = list(product(coarse_names, range(4), range(4)))
+        keys = Strings.of([_usual(*case) for case in cases]).keys().tolist()
+        frequency_of = {key: frequency for key, (_, frequency, _) in zip(keys, cases, strict=True)}
+        usual = self.traits[:, TRAITS.index("usual")].tolist()
+        return np.array([frequency_of.get(key, 0) for key in usual], np.int32)[self.rows]
 
     def describe(self, forms: list[str], lower: list[str]) -> dict[str, Keys]:
         """The attributes that it gives as the outside lexicon of a model of format 1."""

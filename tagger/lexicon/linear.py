@@ -85,7 +85,7 @@ class LinearLexicon:
             compile_templates(templates)
         except ValueError:
             raise section.damaged("templates") from None
-        part_of_tag = section.indices("parts", np.int32, tag_count + MAX_SHARED_PARTS)
+        part_of_tag = section.indices("parts", np.int32, 4 * tag_count + MAX_SHARED_PARTS)
         parts = Parts(section.offsets("part_counts", len(part_of_tag), tag_count), part_of_tag)
         section.require(len(part_of_tag) and parts.total >= tag_count, "parts")
         keys = restored(np.cumsum(section.array("key_steps", np.uint64)))

@@ -25,7 +25,7 @@ class Parts(NamedTuple):
 
 def parts_of(tagset: Tagset) -> Parts:
     """Each tag has a part of its own, numbered as the tag is, and those it shares with others."""
-    shared = [shareable(tag) for tag in tagset.tags]
+    shared = [_shareable(tag) for tag in tagset.tags]
     uses = Counter(part for parts in shared for part in parts)
     common = [part for part, count in uses.most_common(MAX_SHARED_PARTS) if count > 1]
     numbers = {part: number for number, part in enumerate(common, len(tagset))}
@@ -36,7 +36,7 @@ def parts_of(tagset: Tagset) -> Parts:
     return Parts(offsets_of(list(map(len, rows))), np.concatenate(rows, dtype=np.int32))
 
 
-def shareable(tag: Tag) -> list[str]:
+def _shareable(tag: Tag) -> list[str]:
     atoms = tag.atoms()
     if len(atoms) > 1 or tag.xpos == EMPTY:
         return atoms

@@ -10,6 +10,7 @@ from itertools import chain
 
 from ..core.normalisation import normalise
 from ..core.sentence import EMPTY
+from ..core.tagset import Tag
 from ..lexicon.dictionary import TRAITS, Category, Dictionary, profile_of
 from .gold import UNTAGGED, Gold, GoldSentence, Label, count_pairs
 
@@ -67,6 +68,9 @@ class TrainingDictionary:
         return counts
 
 
+def coarse_name(tag: Tag) -> str:
+    return tag.upos if tag.upos != EMPTY else tag.xpos.split("|")[0]
+
+
 def _category(label: Label) -> Category:
-    coarse = label.tag.upos if label.tag.upos != EMPTY else label.tag.xpos.split("|")[0]
-    return coarse, label.tag.name if label.complete else ""
+    return coarse_name(label.tag), label.tag.name if label.complete else ""

@@ -24,6 +24,7 @@ from ..lexicon.weight_table import UNIT, Weights
 from .gold import Gold, count_pairs
 
 PENALTY_TEMPLATES = ["outside.readings", "outside.readings lower"]
+_FORMS_OF_A_CONVENTION = 3
 _PENALTY = round(20 / UNIT)
 
 Exceptions = dict[tuple[str, int], Flags]
@@ -37,7 +38,10 @@ def penalties_of(excluded: Flags, exceptions: Exceptions) -> Weights:
 
 
 def with_exceptions(lexicon: LinearLexicon, gold: Gold) -> LinearLexicon:
-    """The lexicon, changed so that its dictionary excludes no label of `gold`."""
+    """The lexicon, changed so that its dictionary excludes no label of `gold`.
+
+    A tag that is needed for several forms shows another convention, and is allowed for all.
+    """
     ambiguities, pairs = lexicon.dictionaries.outside, list(count_pairs(gold.sentences))
     if PENALTY_TEMPLATES[0] not in lexicon.templates or not isinstance(ambiguities, Ambiguities):
         return lexicon
@@ -56,7 +60,19 @@ def with_exceptions(lexicon: LinearLexicon, gold: Gold) -> LinearLexicon:
     for case, (_, label), excluded, lifted in zip(cases, pairs, *found, strict=True):
         if (excluded & ~lifted)[gold.allowed[label]].all():
             exceptions[case] = exceptions.get(case, lifted) | gold.allowed[label]
-    return replace(lexicon, weights=lexicon.weights.updated(_lifting(exceptions)))
+    weights = lexicon.weights.updated(_lifting(exceptions))
+    needs = np.zeros(lexicon.parts.total, np.int64)
+    for case, lifted in dict(zip(cases, found[1], strict=True)).items():
+        needs[: len(lifted)] += exceptions.get(case, lifted) & ~lifted
+    freed = are_penalties(weights) & (needs >= _FORMS_OF_A_CONVENTION)[weights.part]
+    kept = offsets_of(~freed)[weights.first]
+    weights = weights._replace(first=kept, part=weights.part[~freed], weight=weights.weight[~freed])
+    return replace(lexicon, weights=weights)
+
+
+def are_penalties(weights: Weights) -> Flags:
+    """Which weights are penalties, or lift one. Learned weights never grow so large."""
+    return np.asarray(np.abs(weights.weight) == _PENALTY)
 
 
 def rows_of(forms: list[str], ambiguities: Ambiguities) -> Ints:

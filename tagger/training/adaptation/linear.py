@@ -17,17 +17,20 @@ from ...model.model import Model
 from ...progress import Progress
 from ..dictionaries import TrainingDictionary, folds_of
 from ..examples import Fold
-from ..gold import Gold, GoldSentence
+from ..gold import Gold, GoldSentence, Labeller
 from ..knowledge import FoldMaker
 from ..learning import Learning
 from ..penalties import PENALTY_TEMPLATES, with_exceptions
 from ..recipe import Recipe
 from ..trainable_rules import TrainableTagRules
 from .new_tags import widened_lexicon, widened_rules
+from .rehearsal import rehearsal
 
 RECIPE = Recipe(
-    passes=10, averaged_passes=5, rate=0.05, rule_rate=0.03, dropout=0.3, smallest_weight=0.02
+    passes=5, averaged_passes=3, rate=0.05, rule_rate=0.03, dropout=0.3, smallest_weight=0.02
 )
+_REHEARSED_SHARE = 2
+"""The words of the rehearsal, for each word of the corrections."""
 
 
 def adapted_linear(
@@ -40,11 +43,15 @@ def adapted_linear(
     """
     assert isinstance(model.lexicon, LinearLexicon)
     assert isinstance(model.rules, WeightedRules)
-    start = widened_lexicon(model.lexicon, gold.tagset)
+    start = widened_lexicon(model.lexicon, kin)
+    labeller = Labeller(gold.tagset.kind, gold.labels)
+    words = int(_REHEARSED_SHARE * sum(len(labels) for _, labels in gold.sentences))
+    rehearsed = rehearsal(model, start.dictionaries.seen, words, labeller, seed)
+    gold = replace(gold, labels=labeller.labels)
     trie, own_costs = widened_rules(model.rules, kin, np.vstack((_pairs_in(gold), forbidden)))
     rules = TrainableTagRules(trie, forbidden, RECIPE)
     rules.costs.own[:] = own_costs / RECIPE.final_scale(len(gold.tagset))
-    knowledge = _AdaptedKnowledge(start, gold, seed)
+    knowledge = _AdaptedKnowledge(start, gold, rehearsed, seed)
     learning = Learning(gold, rules, model.contractions, knowledge, True, RECIPE, start)
     for _ in learning.passes(seed, progress):
         pass
@@ -65,8 +72,10 @@ def _pairs_in(gold: Gold) -> Ints:
 class _AdaptedKnowledge:
     """A trained lexicon's dictionaries, which gain the forms that only the corrections have."""
 
-    def __init__(self, start: LinearLexicon, gold: Gold, seed: int) -> None:
-        self._start, self._gold, self._seed = start, gold, seed
+    def __init__(
+        self, start: LinearLexicon, gold: Gold, rehearsed: list[GoldSentence], seed: int
+    ) -> None:
+        self._start, self._gold, self._rehearsed, self._seed = start, gold, rehearsed, seed
         self._training = [TrainingDictionary(gold, lower_case=lower) for lower in (False, True)]
 
     def templates(self, context: bool) -> list[str]:
@@ -82,7 +91,7 @@ class _AdaptedKnowledge:
         maker = FoldMaker(gold, self._start.columns, self._seed)
         for own in filter(None, folds_of(gold.corpora)):
             yield maker.fold(own, [], [], self._dictionaries(own))
-        yield maker.fold(gold.sentences, [], [], self._dictionaries([]))
+        yield maker.fold(gold.sentences, [], self._rehearsed, self._dictionaries([]))
 
     def _dictionaries(self, left_out: list[GoldSentence]) -> Dictionaries:
         old = self._start.dictionaries

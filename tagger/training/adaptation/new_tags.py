@@ -1,6 +1,6 @@
 """Give each component of a trained model more tags, which are numbered after its own.
 
-A new tag takes its weights from the parts that it shares, and its rules from its nearest kin.
+A new tag starts with the weights and the rules of its nearest kin.
 """
 
 from dataclasses import replace
@@ -13,14 +13,14 @@ from tagchain.fst.rules import RuleTrie
 from tagchain.fst.weighted_rules import FORBIDDEN_COST, WeightedRules
 
 from ...core.batch import Batch
-from ...core.tagset import Tagset
 from ...lexicon.linear import LinearLexicon
-from ...lexicon.parts import Parts, shareable
+from ...lexicon.parts import Parts
 from ...model.model import Model
 from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
 from ..gold import Gold
 from ..kin import distances
+from ..penalties import are_penalties
 
 
 def nearest_kin(model: Model, gold: Gold) -> Ints:
@@ -36,22 +36,24 @@ def nearest_kin(model: Model, gold: Gold) -> Ints:
     return np.asarray((distances(new, old, {}) - shares).argmin(axis=1), np.int32)
 
 
-def widened_lexicon(lexicon: LinearLexicon, tagset: Tagset) -> LinearLexicon:
-    """The same lexicon over `tagset`, which is its own followed by the new tags."""
+def widened_lexicon(lexicon: LinearLexicon, kin: Ints) -> LinearLexicon:
+    """A kin's own part becomes one that it shares with its new tags.
+
+    With only some of a trained tag's parts, a tag would lack the weights that balance the others.
+    """
     old, weights = lexicon.parts, lexicon.weights
-    old_count = len(old.first) - 1
-    added = len(tagset) - old_count
-    part = old.part + added * (old.part >= old_count)
-    rows = [row.tolist() for row in np.split(part, old.first[1:-1])]
-    # A shared part stands for what all its tags say.
-    said: dict[int, set[str]] = {}
-    for tag, row in zip(tagset.tags, rows, strict=False):
-        for shared in row[1:]:
-            said[shared] = said.get(shared, own := set(shareable(tag))) & own
-    for number, tag in enumerate(tagset.tags[old_count:], old_count):
-        rows.append([number, *(p for p, atoms in said.items() if atoms <= set(shareable(tag)))])
+    old_count, lenders = len(old.first) - 1, np.unique(kin)
+    renumbered = np.arange(old.total) + len(kin) * (np.arange(old.total) >= old_count)
+    rows = [row.tolist() for row in np.split(renumbered[old.part], old.first[1:-1])]
+    renumbered[lenders] = old.total + len(kin) + np.arange(len(lenders))
+    for tag in lenders.tolist():
+        rows[tag].append(int(renumbered[tag]))
+    rows += [[new, *rows[tag][1:]] for new, tag in enumerate(kin.tolist(), old_count)]
     parts = Parts(offsets_of(list(map(len, rows))), np.concatenate(rows, dtype=np.int32))
-    moved = weights.part + np.uint16(added) * (weights.part >= old_count)
+    # The dictionary knows nothing of a new tag, so its penalties stay with the kin.
+    moved = np.where(
+        are_penalties(weights), weights.part, renumbered.astype(np.uint16)[weights.part]
+    )
     return replace(lexicon, parts=parts, weights=weights._replace(part=moved))
 
 

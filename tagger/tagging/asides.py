@@ -14,6 +14,7 @@ from tagchain.fst.arrays import Flags, offsets_of
 from ..core.batch import Batch
 from ..core.columns import Column
 from ..segmentation.roles import EMPHASIS_MARKS
+from .verse import verse_openings
 
 _DASH = "-"
 
@@ -51,6 +52,7 @@ def without_asides(batch: Batch, asides: Flags) -> Batch:
         np.append(batch.splittable, False),
         tokens,
         np.arange(len(tokens) + 1, dtype=np.int32),
+        opens_verse=np.append(verse_openings(batch)[~asides], False),
     )
 
 

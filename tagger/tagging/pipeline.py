@@ -33,6 +33,7 @@ from ..segmentation.word_graph import FIRST_RIVAL
 from .asides import find_asides, with_asides, without_asides
 from .decoder import Decoder, Decoding
 from .steering import steer
+from .verse import with_verse_lowered
 
 if TYPE_CHECKING:
     from tagchain.fst.constraint import Constraint
@@ -90,11 +91,10 @@ class Pipeline:
             _prepare_labels(batch, self.keep_tags)
         batch = batch if self._weighs_rivals else _without_rivals(batch)
         steered = steer(batch, self.model, self.keep_tags, self.dictionary)
-        written, joined = (
-            steered.graph.forms,
-            joined_graph(steered.graph, batch, self.model.columns),
-        )
-        respelled = steered.graph._replace(forms=self.decoder.respelled(written))
+        joined = joined_graph(steered.graph, batch, self.model.columns)
+        graph, of_verse = with_verse_lowered(steered.graph, batch, self.model.morphology)
+        written = steered.graph.forms + of_verse
+        respelled = graph._replace(forms=self.decoder.respelled(graph.forms))
         steered = replace(steered, graph=joined or respelled)
         unmet: list[int] = []
         if self.constraint and len(batch):

@@ -40,7 +40,7 @@ def test_the_first_of_the_n_best_is_the_usual_answer():
     blocks = tag("--n-best", 3, input="Il vend des pommes.").stdout.split("\n\n")
     usual = tag(input="Il vend des pommes.").stdout.strip()
     assert blocks[0].splitlines()[-5:] == usual.splitlines()[-5:]
-    assert [b.splitlines()[0] for b in blocks[:3]] == [
+    assert [b.removeprefix("# newpar\n").splitlines()[0] for b in blocks[:3]] == [
         f"# sent_id = 1{r}" for r in ("", "-2", "-3")
     ]
 

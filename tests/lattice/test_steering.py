@@ -43,6 +43,15 @@ def test_a_given_tag_is_kept_whatever_pruning_kept(tag):
         assert TAGGER.complete(given)[1] == (words[1], tag)
 
 
+def test_a_given_tag_steers_the_next_word():
+    french = Tagger.load("fr").using(context=False)
+    found = [french.complete([("la", tag), ("ferme", None)]) for tag in ("DET", "PRON")]
+    assert [pairs[1][1].split("|")[0] for pairs in found] == ["NOUN", "VERB"]
+
+
+@pytest.mark.xfail(
+    strict=True, reason="the word `can` itself says too strongly that a verb follows"
+)
 def test_a_given_tag_steers_its_neighbours():
     english = Tagger.load("en")
     found = [

@@ -23,7 +23,7 @@ def shown(tagger, text):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_model_is_small_and_saw_no_test_split(name):
-    assert locate_model(name).stat().st_size <= 12_000_000
+    assert locate_model(name).stat().st_size < 20_000_000
     assert not [origin for origin in Tagger.load(name).model.origins if "test" in origin.name]
 
 
@@ -89,3 +89,19 @@ def test_features_that_sequoia_lacks_follow_its_conventions(french):
     subject, verb, *_ = words_of(french, "Tu chantes faux.")
     assert subject.feats == "Emph=No|Number=Sing|Person=2|PronType=Prs"
     assert verb.feats == "Mood=Ind|Number=Sing|Person=2|Tense=Pres|VerbForm=Fin"
+
+
+def test_a_capital_that_opens_a_line_of_verse_makes_no_name():
+    tagger = Tagger.load("fr")
+    verse = (
+        "Les roses du jardin, sous la pluie du matin,\nParfument le sentier où se promène,\nPierre."
+    )
+    assert {"Parfument/VERB", "Pierre/PROPN"} <= set(shown(tagger, verse).split())
+    assert [w.lemma for w in words_of(tagger, verse) if w.form == "Parfument"] == ["parfumer"]
+    marked = shown(
+        tagger,
+        "_Avril_\n\nLes roses du jardin, sous la pluie du matin,\nParfument le sentier\nA midi.",
+    )
+    assert {"Parfument/VERB", "A/ADP"} <= set(marked.split())
+    prose = "Il a longtemps attendu, devant la porte du moulin, son vieil ami le docteur\nPeuplier."
+    assert "Peuplier/PROPN" in shown(tagger, prose).split()

@@ -134,3 +134,13 @@ def test_two_hundred_sentences_adapt_fr_to_old_law(corpora):
     assert upos_accuracy(new, "fr_alts/dev.conllu.gz") > 0.92
     sequoia = "fr_sequoia/test.conllu.gz"
     assert upos_accuracy(new, sequoia) > upos_accuracy(old, sequoia) - 0.006
+
+
+def test_a_new_tag_takes_only_the_words_that_it_was_taught():
+    old = Tagger.load("en")
+    new = old.adapted([[("The", None), ("boat", None), ("sank", None), ("glub", "INTJ|NOISE")]])
+    text = "The boat sank. Our cook sold the oars, and his brother bought a quince at the harbour."
+    assert [s.columns["tag"] for s in new.annotate(text)] == [
+        s.columns["tag"] for s in old.annotate(text)
+    ]
+    assert new.tag(["It", "went", "glub"])[2][1] == "INTJ|NOISE"

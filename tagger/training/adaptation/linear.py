@@ -31,6 +31,10 @@ RECIPE = Recipe(
 )
 _REHEARSED_SHARE = 2
 """The words of the rehearsal, for each word of the corrections."""
+_FEWEST_WORDS, _MOST_REPEATS = 1000, 30
+"""Fewer corrections are repeated, so that they can stand against a rehearsal of some size."""
+_NEW_TAG_COST = 2.0
+"""At first a new tag loses to its kin by this much, so that it wins only where it is taught to."""
 
 
 def adapted_linear(
@@ -45,13 +49,16 @@ def adapted_linear(
     assert isinstance(model.rules, WeightedRules)
     start = widened_lexicon(model.lexicon, kin)
     labeller = Labeller(gold.tagset.kind, gold.labels)
-    words = int(_REHEARSED_SHARE * sum(len(labels) for _, labels in gold.sentences))
+    size = sum(len(labels) for _, labels in gold.sentences)
+    words = _REHEARSED_SHARE * max(size, _FEWEST_WORDS)
     rehearsed = rehearsal(model, start.dictionaries.seen, words, labeller, seed)
     gold = replace(gold, labels=labeller.labels)
     trie, own_costs = widened_rules(model.rules, kin, np.vstack((_pairs_in(gold), forbidden)))
+    own_costs[1 + len(model.tagset) : 1 + len(gold.tagset)] += _NEW_TAG_COST
     rules = TrainableTagRules(trie, forbidden, RECIPE)
     rules.costs.own[:] = own_costs / RECIPE.final_scale(len(gold.tagset))
-    knowledge = _AdaptedKnowledge(start, gold, rehearsed, seed)
+    repeated = gold.sentences * min(_FEWEST_WORDS // size, _MOST_REPEATS)
+    knowledge = _AdaptedKnowledge(start, gold, repeated + rehearsed, seed)
     learning = Learning(gold, rules, model.contractions, knowledge, True, RECIPE, start)
     for _ in learning.passes(seed, progress):
         pass
@@ -73,9 +80,9 @@ class _AdaptedKnowledge:
     """A trained lexicon's dictionaries, which gain the forms that only the corrections have."""
 
     def __init__(
-        self, start: LinearLexicon, gold: Gold, rehearsed: list[GoldSentence], seed: int
+        self, start: LinearLexicon, gold: Gold, copies: list[GoldSentence], seed: int
     ) -> None:
-        self._start, self._gold, self._rehearsed, self._seed = start, gold, rehearsed, seed
+        self._start, self._gold, self._copies, self._seed = start, gold, copies, seed
         self._training = [TrainingDictionary(gold, lower_case=lower) for lower in (False, True)]
 
     def templates(self, context: bool) -> list[str]:
@@ -91,7 +98,7 @@ class _AdaptedKnowledge:
         maker = FoldMaker(gold, self._start.columns, self._seed)
         for own in filter(None, folds_of(gold.corpora)):
             yield maker.fold(own, [], [], self._dictionaries(own))
-        yield maker.fold(gold.sentences, [], self._rehearsed, self._dictionaries([]))
+        yield maker.fold(gold.sentences, [], self._copies, self._dictionaries([]))
 
     def _dictionaries(self, left_out: list[GoldSentence]) -> Dictionaries:
         old = self._start.dictionaries

@@ -18,7 +18,7 @@ from ...tagging.pipeline import Pipeline
 from ..dictionaries import coarse_name
 from ..gold import GoldSentence, Label, Labeller
 
-_SHORTEST = 3
+_SHORTEST = 2
 _WEIGHT_OF_FREQUENCY = np.array([1.0, 2.5, 6.0, 60.0])
 _SECOND_TAG_SHARE = 0.15
 

@@ -106,14 +106,11 @@ def more_data():
     header("Added to `train`", "fr_sequoia", "en_ewt")
     lexicons = (find("lefff", "lefff"),), (find("en_lexicons", "agid.tsv"),)
     for title, option, sources in (
-        ("Nothing", None, (None, None)),
         ("`--lexicon`: Lefff, or AGID", "lexicons", lexicons),
         ("`--text`: 12 million words", "texts", (text_of("fr"), text_of("en"))),
     ):
         pairs = zip(("fr_sequoia", "en_ewt"), sources, strict=True)
-        taggers = (
-            (name, train(name, "upos", **({option: own} if own else {}))) for name, own in pairs
-        )
+        taggers = ((name, train(name, "upos", **{option: own})) for name, own in pairs)
         row(title, *(accuracies(tagger, name, "word")[0] for name, tagger in taggers))
 
 

@@ -17,7 +17,6 @@ TRAINED = [
     ("en_ewt", "upos"),
     ("fr_sequoia", "upos"),
     ("en_ewt", "xpos"),
-    ("en_ewt", "upos+feats"),
     ("fr_sequoia", "upos+feats"),
 ]
 BUNDLED = [("en_ewt", "en"), ("fr_sequoia", "fr")]

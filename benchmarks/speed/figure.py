@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.speed.bench import Result
+from benchmarks.speed.systems import FINITE_STATE
 
 
 def draw(results: Sequence[Result], path: Path) -> None:
@@ -21,7 +22,7 @@ def draw(results: Sequence[Result], path: Path) -> None:
         axes.annotate(
             result.system.name.replace("`", ""),
             point,
-            xytext=(0, 9),
+            xytext=(0, -17 if result.system == FINITE_STATE else 9),  # it stands close to another
             textcoords="offset points",
             ha="center",
             weight="bold" if ours else "normal",
@@ -33,7 +34,7 @@ def draw(results: Sequence[Result], path: Path) -> None:
     )
     axes.xaxis.set_major_locator(LogLocator(subs=(1,)))
     axes.xaxis.set(major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
-    axes.margins(0.14)
+    axes.margins(0.16)
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -62,7 +62,7 @@ def _treebank(name: str, *splits: str) -> str:
     return " ".join((f"{name}/train.conllu.gz", *held_out))
 
 
-_EWT, _GSD = _treebank("en_ewt"), _treebank("fr_gsd")
+_EWT, _GSD = _treebank("en_ewt"), _treebank("fr_gsd").replace("train.conllu", "train.tsv")
 _SEQUOIA = _treebank("fr_sequoia") + " --tagset upos+feats"
 WITHOUT_CONTEXT = (
     Run("EWT UPOS", f"{_EWT} --no-context"),

@@ -40,20 +40,27 @@ class Acceptor(NamedTuple):
 
 
 @subroutine
+def find_label(labels: Ints, low: int, end: int, label: int) -> int:
+    """The place of a label in the sorted `labels[low:end]`, or -1."""
+    high = end
+    while low < high:
+        middle = (low + high) >> 1
+        if labels[middle] < label:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < end and labels[low] == label else -1
+
+
+@subroutine
 def step(acceptor: Acceptor, state: int, label: int) -> tuple[float, int]:
     """The cost of reading a label, failures included, and the arc that reads it."""
     cost = np.float32(0)
     while state >= len(acceptor.table):
-        low, end = acceptor.first_arc[state], acceptor.first_arc[state + 1]
-        high = end
-        while low < high:
-            middle = (low + high) >> 1
-            if acceptor.label[middle] < label:
-                low = middle + 1
-            else:
-                high = middle
-        if low < end and acceptor.label[low] == label:
-            return cost + acceptor.cost[low], low
+        first, end = acceptor.first_arc[state], acceptor.first_arc[state + 1]
+        arc = find_label(acceptor.label, first, end, label)
+        if arc >= 0:
+            return cost + acceptor.cost[arc], arc
         cost += acceptor.failure_cost[state]
         state = acceptor.failure[state]
     ready = acceptor.table[np.uint32(state), np.uint32(label)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .acceptor import STEP, Acceptor
+from .acceptor import STEP, Acceptor, find_label
 from .arrays import Flags, Floats, Ints, Longs, ranges_of
 from .compiled.jit import inner_kernel, subroutine
 from .projections import NO_TERM, RUN, Alphabet, Memory
@@ -143,15 +143,7 @@ def _fill_targets(
 @subroutine
 def _child(tree: _Tree, state: int, term: int) -> int:
     """The child that adds this term, or 0."""
-    low, end = tree.first_child[state], tree.first_child[state + 1]
-    high = end
-    while low < high:
-        middle = (low + high) >> 1
-        if tree.term[middle] < term:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < end and tree.term[low] == term else 0
+    return max(0, find_label(tree.term, tree.first_child[state], tree.first_child[state + 1], term))
 
 
 @inner_kernel

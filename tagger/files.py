@@ -129,6 +129,11 @@ def sha256(path: PathLike) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def digest_of(value: object) -> str:
+    """The SHA-256 of plain Python data, for what is not a file."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
+
+
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
     """Raise if `output` is one of `inputs`, under any name or through a redirection."""
     written = _identity(output, 1)

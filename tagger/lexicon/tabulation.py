@@ -20,6 +20,7 @@ from ..core.batch import Batch
 from ..core.normalisation import normalise
 from ..morphology.morphology import Morphology
 from ..segmentation.word_graph import OWN, READING, WordGraph, build_graph
+from .ambiguities import category_sets
 from .entries import UNKNOWN, case_of, listed_class, unknown_classes
 from .restriction import Restriction
 from .table import COST_UNIT, SEPARATOR, Rows, TableLexicon
@@ -58,9 +59,7 @@ def tabulate(
     members = _unknown_members(counts, cased)
     group = np.empty(0, np.int32)
     if morphology:
-        numbers: dict[tuple[int, ...], int] = {}
-        found = map(morphology.categories_of, range(len(morphology.first_analysis) - 1))
-        group = np.array([numbers.setdefault(tags, len(numbers)) for tags in found], np.int32)
+        group = category_sets(morphology)[0]
         members |= _listed_members(morphology, group.tolist(), cased)
     known = scored(lexicon, tag_count, pruning, forms)
     rows = Rows.joined([known, _mean_rows(lexicon, tag_count, pruning, list(members.values()))])

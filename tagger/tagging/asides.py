@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, offsets_of
+from tagchain.fst.arrays import Flags, offsets_of, ranges_of
 
 from ..core.batch import Batch
 from ..core.columns import Column
@@ -59,9 +59,8 @@ def without_asides(batch: Batch, asides: Flags) -> Batch:
 def with_asides(batch: Batch, asides: Flags, tagged: Batch) -> Batch:
     """`batch` with the words and columns of `tagged`, which came from `without_asides`."""
     tokens = np.where(asides, len(tagged.tokens) - 1, np.cumsum(~asides) - 1)
-    sizes = np.diff(tagged.first_word)[tokens]
-    first_word = offsets_of(sizes)
-    rows = np.arange(first_word[-1]) + np.repeat(tagged.first_word[tokens] - first_word[:-1], sizes)
+    first_word = offsets_of(np.diff(tagged.first_word)[tokens])
+    rows = ranges_of(tagged.first_word, tokens)[1]
     words, places = tagged.words[rows], first_word[:-1][asides]
     words[places] = batch.tokens[asides]
     columns = {name: Column(c.values, c.rows[rows]) for name, c in tagged.columns.items()}

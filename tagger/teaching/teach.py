@@ -9,7 +9,6 @@ Each stage saves to a work folder, under a name made from all that it depends on
 killed goes on where it stopped, and one with other inputs never takes up what is not its own.
 """
 
-import hashlib
 import logging
 import re
 import shutil
@@ -29,7 +28,7 @@ from ..core.tag_columns import tags_of
 from ..corpus.tagged import Corpus
 from ..corpus.writing import write
 from ..errors import InputError
-from ..files import PathLike, data_output
+from ..files import PathLike, data_output, digest_of
 from ..progress import Progress
 from ..segmentation.contractions import learn_contractions
 from ..segmentation.training import train_segmenter
@@ -225,4 +224,4 @@ def _numbered(sentences: dict[int, Sentence], part: int) -> list[Sentence]:
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+    return digest_of(value)[:16]

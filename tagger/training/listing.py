@@ -191,7 +191,7 @@ class Listing:
         sentences, tags = gold.sentences, gold.certain_tags(gold.sentences)
         bounds = offsets_of([len(labels) for _, labels in sentences])
         gaps = np.where(np.isin(np.arange(len(counts)), tags), self._distances, np.inf)
-        for tag, forms in self._forms_of(wanted, random).items():
+        for tag, forms in self._forms_of(wanted).items():
             kin = np.flatnonzero(gaps[tag] <= min(gaps[tag].min() + _KIN_MARGIN, OTHER_CATEGORY))
             places = np.flatnonzero(np.isin(tags, kin)).tolist()
             label = labeller.number(Label(self.tagset.tags[tag], complete=True))
@@ -201,7 +201,7 @@ class Listing:
                 gap = labeller.number(UNTAGGED)
                 yield _window(sentences[number], word, random.choice(forms), label, gap)
 
-    def _forms_of(self, wanted: dict[int, int], random: Random) -> dict[int, list[str]]:
+    def _forms_of(self, wanted: dict[int, int]) -> dict[int, list[str]]:
         """For each wanted tag, given by category, some forms; those of familiar lemmas if any."""
         morphology = self.ambiguities.morphology
         tag_of = {morphology.categories[number]: tag for number, tag in wanted.items()}

@@ -1,6 +1,5 @@
 """What a model is trained from, with the names and hashes that it records."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..corpus.reading import open_source, parse
 from ..corpus.registry import RAW_FORMATS
 from ..corpus.tagged import Corpus
 from ..errors import InputError
-from ..files import PathLike, sha256
+from ..files import PathLike, digest_of, sha256
 from ..model.model import Origin
 from ..morphology.lexicon import read_lexicon
 from ..morphology.morphology import Morphology
@@ -70,7 +69,7 @@ def silver_origin(silver: Silver, words: int) -> Origin:
 
 def corpus_of(sentences: Iterable[Sequence[tuple[str, str | None]] | Sentence]) -> Corpus:
     held = [s if isinstance(s, Sentence) else _sentence_of(s) for s in sentences]
-    return Corpus("sentences from Python", _digest([(s.forms, s.columns) for s in held]), held)
+    return Corpus("sentences from Python", digest_of([(s.forms, s.columns) for s in held]), held)
 
 
 def _sentence_of(pairs: Sequence[tuple[str, str | None]]) -> Sentence:
@@ -91,13 +90,9 @@ def read_lexicons(paths: Sequence[PathLike]) -> tuple[Morphology, list[Origin]]:
     lexicons, origins = list(map(read_lexicon, paths)), []
     for path, lexicon in zip(paths, lexicons, strict=True):
         # A pipe cannot be read again.
-        digest = sha256(path) if Path(path).is_file() else _digest(lexicon.forms)
+        digest = sha256(path) if Path(path).is_file() else digest_of(lexicon.forms)
         origins.append(Origin("lexicon", Path(path).name, digest, len(set(lexicon.forms))))
     return Morphology.of(lexicons), origins
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def origin_of(corpus: Corpus, role: str) -> Origin:

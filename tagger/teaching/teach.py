@@ -13,7 +13,6 @@ import logging
 import re
 import shutil
 import time
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -36,15 +35,16 @@ from ..training.gold import UNTAGGED, Label, Labeller, allowed_tags, read_gold
 from ..training.silver import LABELLED_BY
 from ..training.span_corpora import bioes_labels, scheme_of
 from .fine_tuning import fine_tune, tokens_of
+from .quantisation import quantised
 from .sampling import sample_sentences
 from .settings import TeacherSettings
-from .teacher import Teacher, by_length
+from .teacher import Teacher
 
 _log = logging.getLogger("tagchain")
 
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.05, 1000
 _PART_WORDS = 50_000
-_BATCH_PIECES = 1024
+_SAMPLE_FOR_QUANTISING = 100  # sentences
 _WORTH_QUANTISING = 200_000
 """For fewer words than these, trying 8-bit weights costs more time than it saves."""
 _QUANTISING_LOSS = 0.0015
@@ -88,7 +88,7 @@ def teach(
     progress("Scoring the teacher", 0, 1)
     score = score_teacher(teacher, held_out)
     if words >= _WORTH_QUANTISING and not torch.cuda.is_available():
-        quick = quantised(teacher)
+        quick = quantised(teacher, parts[0][:_SAMPLE_FOR_QUANTISING])
         if (quick_score := score_teacher(quick, held_out)).whole >= score.whole - _QUANTISING_LOSS:
             teacher, score = quick, quick_score
     _log.info(
@@ -100,7 +100,7 @@ def teach(
     for number, (part, path) in enumerate(zip(parts, paths, strict=True)):
         progress("Labelling", number, len(parts))
         if not path.exists():
-            write(_numbered(labelled(teacher, part), number + 1), path, "conllu")
+            write(_numbered(teacher.label(part), number + 1), path, "conllu")
     with data_output(output) as file:
         local = Path(settings.teacher).resolve()
         name = local.name if local.is_dir() else settings.teacher
@@ -169,7 +169,7 @@ def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScor
     tagset, labeller = teacher.tagset, Labeller(teacher.tagset.kind)
     gold = labeller.label(held_out)
     started = time.process_time()
-    found = labelled(teacher, list(map(tokens_of, gold)))
+    found = teacher.label(list(map(tokens_of, gold)))
     seconds = max(time.process_time() - started, 1e-3)  # the clock may be coarse
     coarse = [Label(tag._replace(xpos="_", feats="_"), False) for tag, _ in labeller.labels]
     views = labeller.labels if tagset.kind in ("plain", "xpos") else coarse, labeller.labels
@@ -190,30 +190,6 @@ def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScor
         raise InputError("the teacher can read no tagged held-out sentence; give others as --dev")
     by_coarse, by_whole = (sum(bool(table[pair]) for pair in pairs) / words for table in allowed)
     return TeacherScore(words, by_coarse, by_whole, words / seconds)
-
-
-def quantised(teacher: Teacher) -> Teacher:
-    """A copy with 8-bit weights, which is faster on a CPU.
-
-    The layers that narrow the state again are left alone, as their inputs have large outliers.
-    """
-    layers = teacher.encoder.named_modules(prefix="encoder")
-    chosen = {
-        name: torch.ao.quantization.per_channel_dynamic_qconfig
-        for name, layer in layers
-        if isinstance(layer, torch.nn.Linear) and layer.in_features <= layer.out_features
-    }
-    with warnings.catch_warnings(action="ignore"):  # of a later move to another package
-        quick: Teacher = torch.ao.quantization.quantize_dynamic(teacher, chosen)
-    return quick
-
-
-def labelled(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> dict[int, Sentence]:
-    """The labelled sentences by their places in `sentences`, less any too long for the teacher."""
-    found: dict[int, Sentence] = {}
-    for batch in by_length(teacher.encode(sentences), _BATCH_PIECES):
-        found.update(zip((each.number for each in batch), teacher.label(batch), strict=True))
-    return dict(sorted(found.items()))
 
 
 def _numbered(sentences: dict[int, Sentence], part: int) -> list[Sentence]:

@@ -26,6 +26,7 @@ _MOST_PIECES = 500
 """Encoders read about this many pieces at once. A longer sentence is passed over."""
 _FROZEN_SHARE = 1 / 3
 """The lowest layers are left as they are, which saves a fifth of the time."""
+_LABELLED_PIECES = 512
 _HEAD_WIDTH = 384
 _WORD_SLOTS = 3
 _OTHER_READING = 0
@@ -134,8 +135,17 @@ class Teacher(nn.Module):  # type: ignore[misc]
         tags = scores.of_tags[rows].masked_fill(~allowed[labels], -1e4).logsumexp(dim=1)
         return -(tags.sum() + scores.of_reading[right_readings].sum())
 
-    def label(self, batch: Sequence[Encoded]) -> list[Sentence]:
-        """Each sentence with the columns of its tags, and their `confidence`."""
+    def label(self, sentences: Sequence[Sequence[str]]) -> dict[int, Sentence]:
+        """Each sentence with the columns of its tags and their `confidence`, by its place.
+
+        One that is too long for the encoder is left out.
+        """
+        found: dict[int, Sentence] = {}
+        for batch in by_length(self.encode(sentences), _LABELLED_PIECES):
+            found.update(zip((each.number for each in batch), self._label(batch), strict=True))
+        return dict(sorted(found.items()))
+
+    def _label(self, batch: Sequence[Encoded]) -> list[Sentence]:
         with torch.inference_mode():
             scores = self._score(batch)
         of_reading = scores.of_reading.exp().tolist()

@@ -15,14 +15,14 @@ def locate() -> Path:
 
 def load(path: Path) -> BatchTagger:
     from tagchain.progress import silent
-    from tagchain.teaching.teach import labelled, trained_teacher
+    from tagchain.teaching.teach import trained_teacher
 
     english = LANGUAGES["en"]
     corpora = [each.sentences for each in english.lesson(Path(os.environ["TAGCHAIN_CORPORA"]))[0]]
     teacher = trained_teacher(corpora, english.kind, english.teacher, path, silent)
 
     def tag(sentences: list[list[str]]) -> list[list[str]]:
-        found = labelled(teacher, sentences).values()
+        found = teacher.label(sentences).values()
         return [[token.words[0].upos for token in sentence.tokens] for sentence in found]
 
     return tag

@@ -47,7 +47,16 @@ class Language(NamedTuple):
 
 CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
 # Fewer weights keep a model small and quick to load. Each scale calibrates it best on `dev`.
-RECIPE = Recipe(smallest_weight=0.08, most_weights=2_800_000, scale_slope=0.0)
+RECIPE = Recipe(
+    passes=10,
+    averaged_passes=5,
+    silver_passes=3,
+    negligible=0.02,
+    most_weights=2_800_000,
+    scale_slope=0.0,
+)
+SURE_MARGIN = 2.0
+"""Narrower than the default: with so much silver text, single words are seldom wrong by more."""
 LANGUAGES = {
     "en": Language(
         "all",
@@ -57,7 +66,7 @@ LANGUAGES = {
         write_english_dictionary,
         bundled_corpora.english_lesson,
         TeacherSettings("distilbert/distilroberta-base", passes=2, seed=1),
-        RECIPE._replace(scale=0.45),
+        RECIPE._replace(scale=0.54),
     ),
     "fr": Language(
         "upos+feats",
@@ -67,7 +76,7 @@ LANGUAGES = {
         write_french_dictionary,
         bundled_corpora.french_lesson,
         TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
-        RECIPE._replace(scale=0.56),
+        RECIPE._replace(scale=0.64),
     ),
 }
 
@@ -120,6 +129,9 @@ class Build(NamedTuple):
         words = [form for form, _ in model.morphology.transducer]
         return replace(
             model,
+            search=model.search._replace(
+                pruning=model.search.pruning._replace(sure_margin=SURE_MARGIN)
+            ),
             contractions=learn_contractions(sentences, conventions),
             segmenter=train_segmenter(
                 sentences[language.splitting], settings.seed, conventions, words

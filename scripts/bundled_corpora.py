@@ -30,6 +30,8 @@ AGREED = {
     "VERB": {"Gender", "Number", "Tense", "VerbForm"},
 }
 """The features to which the other French treebanks give the same values as Sequoia."""
+MARKS = {"Abbr", "ExtPos", "Foreign", "Style"}
+FEWEST_MARKED, FEWEST_PLAIN = 10, 3
 TELLING_WHEN_ABSENT = {"Definite", "Person", "Polarity", "Poss", "Reflex"}
 
 
@@ -48,7 +50,39 @@ def english_corpora(folder: Path) -> list[Corpus]:
         replace(corpus, sentences=list(map(upos_only, corpus.sentences[::step])))
         for corpus, step in zip(spoken, (4, 8, 1), strict=True)
     ]
-    return load(folder, "en_ewt/train.conllu", "en_ewt/dev.conllu") + thinned
+    web = load(folder, "en_ewt/train.conllu", "en_ewt/dev.conllu")
+    fold_rare_tags(web)
+    return web + thinned
+
+
+def fold_rare_tags(corpora: list[Corpus]) -> None:
+    """Half of EWT's tags are too rare to be learned, and each of them slows tagging.
+
+    A rare tag loses the features that mark an abbreviation or the like. If it is still next to
+    unknown, or marks a typo, the word keeps only its UPOS. Pronouns keep their whole paradigm.
+    """
+    sentences = sentences_of(corpora)
+
+    def tags_in(sentence: Sentence) -> list[Tag]:
+        return list(map(Tag, *(sentence.columns[name] for name in Tag._fields)))
+
+    def unmarked(tag: Tag) -> Tag:
+        kept = [pair for pair in tag.feats.split("|") if pair.partition("=")[0] not in MARKS]
+        return tag._replace(feats="|".join(kept) or EMPTY)
+
+    counts = Counter(tag for sentence in sentences for tag in tags_in(sentence))
+
+    def folded(tag: Tag) -> Tag:
+        tag = tag if counts[tag] >= FEWEST_MARKED else unmarked(tag)
+        fewest = FEWEST_MARKED if "Typo" in tag.feats else 1 if tag.upos == "PRON" else FEWEST_PLAIN
+        return tag if counts[tag] >= fewest else Tag(tag.upos, feats=OPEN)
+
+    for sentence in sentences:
+        tags, lemmas = list(map(folded, tags_in(sentence))), sentence.columns["lemma"]
+        pairs = zip(lemmas, tags, strict=True)
+        lemmas[:] = [EMPTY if tag.feats == OPEN else lemma for lemma, tag in pairs]
+        columns = zip(*tags, strict=True)
+        sentence.columns.update(zip(Tag._fields, map(list, columns), strict=True))
 
 
 def english_lesson(folder: Path) -> tuple[list[Corpus], Corpus]:

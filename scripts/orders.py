@@ -15,7 +15,7 @@ from tagchain.core.tagset import Tag
 from tagchain.files import open_text
 from tagchain.training.silver import Silver
 
-CLAUSES = 4000
+CLAUSES = 14_000
 LONGEST_PHRASE = 8
 STOPS = ".!"
 

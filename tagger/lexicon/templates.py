@@ -55,7 +55,10 @@ _CONTEXT = """
 
     class.coarse@-2, class.coarse@-1, class.fine@-1, class.coarse@1, class.fine@1, class.coarse@2,
     class.coarse@-1 class.coarse, class.coarse class.coarse@1, case@-1 case class.capital case@1,
-    lower@r class.fine@-1, lower@r class.fine@-2,
+    lower@r class.fine@-1, lower@r class.fine@-2, lower@r class.fine@1,
+    lower@r prefix5@-1 class.broad@-1, lower@r prefix5@-2 class.broad@-2 class.broad@-1,
+    lower@r class.coarse@-2 class.coarse@-1, lower@r class.coarse@-1 class.coarse@1,
+    lower@r lower@-1 class.broad@-2, lower@r class.coarse@-1 lower@-2,
     lower@r lower@-1, lower@r lower@-2, lower@r lower@-2 lower@-1, lower@r suffix2@-1,
     lower@r folded.coarse@-1, lower@r seen.first@-1, lower@r seen.main@-2 seen.main@-1,
     lower@r outside.coarse@-1, lower@r case@-1,

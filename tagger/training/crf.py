@@ -18,6 +18,7 @@ from tagchain.fst.arrays import Flags, Floats, Ints
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.prefetch import prefetch
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
+from tagchain.fst.rules import GAP
 from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, kept_history, weigh_transitions
 
 from ..lexicon.parts import Parts, sum_parts
@@ -91,10 +92,14 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: W
         first, end = examples.first_edge[sentence], examples.first_edge[sentence + 1]
         workspace.free.first_edge[1] = workspace.gold.first_edge[1] = end - first
         for example in range(first, end):
-            for feature in examples.features[example]:
-                prefetch(learner.rows.first, feature)
+            if examples.given[example] == GAP:
+                for feature in examples.features[example]:
+                    prefetch(learner.rows.first, feature)
         for edge in range(end - first):
-            add_edge(edge, first + edge, examples, learner, workspace)
+            for lattice in (workspace.free, workspace.gold):
+                _start_edge(lattice, edge, first + edge, examples)
+            if examples.given[first + edge] == GAP:
+                _score_edge(edge, first + edge, examples, learner, workspace)
         learner.rules.dropout[0], moved = learner.random[0] | np.uint64(1), 0
         for sign in (1.0, -1.0):
             lattice = workspace.gold if sign > 0 else workspace.free
@@ -103,7 +108,10 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: W
             )
         _update_rules(moved, learner, workspace)
         for edge in range(end - first):
-            update_lexicon(edge, examples.label[first + edge], examples, learner, workspace)
+            if examples.given[first + edge] == GAP:
+                _update_lexicon(edge, examples.label[first + edge], learner, workspace)
+            else:
+                workspace.tag_gradient[edge, examples.given[first + edge]] = 0
 
 
 @subroutine
@@ -172,7 +180,16 @@ def _update_rules(moved: int, learner: Learner, workspace: Workspace) -> None:
 
 
 @subroutine
-def add_edge(
+def _start_edge(lattice: Lattices, edge: int, example: int, examples: Examples) -> None:
+    """It has no arcs yet, unless its tag is given."""
+    lattice.source[edge], lattice.target[edge] = examples.source[example], examples.target[example]
+    lattice.first_arc[edge + 1] = lattice.first_arc[edge]
+    if examples.given[example] != GAP:
+        offer_arc(lattice, edge, examples.given[example], 0.0, 1)
+
+
+@subroutine
+def _score_edge(
     edge: int, example: int, examples: Examples, learner: Learner, workspace: Workspace
 ) -> None:
     """Score an edge under dropout, and give it its arcs in both lattices."""
@@ -195,8 +212,6 @@ def add_edge(
         best = max(best, tag_scores[tag])
 
     free, gold, base = workspace.free, workspace.gold, best - reading_score
-    free.source[edge] = gold.source[edge] = examples.source[example]
-    free.target[edge] = gold.target[edge] = examples.target[example]
     _add_best_arcs(free, edge, tag_scores, workspace.any_tag, learner.recipe.pruning, base)
     _add_best_arcs(gold, edge, tag_scores, allowed, learner.recipe.pruning, base)
 
@@ -210,7 +225,6 @@ def _add_best_arcs(
         if allowed[tag] and scores[tag] > best:
             best = scores[tag]
     floor = np.float32(best - pruning.margin)
-    lattice.first_arc[edge + 1] = lattice.first_arc[edge]
     for tag in range(len(scores)):
         if scores[tag] >= floor and allowed[tag]:
             offer_arc(lattice, edge, tag, base - scores[tag], pruning.width)
@@ -228,9 +242,7 @@ def _drop_out(features: Ints, kept: Ints, end: int, learner: Learner) -> int:
 
 
 @subroutine
-def update_lexicon(
-    edge: int, label: int, examples: Examples, learner: Learner, workspace: Workspace
-) -> None:
+def _update_lexicon(edge: int, label: int, learner: Learner, workspace: Workspace) -> None:
     recipe, tag_gradient, gradient = (
         learner.recipe,
         workspace.tag_gradient[edge],

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of
+from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of, ranges_of
+from tagchain.fst.rules import GAP
 
 from ..core.batch import Batch
 from ..core.hashing import Keys
@@ -22,9 +23,10 @@ from ..defaults import SEED
 from ..lexicon.templates import READING_GROUP, Templates
 from ..segmentation.contractions import Contractions, fold
 from ..segmentation.samples import UNSPACED_SHARE, samples_of, touching_share
-from ..segmentation.word_graph import Edges, ReadingsOf, WordGraph, build_graph
+from ..segmentation.word_graph import NO_FORM, READING, Edges, ReadingsOf, WordGraph, build_graph
 from .feature_index import FeatureIndex
-from .gold import GoldSentence
+from .gold import GoldSentence, only_tags
+from .settled import settled_tags
 
 RIVAL = -1
 """The label of a word of a wrong reading. The last row of `allowed`, its own, is empty."""
@@ -38,6 +40,7 @@ class Examples(NamedTuple):
     source: Ints
     target: Ints
     label: Ints
+    given: Ints  # for each edge: GAP, or a tag that it has for sure, and is not scored for
     features: Ints  # for each edge and template
     tag_templates: int  # how many of the templates weigh tags; the others weigh readings
     allowed: Flags
@@ -51,6 +54,19 @@ class _Graph(NamedTuple):
 
 class _Shard(NamedTuple):
     graph: _Graph
+    attributes: Keys
+    word_class: Ints
+
+
+class _SilverShard(NamedTuple):
+    """Only what training reads of a shard, as there may be millions of edges."""
+
+    first_edge: Ints
+    source: Ints
+    target: Ints
+    label: Ints
+    given: Ints
+    window: Ints
     attributes: Keys
     word_class: Ints
 
@@ -80,17 +96,18 @@ class TrainingSet:
         self._readings_of = cache(contractions.readings_of)
         self._templates, self._index = templates, FeatureIndex(templates, silver_words)
         self._allowed = np.vstack((allowed, np.zeros_like(allowed[0])))
-        self._silver: list[_Shard] = []
+        self._silver: list[_SilverShard] = []
         gold: list[_Shard] = []
         for part, spans in _with_spans(folds):
             gold += self._shards(part.gold, part, spans)
-            self._silver += self._shards(part.silver, part, []) if part.silver else []
+            if part.silver:
+                self._silver += map(self._silver_shard, self._shards(part.silver, part, []))
         sizes = offsets_of([len(shard.graph.labels) for shard in gold])
         features = np.empty((sizes[-1], len(templates.seed)), np.int32)
         for (graph, attributes, _), start, end in zip(gold, sizes, sizes[1:], strict=False):
             self._index.number(attributes, graph.words.edges.window, features[start:end])
-        for graph, attributes, _ in self._silver:
-            self._index.admit(attributes, graph.words.edges.window)
+        for shard in self._silver:
+            self._index.admit(shard.attributes, shard.window[shard.given == GAP])
         self.keys, self.occurrences = self._index.thin_out(features)
         edges = [shard.graph.words.edges for shard in gold]
         self.gold = self._examples(
@@ -98,35 +115,42 @@ class TrainingSet:
             np.concatenate([e.source for e in edges]),
             np.concatenate([e.target for e in edges]),
             np.concatenate([shard.graph.labels for shard in gold]),
+            np.full(len(features), GAP, np.int32),
             features,
             np.concatenate([shard.word_class for shard in gold]),
         )
-        lengths = (np.diff(s.graph.words.edges.first_edge) for s in (*gold, *self._silver))
-        self.longest = max(int(each.max(initial=0)) for each in lengths)
+        bounds = self.gold.first_edge, *(shard.first_edge for shard in self._silver)
+        self.longest = max(int(np.diff(each).max(initial=0)) for each in bounds)
 
     def silver_pass(self, random: np.random.Generator) -> list[Callable[[], Examples]]:
         """Makers of groups of examples, which together hold all the silver, in a random order."""
         groups = []
         for shard in self._silver:
-            order = random.permutation(len(shard.graph.words.edges.first_edge) - 1)
+            order = random.permutation(len(shard.first_edge) - 1)
             parts = np.array_split(order, 1 + len(order) // _SILVER_SENTENCES_AT_ONCE)
             groups += [partial(self._of_silver, shard, part) for part in parts if len(part)]
         return [groups[number] for number in random.permutation(len(groups))]
 
-    def _of_silver(self, shard: _Shard, sentences: Longs) -> Examples:
-        edges = shard.graph.words.edges
-        lengths = np.diff(edges.first_edge)[sentences]
-        shifts = np.repeat(edges.first_edge[sentences] - offsets_of(lengths)[:-1], lengths)
-        chosen = np.arange(len(shifts)) + shifts
-        features = self._index.features(shard.attributes, edges.window[chosen])
-        columns = edges.source[chosen], edges.target[chosen], shard.graph.labels[chosen]
-        return self._examples(lengths, *columns, features, shard.word_class[chosen])
+    def _silver_shard(self, shard: _Shard) -> _SilverShard:
+        (words, labels), attributes, word_class = shard
+        first_edge, source, target, window, *_ = words.edges
+        given = settled_tags(words.edge_forms(), only_tags(self._allowed)[labels])
+        given[(labels == RIVAL) | (window[:, READING] != NO_FORM)] = GAP
+        edges = first_edge, source, target, labels, given, window
+        return _SilverShard(*edges, attributes, word_class)
 
-    def _examples(
-        self, lengths: Ints, source: Ints, target: Ints, labels: Ints, features: Ints, classes: Ints
-    ) -> Examples:
+    def _of_silver(self, shard: _SilverShard, sentences: Longs) -> Examples:
+        owners, chosen = ranges_of(shard.first_edge, sentences)
+        scored = shard.given[chosen] == GAP
+        features = np.empty((len(chosen), len(self._templates.seed)), np.int32)
+        features[scored] = self._index.features(shard.attributes, shard.window[chosen[scored]])
+        columns = (each[chosen] for each in (shard.source, shard.target, shard.label, shard.given))
+        return self._examples(np.bincount(owners), *columns, features, shard.word_class[chosen])
+
+    def _examples(self, lengths: Ints | Longs, *columns: Ints) -> Examples:
+        source, target, labels, given, features, classes = columns
         tag_templates = int(self._templates.first_of_group[READING_GROUP])
-        edges = offsets_of(lengths), source, target, labels
+        edges = offsets_of(lengths), source, target, labels, given
         return Examples(*edges, features, tag_templates, self._allowed, classes)
 
     def _shards(

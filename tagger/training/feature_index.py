@@ -15,7 +15,9 @@ _EDGES_AT_ONCE = 512
 _NEVER = 255
 _LEAST_IN_SILVER, _LEAST_JOINT_IN_SILVER = 2, 5
 """How often a feature that no gold word has must occur in silver text to be given weights."""
-_SKETCH_BYTES_A_WORD = 48
+_WORDS_AT_LEAST_COUNTS = 3_000_000
+"""Beyond these the counts grow with the text, so that the features do not."""
+_SKETCH_BYTES_A_WORD = 24
 
 
 class FeatureIndex:
@@ -28,6 +30,7 @@ class FeatureIndex:
         self._table = key_table(self._keys, np.empty(0, np.int32))
         # Most features of a large text occur once. Each waits here as a count, perhaps shared.
         self._sketch = np.zeros(1 + _SKETCH_BYTES_A_WORD * silver_words, np.uint8)
+        self._growth = max(1.0, silver_words / _WORDS_AT_LEAST_COUNTS)
         self._joint = slice(*templates.first_of_group[[JOINT_GROUP, READING_GROUP]])
 
     def number(self, attributes: Keys, windows: Ints, features: Ints) -> None:
@@ -39,8 +42,9 @@ class FeatureIndex:
 
     def admit(self, attributes: Keys, windows: Ints) -> None:
         """Count the features of silver edges, and number those that recur."""
-        least = np.full(len(self._templates.seed), _LEAST_IN_SILVER, np.uint8)
-        least[self._joint] = _LEAST_JOINT_IN_SILVER
+        counts = np.full(len(self._templates.seed), _LEAST_IN_SILVER)
+        counts[self._joint] = _LEAST_JOINT_IN_SILVER
+        least = (counts * self._growth).clip(max=_NEVER - 1).astype(np.uint8)
         features = np.empty((_EDGES_AT_ONCE, len(least)), np.int32)
         for start in range(0, len(windows), _EDGES_AT_ONCE):
             self._find(attributes, windows[start : start + _EDGES_AT_ONCE], features, least, 1)

@@ -64,9 +64,13 @@ class Gold:
 
     def certain_tags(self, sentences: Iterable[GoldSentence]) -> Ints:
         """For each word in turn, the only tag that its label allows, or GAP."""
-        certain = np.where(self.allowed.sum(axis=1) == 1, self.allowed.argmax(axis=1), GAP)
         labels = np.fromiter(chain.from_iterable(each.labels for each in sentences), np.int32)
-        return certain.astype(np.int32)[labels]
+        return only_tags(self.allowed)[labels]
+
+
+def only_tags(allowed: Flags) -> Ints:
+    """For each label, the only tag that it allows, or GAP."""
+    return np.where(allowed.sum(axis=1) == 1, allowed.argmax(axis=1), GAP).astype(np.int32)
 
 
 def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:

@@ -51,7 +51,7 @@ class Learning:
         start: LinearLexicon | None = None,
     ) -> None:
         """The lexicon's weights begin as those of `start`, or else at zero."""
-        self._recipe, self._scale = recipe, recipe.final_scale(len(gold.tagset))
+        self._scale = recipe.final_scale(len(gold.tagset))
         self._stage = "Training" if context else "Training without context"
         self._knowledge, self._templates = knowledge, knowledge.templates(context)
         silver_words = sum(len(each.labels) for corpus in gold.silver for each in corpus)
@@ -66,13 +66,16 @@ class Learning:
         )
         self._keys = restored(shortened(self._examples.keys))
         parts = start.parts if start else parts_of(gold.tagset)
+        gold_words = sum(len(each.labels) for each in gold.sentences)
+        share = silver_words / (silver_words + gold_words)
+        self._recipe = recipe.with_silver(share, len(parts.part) / len(gold.tagset))
         if start:
             given = start.weights.of_keys(self._keys)
             rows = start_from(given, self._scale, self._examples.occurrences, parts)
         else:
             rows = allocate_rows(self._examples.occurrences, parts)
         self._learner = Learner(
-            recipe=recipe,
+            recipe=self._recipe,
             parts=parts,
             rows=rows,
             acceptor=rules.acceptor,
@@ -89,7 +92,7 @@ class Learning:
         """Yields the number of each pass when it is done."""
         random, recipe, learner = np.random.default_rng(seed), self._recipe, self._learner
         learner.random[0] = random.integers(1 << 63)
-        gold = self._examples.gold
+        gold, on_silver = self._examples.gold, learner._replace(recipe=recipe.on_silver())
         workspace = Workspace.for_training(gold, self._examples.longest, learner)
         silver = [
             g for _ in range(recipe.silver_passes) for g in self._examples.silver_pass(random)
@@ -103,7 +106,7 @@ class Learning:
                 progress(f"{self._stage} on silver text", number, len(silver))
                 group = silver[number]()
                 order = np.arange(len(group.first_edge) - 1, dtype=np.int32)
-                train_on(order, group, learner, workspace)
+                train_on(order, group, on_silver, workspace)
             order = random.permutation(examples)
             for start in range(0, size, _SENTENCES_AT_ONCE):
                 progress(self._stage, done * size + start, recipe.passes * size)

@@ -33,6 +33,20 @@ class Recipe(NamedTuple):
     def final_scale(self, tag_count: int) -> float:
         return self.scale - self.scale_slope * log(tag_count)
 
+    def with_silver(self, share: float, parts_per_tag: float) -> "Recipe":
+        """For training in which that share of the words is silver.
+
+        A step moves each part of a tag, so with many parts it is too long for a teacher's errors.
+        """
+        shorter = parts_per_tag ** (-share / 2)
+        return self._replace(
+            rate=self.rate * shorter, smallest_weight=self.smallest_weight * shorter
+        )
+
+    def on_silver(self) -> "Recipe":
+        """For the steps on silver text, which has words enough not to need small gradients."""
+        return self._replace(dropout=0.25, negligible=0.04)
+
     def without_context(self) -> "Recipe":
         """For the smaller lexicon of the finite-state tagger, which needs fewer passes."""
         return self._replace(

@@ -98,16 +98,16 @@ def train_model(
             _log.info(f"{development.accuracy(model):.2%} on {development.name}.")
         return model
 
+    # One who asks for rarer rules than usual gets them all, however large their acceptor.
+    bounded = settings.min_count >= defaults.MIN_COUNT
+    most_states = recipe.most_steps // len(gold.tagset) if bounded else None
+    trie = frequent_rules(trie, settings.min_count, most_states)
     text = PlainText(sources.texts, segmenter) if sources.texts else None
     knowledge = Knowledge(material, text, settings.seed, progress)
     origins += text.origins if text else []
 
     def with_context() -> Model:
-        # One who asks for rarer rules than usual gets them all, however large their acceptor.
-        bounded = settings.min_count >= defaults.MIN_COUNT
-        most_states = recipe.most_steps // len(gold.tagset) if bounded else None
-        frequent = frequent_rules(trie, settings.min_count, most_states)
-        rules = TrainableTagRules(frequent, pairs, recipe)
+        rules = TrainableTagRules(trie, pairs, recipe)
         learning = Learning(gold, rules, contractions, knowledge, True, recipe)
 
         def current_model() -> Model:

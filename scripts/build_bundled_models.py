@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import numpy as np
 import platformdirs
 
 from scripts import bundled_corpora
@@ -28,6 +29,7 @@ from tagchain.segmentation.contractions import learn_contractions
 from tagchain.segmentation.conventions import Conventions
 from tagchain.segmentation.training import train_segmenter
 from tagchain.teaching.settings import TeacherSettings
+from tagchain.training.penalties import are_penalties
 from tagchain.training.recipe import Recipe
 from tagchain.training.silver import Silver, open_silver
 from tagchain.training.sources import Sources
@@ -43,6 +45,7 @@ class Language(NamedTuple):
     lesson: Callable[[Path], tuple[list[Corpus], Corpus]]
     teacher: TeacherSettings
     recipe: Recipe
+    is_quickened: bool = False
 
 
 CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
@@ -55,8 +58,7 @@ RECIPE = Recipe(
     most_weights=2_800_000,
     scale_slope=0.0,
 )
-SURE_MARGIN = 2.0
-"""Narrower than the default: with so much silver text, single words are seldom wrong by more."""
+SURE_MARGIN, SHARPENING = 2.0, 1.22
 LANGUAGES = {
     "en": Language(
         "all",
@@ -67,6 +69,7 @@ LANGUAGES = {
         bundled_corpora.english_lesson,
         TeacherSettings("distilbert/distilroberta-base", passes=2, seed=1),
         RECIPE._replace(scale=0.54),
+        is_quickened=True,
     ),
     "fr": Language(
         "upos+feats",
@@ -76,7 +79,7 @@ LANGUAGES = {
         write_french_dictionary,
         bundled_corpora.french_lesson,
         TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
-        RECIPE._replace(scale=0.64),
+        RECIPE._replace(scale=0.72),
     ),
 }
 
@@ -124,19 +127,34 @@ class Build(NamedTuple):
         model = train_model(
             corpora, language.kind, settings, sources, self.progress, language.recipe
         )
+        model = quickened(model) if language.is_quickened else model
         conventions = Conventions.read(Path(__file__).parent / "conventions" / f"{self.name}.toml")
         sentences = [corpus.sentences for corpus in corpora]
         words = [form for form, _ in model.morphology.transducer]
         return replace(
             model,
-            search=model.search._replace(
-                pruning=model.search.pruning._replace(sure_margin=SURE_MARGIN)
-            ),
             contractions=learn_contractions(sentences, conventions),
             segmenter=train_segmenter(
                 sentences[language.splitting], settings.seed, conventions, words
             ),
         )
+
+
+def quickened(model: Model) -> Model:
+    """With a narrower sure margin, more words are spared their joint features.
+
+    The scores of those words are less sure, and larger weights calibrate the model again.
+    """
+    weights, search = model.lexicon.weights, model.search
+    larger = np.round(weights.weight * SHARPENING).astype(np.int16)
+    weights = weights._replace(weight=np.where(are_penalties(weights), weights.weight, larger))
+    costs = np.round(model.rules.cost * SHARPENING * 1024) / 1024
+    return replace(
+        model,
+        lexicon=replace(model.lexicon, weights=weights),
+        rules=model.rules._replace(cost=costs.astype(np.float32)),
+        search=search._replace(pruning=search.pruning._replace(sure_margin=SURE_MARGIN)),
+    )
 
 
 @click.command(help=__doc__)

@@ -30,6 +30,7 @@ AGREED = {
     "VERB": {"Gender", "Number", "Tense", "VerbForm"},
 }
 """The features to which the other French treebanks give the same values as Sequoia."""
+SEQUOIA_UPOS = {("%", "SYM"): "NOUN", ("avant", "ADV"): "ADP", ("concernant", "ADP"): "VERB"}
 MARKS = {"Abbr", "ExtPos", "Foreign", "Style"}
 FEWEST_MARKED, FEWEST_PLAIN = 10, 3
 TELLING_WHEN_ABSENT = {"Definite", "Person", "Polarity", "Poss", "Reflex"}
@@ -107,7 +108,22 @@ def french_corpora(folder: Path) -> list[Corpus]:
         del sentence.columns["lemma"]  # its conventions are older
     follow_conventions(sequoia, others)
     # The others are six times its size, and its conventions are the ones to follow.
-    return [*sequoia, *sequoia, *others, french_web(folder)]
+    return [*sequoia, *sequoia, *map(retagged, [*others, french_web(folder)])]
+
+
+def retagged(corpus: Corpus) -> Corpus:
+    """Give Sequoia's UPOS to the words on which treebanks differ, or genre would decide them."""
+    for sentence in corpus.sentences:
+        columns, forms = sentence.columns, [form.lower() for form in sentence.forms]
+        upos = columns.get("upos") or columns["tag"]
+        for word, (form, following) in enumerate(pairwise([*forms, ""])):
+            is_adverb = form == "avant" and following not in ("de", "d'", "que", "qu'")
+            if (form, upos[word]) in SEQUOIA_UPOS and not is_adverb:
+                upos[word] = SEQUOIA_UPOS[form, upos[word]]
+                for name, unknown in (("feats", OPEN), ("lemma", EMPTY)):
+                    if name in columns:
+                        columns[name][word] = unknown
+    return corpus
 
 
 def french_lesson(folder: Path) -> tuple[list[Corpus], Corpus]:

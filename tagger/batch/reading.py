@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..core.batch import Batch
+from ..core.batch import BATCH_WORDS, Batch
 from ..core.raw_text import RawText
 from ..core.sentence import Sentence
 from ..corpus.format import Source
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 Part = Sentence | RawText | Passages
 """What a reader gives: a sentence, or many at once if they are raw text."""
 
-BATCH_WORDS = 200_000
 _SENTENCE_WEIGHT = 4
 """A word of a `Sentence` takes about this many times the memory of one in raw text."""
 

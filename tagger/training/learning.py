@@ -22,7 +22,7 @@ from .trainable_rules import TrainableProjectedRules, TrainableTagRules
 from .weights import allocate_rows, start_from
 
 _SENTENCES_AT_ONCE = 500
-_WEIGHTS_AT_ONCE = 1 << 20
+_WEIGHTS_AT_ONCE = 1 << 22
 _SHORTEST_PASS = 200
 """A corpus of fewer sentences is repeated, or its weights would not have time to grow."""
 
@@ -119,16 +119,8 @@ class Learning:
     def result(self) -> tuple[LinearLexicon, Floats]:
         """The lexicon, and the costs from which the trainable rules make their own result."""
         rows, scale = self._learner.rows, self._scale
-        slots = _places_of_large(self._mean_weights, self._recipe.smallest_weight)
+        slots = self._kept_slots()
         features = np.searchsorted(rows.first, slots, side="right") - 1
-        if len(slots) > self._recipe.most_weights:
-            uses = self._examples.occurrences[features] @ (
-                self._recipe.passes,
-                self._recipe.silver_passes,
-            )
-            effects = np.abs(self._mean_weights[slots]) * uses**0.4
-            kept = np.sort(np.argsort(-effects, kind="stable")[: self._recipe.most_weights])
-            slots, features = slots[kept], features[kept]
         keys = self._keys[features]
         order = np.argsort(keys, kind="stable")
         slots = slots[order]
@@ -138,12 +130,23 @@ class Learning:
         lexicon = self._knowledge.lexicon(self._templates, self._learner.parts, weights)
         return lexicon, self._mean_costs * np.float32(scale)
 
+    def _kept_slots(self) -> Longs:
+        """Those of the large weights, a stretch at a time, as all of them would fill gigabytes."""
+        kept, recipe = np.empty(0, np.int64), self._recipe
+        for start in range(0, len(self._mean_weights), _WEIGHTS_AT_ONCE):
+            stretch = np.abs(self._mean_weights[start : start + _WEIGHTS_AT_ONCE])
+            kept = np.append(kept, start + np.flatnonzero(stretch >= recipe.smallest_weight))
+            if len(kept) > 2 * recipe.most_weights:
+                kept = self._most_telling(kept)
+        return self._most_telling(kept) if len(kept) > recipe.most_weights else kept
 
-def _places_of_large(weights: Floats, least: float) -> Longs:
-    """A stretch at a time, so that the weights are never copied whole."""
-    starts = range(0, len(weights), _WEIGHTS_AT_ONCE)
-    large = (np.abs(weights[start : start + _WEIGHTS_AT_ONCE]) >= least for start in starts)
-    return np.concatenate([np.flatnonzero(f) + at for at, f in zip(starts, large, strict=True)])
+    def _most_telling(self, slots: Longs) -> Longs:
+        """As many of them as a model may have: those whose weights change the most scores."""
+        features = np.searchsorted(self._learner.rows.first, slots, side="right") - 1
+        passes = self._recipe.passes, self._recipe.silver_passes
+        uses = self._examples.occurrences[features] @ passes
+        effects = np.abs(self._mean_weights[slots]) * uses**0.4
+        return slots[np.sort(np.argsort(-effects, kind="stable")[: self._recipe.most_weights])]
 
 
 def _take_into_mean(mean: np.ndarray, latest: np.ndarray, count: int) -> None:

@@ -12,9 +12,11 @@ torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 from tagchain.corpus.tagged import load_corpora  # noqa: E402
+from tagchain.progress import silent  # noqa: E402
 from tagchain.teaching import fine_tuning  # noqa: E402
+from tagchain.teaching.quantisation import quantised  # noqa: E402
 from tagchain.teaching.settings import TeacherSettings  # noqa: E402
-from tagchain.teaching.teach import teach  # noqa: E402
+from tagchain.teaching.teach import teach, trained_teacher  # noqa: E402
 
 NOUNS = ["filets", "rames", "voiles", "cordes"]
 
@@ -114,6 +116,25 @@ def test_a_killed_run_resumes_to_the_same_output(files, tmp_path, monkeypatch):
     assert not (tmp_path / "resumed.conllu").exists()
     assert steps_of_run("resumed") == whole[4:]
     assert (tmp_path / "resumed.conllu").read_text() == (tmp_path / "whole.conllu").read_text()
+
+
+def test_a_teacher_with_eight_bit_weights_labels_as_the_original_does(files, tmp_path):
+    (corpus,), kind = load_corpora([files / "train.conllu"])
+    settings = TeacherSettings(str(files / "encoder"), passes=40)
+    teacher = trained_teacher([corpus.sentences], kind, settings, tmp_path / "saved", silent)
+    text = [["Il", verb, "des", noun, "."] for verb in ("vend", "parle") for noun in NOUNS]
+    quick = quantised(teacher, text[::3])
+
+    def linear_layers(model):
+        return sum(type(layer) is torch.nn.Linear for layer in model.encoder.modules())
+
+    assert linear_layers(teacher) > linear_layers(quick) == 0
+    for ours, original in zip(
+        *(each.label(text).values() for each in (quick, teacher)), strict=True
+    ):
+        assert (ours.forms, ours.columns["tag"]) == (original.forms, original.columns["tag"])
+        confidences = (list(map(float, each.columns["confidence"])) for each in (ours, original))
+        assert next(confidences) == pytest.approx(next(confidences), abs=0.03)
 
 
 def test_a_folder_that_holds_no_encoder_gets_a_message(files, tmp_path):

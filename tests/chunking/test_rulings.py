@@ -12,18 +12,7 @@ TEXT = Path(__file__).with_name("rulings.txt").read_text("utf-8")
 RULINGS = dict(block.splitlines() for block in TEXT.split("\n\n"))
 
 
-MISTAGGED = {"relative que": "fr takes the participle for an adjective"}
-
-
-@pytest.mark.parametrize(
-    "ruling",
-    [
-        pytest.param(name, marks=pytest.mark.xfail(strict=True, reason=MISTAGGED[name]))
-        if name in MISTAGGED
-        else name
-        for name in RULINGS
-    ],
-)
+@pytest.mark.parametrize("ruling", RULINGS)
 def test_ruling(chunker, ruling):
     (expected,) = INLINE.parse([RULINGS[ruling]], Source())
     (found,) = chunker.chunk([Sentence(expected.forms)])

@@ -55,6 +55,18 @@ def test_a_tagset_of_its_own_gains_a_tag(context):
     assert list(map(len, adapted.tag_sents(SENTENCES))) == list(map(len, SENTENCES))
 
 
+def test_a_correction_that_rests_on_the_word_before_is_applied():
+    names = ["@lena", "@tom_k", "@news24", "@bigsky", "@oakfarm", "@zed", "@mia9", "@harbourfm"]
+    ending = [(":", "PUNCT"), ("nice", "ADJ"), ("day", "NOUN")]
+    corrections = [[("RT", "X"), (name, "X"), *ending] for name in names]
+    corrections += [[("thanks", "NOUN"), (name, "PROPN")] for name in names]
+    english = Tagger.load("en")
+    adapted = english.adapted(corrections)
+    found = adapted.tag_sents([["RT", "@quinn", ":", "good", "news"], ["thanks", "@quinn"]])
+    assert [pairs[1][1].split("|")[0] for pairs in found] == ["X", "PROPN"]
+    assert adapted.model.search.pruning.sure_margin > english.model.search.pruning.sure_margin
+
+
 def test_a_tagset_of_its_own_is_corrected_in_the_conllu_that_it_wrote(tmp_path):
     Tagger.train([[("owls", "n"), ("hoot", "v")]], n=1).save(tmp_path / "base")
     (tmp_path / "fix.conllu").write_text("1\tbats\t_\t_\tbeast" + "\t_" * 5 + "\n\n")

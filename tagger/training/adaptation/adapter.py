@@ -52,7 +52,11 @@ def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Pr
         adapted = adapted_table(model, gold, kin, forbidden)
     else:
         lexicon, rules = adapted_linear(model, gold, kin, forbidden, seed, progress)
-        adapted = replace(model, tagset=gold.tagset, lexicon=lexicon, rules=rules)
+        # A correction may rest on joint features, which a word that seems sure is spared.
+        pruning = model.search.pruning
+        pruning = pruning._replace(sure_margin=max(pruning.sure_margin, pruning.margin))
+        search = model.search._replace(pruning=pruning)
+        adapted = replace(model, tagset=gold.tagset, lexicon=lexicon, rules=rules, search=search)
     if model.finite_state:
         progress("Training without context", 0, 1)
         alone = adapted_table(model.without_context(), gold, kin, forbidden)

@@ -7,9 +7,11 @@ subroutine     is inlined in the kernels that call it
 
 import hashlib
 import logging
+import re
+import sys
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -21,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SIGNS_OF_KERNELS = (b"compiled.jit import", b"# Kernel source")
 """A file that gives kernels a constant or a type, and defines none itself, has the comment."""
+_OWN_IMPORT = re.compile(rb"^from ((?:\.|tagchain)[\w.]*) import", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
@@ -50,7 +53,7 @@ def subroutine(function: Function) -> Function:
 def _compile(function: Function, **options: bool) -> Function:
     # Numba names the cache file after the function and watches only the function's own source,
     # so it would keep stale copies of kernels called in other files.
-    function.__qualname__ += "_" + _source_digest()
+    function.__qualname__ += "_" + _source_digest(function.__module__)
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     try:
         compiled._cache = _Cache(function)
@@ -71,16 +74,25 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 
 @cache
-def _source_digest() -> str:
-    here = Path(__file__).parent
-    # The folders of the package are apart in a checkout, and nested once installed.
-    package = import_module("tagchain").__path__[0]
-    digest = hashlib.sha256()
-    for path in sorted({*Path(package).rglob("*.py"), *here.parent.rglob("*.py")}):
-        source = path.read_bytes()
-        if path.parent == here or any(sign in source for sign in _SIGNS_OF_KERNELS):
-            digest.update(source)
-    return digest.hexdigest()[:12]
+def _source_digest(module: str) -> str:
+    """A digest of a module, and of all the kernel sources that it imports, directly or not."""
+    found, waiting = set[str](), {module}
+    while waiting:
+        found |= waiting
+        waiting = {name for each in waiting for name in _kernel_source(each)[1]} - found
+    sources = b"".join(_kernel_source(name)[0] for name in sorted(found))
+    return hashlib.sha256(sources).hexdigest()[:12]
+
+
+@cache
+def _kernel_source(module: str) -> tuple[bytes, list[str]]:
+    """A module's text, and the modules of ours that it imports; nothing if it serves no kernel."""
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    is_compiler = module.startswith(__name__.rpartition(".")[0])
+    if not (is_compiler or any(sign in source for sign in _SIGNS_OF_KERNELS)):
+        return b"", []
+    package = sys.modules[module].__package__
+    return source, [resolve_name(name.decode(), package) for name in _OWN_IMPORT.findall(source)]
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]

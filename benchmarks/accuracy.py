@@ -18,8 +18,8 @@ from tagchain.evaluation.in_use.raw_text import score_raw
 from tagchain.model.settings import Settings
 from tagchain.progress import silent
 from tagchain.tagging.decoder import Decoder
-from tagchain.training.recipe import Recipe
-from tagchain.training.sources import Sources
+from tagchain.training.data.sources import Sources
+from tagchain.training.learning.recipe import Recipe
 from tagchain.training.trainer import train_model
 
 TASKS = [

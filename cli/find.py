@@ -69,7 +69,7 @@ def find(
     from tagchain.concordance.pattern import parse_pattern
     from tagchain.concordance.search import Hit, Search
     from tagchain.corpus.format import Source
-    from tagchain.corpus.table_writing import TABLE_SUFFIXES, write_table
+    from tagchain.corpus.tables.table_writing import TABLE_SUFFIXES, write_table
     from tagchain.files import data_output, refuse_overwriting
 
     files, name = files or ("-",), output.lower().removesuffix(".gz")

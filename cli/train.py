@@ -126,8 +126,8 @@ def train(
     from tagchain.model.settings import Settings
     from tagchain.model.store import locate_model
     from tagchain.storage.container import pack_fields
-    from tagchain.training.silver import open_silver
-    from tagchain.training.sources import Sources
+    from tagchain.training.data.silver import open_silver
+    from tagchain.training.data.sources import Sources
     from tagchain.training.trainer import train_model
 
     optional = filter(None, [dev, base and locate_model(base)])

@@ -25,14 +25,14 @@ from tagchain.model.model import Model
 from tagchain.model.settings import Settings
 from tagchain.model.store import BUNDLED, locate_model, save_model
 from tagchain.progress import Progress
-from tagchain.segmentation.contractions import learn_contractions
 from tagchain.segmentation.conventions import Conventions
 from tagchain.segmentation.training import train_segmenter
+from tagchain.segmentation.words.contractions import learn_contractions
 from tagchain.teaching.settings import TeacherSettings
-from tagchain.training.penalties import are_penalties
-from tagchain.training.recipe import Recipe
-from tagchain.training.silver import Silver, open_silver
-from tagchain.training.sources import Sources
+from tagchain.training.data.penalties import are_penalties
+from tagchain.training.data.silver import Silver, open_silver
+from tagchain.training.data.sources import Sources
+from tagchain.training.learning.recipe import Recipe
 from tagchain.training.trainer import train_model
 
 

@@ -13,7 +13,7 @@ from random import Random
 from tagchain.core.sentence import Sentence
 from tagchain.core.tagset import Tag
 from tagchain.files import open_text
-from tagchain.training.silver import Silver
+from tagchain.training.data.silver import Silver
 
 CLAUSES = 14_000
 LONGEST_PHRASE = 8

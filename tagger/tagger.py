@@ -66,8 +66,8 @@ class Tagger(Pipeline):
 
         A tag of None is not known. The options are those of `tagchain train`.
         """
-        from .training.silver import open_silver
-        from .training.sources import Sources, as_paths, corpus_of
+        from .training.data.silver import open_silver
+        from .training.data.sources import Sources, as_paths, corpus_of
         from .training.trainer import train_model
 
         settings = Settings(n, context, weights, min_count, seed)
@@ -86,7 +86,7 @@ class Tagger(Pipeline):
     ) -> "Tagger":
         """A new tagger that has also learned these sentences, as `train --from` makes it."""
         from .training.adaptation.adapter import adapt_model
-        from .training.sources import corpus_of
+        from .training.data.sources import corpus_of
 
         return Tagger(
             Decoder(
@@ -156,7 +156,7 @@ class Tagger(Pipeline):
         Raises InputError if there is no such column, and TagchainError without pandas.
         """
         from .corpus.format import Source
-        from .corpus.frames import word_frame
+        from .corpus.tables.frames import word_frame
 
         source = Source("table", segmenter=self.segmenter, name="the texts")
         return word_frame(texts, text_column, source, self.run)

@@ -16,8 +16,8 @@ from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
 from tagchain.tagging.confidence import Assessment
 from tagchain.tagging.decoder import Decoder
-from tagchain.training.recipe import Recipe
-from tagchain.training.sources import Sources
+from tagchain.training.data.sources import Sources
+from tagchain.training.learning.recipe import Recipe
 from tagchain.training.trainer import train_model
 
 FOLDS = 5

@@ -18,8 +18,8 @@ from tagchain.fst.rule_coverage import longest_accepting
 from tagchain.fst.rules import count_rules
 from tagchain.model.settings import Settings
 from tagchain.progress import Progress, silent
-from tagchain.training.silver import open_silver
-from tagchain.training.sources import as_paths
+from tagchain.training.data.silver import open_silver
+from tagchain.training.data.sources import as_paths
 
 from ..in_definition.loading import Document, sentences_of
 from ..in_definition.measures import share

@@ -24,9 +24,9 @@ from tagchain.model.settings import Settings
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
 from tagchain.tagging.decoder import Decoder
-from tagchain.training.recipe import Recipe
-from tagchain.training.silver import Silver
-from tagchain.training.sources import Sources, corpus_of
+from tagchain.training.data.silver import Silver
+from tagchain.training.data.sources import Sources, corpus_of
+from tagchain.training.learning.recipe import Recipe
 from tagchain.training.trainer import train_model
 
 from ..in_definition.loading import CorpusSentence

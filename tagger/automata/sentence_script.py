@@ -12,9 +12,9 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from ..segmentation.affixes import Affix, Affixes
-from ..segmentation.contractions import Contractions
 from ..segmentation.conventions import Conventions
+from ..segmentation.words.affixes import Affix, Affixes
+from ..segmentation.words.contractions import Contractions
 from .speller import Speller
 
 SCRIPT = "sentence.py"

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..core.normalisation import normalise
 from ..lexicon.entries import UNKNOWN, counted_classes, listed_class, other_cases, unknown_classes
-from ..segmentation.contractions import Contractions
 from ..segmentation.conventions import Conventions
+from ..segmentation.words.contractions import Contractions
 from .symbols import symbol_of
 
 WORDS, DICTIONARY = "words.syms", "dictionary.tsv"

@@ -8,8 +8,8 @@ from ..core.raw_text import RawText
 from ..corpus.format import Source
 from ..corpus.passages import ends_paragraph
 from ..corpus.registry import RAW_FORMATS, find_format
-from ..segmentation.scanner import last_cut
 from ..segmentation.segmenter import Segmenter
+from ..segmentation.spaced.scanner import last_cut
 from .reading import Part, read_parts
 
 

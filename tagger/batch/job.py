@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..files import PathLike
 
 if TYPE_CHECKING:
-    from ..corpus.word_table import Words
+    from ..corpus.tables.word_table import Words
     from ..tagger import Tagger
 
 _COLUMN_FORMATS = ("vertical", "treetagger")
@@ -86,12 +86,12 @@ class Job:
         """Tag, and give the output as text. Each sentence that has words takes a number."""
         writer, source = find_format(self.output_format, OUTPUT_FORMATS), excerpt.source
         if self.annotates_in_place(source):
-            from ..corpus.tei import annotate
+            from ..corpus.markup.tei import annotate
 
             return Rendered([annotate(self._tagged(excerpt))], [False])
         if self.output_format in _JSON_FORMATS and source.format in RECORD_FORMATS:
-            from ..corpus.json_records import render_records
-            from ..corpus.jsonl import as_items
+            from ..corpus.annotated.jsonl import as_items
+            from ..corpus.tables.json_records import render_records
 
             lines = render_records(excerpt, self._ranked(excerpt))
             text = as_items(lines) if self.output_format == "json" else lines
@@ -113,7 +113,7 @@ class Job:
 
     def tabulate(self, excerpt: Excerpt) -> "Words":
         """Tag, and give the output as rows of a table."""
-        from ..corpus.word_table import Words
+        from ..corpus.tables.word_table import Words
 
         if excerpt.batch.raw and not self.n_best:
             return Words.of_excerpt(self._tagged(excerpt))

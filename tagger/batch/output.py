@@ -12,7 +12,7 @@ from ..corpus.registry import OUTPUT_FORMATS, TABLE_FORMATS, find_format
 from .job import Job, Rendered
 
 if TYPE_CHECKING:
-    from ..corpus.word_table import Words, WordTable
+    from ..corpus.tables.word_table import Words, WordTable
 
 # Stands for a number that is not known yet. Input that holds this character is refused.
 _NUMBER = b"\0"
@@ -40,7 +40,7 @@ def open_output(
 ) -> Iterator[Output]:
     """`first` is the first input, of one or `several`. `prefix` starts each sentence's number."""
     if job.output_format in TABLE_FORMATS:
-        from ..corpus.word_table import WordTable
+        from ..corpus.tables.word_table import WordTable
 
         with WordTable(job.output_format) as table:
             yield _TableOutput(table, job, several)

@@ -17,7 +17,7 @@ from .pool import held_job
 from .reading import excerpt_of, noticing_pauses
 
 if TYPE_CHECKING:
-    from ..corpus.word_table import Words
+    from ..corpus.tables.word_table import Words
 
 BLOCK_CHARACTERS = 250_000
 # Small batches are slow. These formats spend more characters on a word, or less memory.

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ..errors import InputError
 from ..files import STANDARD_STREAM
-from .dialect import first_lines, looks_like_tags, table_separator
 from .format import Source
 from .registry import INPUT_FORMATS, RAW_FORMATS, RECORD_FORMATS, format_of_name
+from .tables.dialect import first_lines, looks_like_tags, table_separator
 
 _CONLLU_ROW = re.compile(
     r'^ *"?1(-\d+)?"?(\t[^\t\n]*){9}|^1(-\d+)?( +\S+){5} +(\d+|_)( +\S+){2} +(_|\S+=\S+) *$'
@@ -116,7 +116,7 @@ def _document_format(head: str, named: str | None, source: Source) -> str | None
         return "table"
     may_have_header = named is None and re.search("(?i)text", head.partition("\n")[0][:1000])
     if (is_table or may_have_header) and not re.search('(?m)^"?# ?sent_id', head):
-        from .tables import holds_text, names_text
+        from .tables.table_reading import holds_text, names_text
 
         if holds_text(head, source) and (is_table or names_text(head, source)):
             return "table"
@@ -125,7 +125,7 @@ def _document_format(head: str, named: str | None, source: Source) -> str | None
 
 def _holds_records(head: str, source: Source) -> bool:
     """JSON objects are sentences if they have a list of words, and else records with a text."""
-    from .json_records import sample_objects
+    from .tables.json_records import sample_objects
 
     if source.text_key is not None or source.text_column is not None:
         return True

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
-from . import tables, tei
 from .format import Format, Source
-from .html_reader import read_html
-from .json_records import read_records
+from .markup import tei
+from .markup.html_reader import read_html
+from .markup.xml_reader import read_xml
 from .passages import Passages
 from .raw import parse_raw
-from .xml_reader import read_xml
+from .tables import table_reading as tables
+from .tables.json_records import read_records
 
 
 def _read_markdown(pieces: Iterable[str], source: Source) -> Iterator[Passages]:
-    from .markdown_reader import read_markdown
+    from .markup.markdown_reader import read_markdown
 
     return read_markdown(pieces, source)
 

@@ -73,7 +73,7 @@ def write(
         if chosen not in TABLE_FORMATS:
             file.writelines(map(str.encode, render(sentences, chosen, layout)))
             return
-        from .word_table import Words, WordTable
+        from .tables.word_table import Words, WordTable
 
         with WordTable(chosen) as table:
             for group in batched(sentences):

@@ -10,7 +10,7 @@ from tagchain.fst.arrays import Doubles, Flags, Floats, Ints, offsets_of
 from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.normalisation import normalise
-from ..segmentation.word_graph import WordGraph
+from ..segmentation.words.word_graph import WordGraph
 from ..storage.section import Fields, Section, component
 from .entries import UNKNOWN, counted_classes
 from .restriction import Restriction

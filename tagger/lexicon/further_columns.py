@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..core.batch import Batch
 from ..core.sentence import EMPTY, EXTRA_COLUMNS, Sentence
 from ..core.tag_columns import has_column
-from ..segmentation.word_graph import WordGraph, build_graph
+from ..segmentation.words.word_graph import WordGraph, build_graph
 
 MOST_COLUMNS = 3
 _MARK, _SEPARATOR = "\x1e", "\x1f"

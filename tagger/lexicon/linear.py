@@ -11,7 +11,7 @@ from tagchain.fst.lattice import Lattices, Pruning
 from ..core.hashing import Keys, restored, shortened
 from ..core.normalisation import normalise
 from ..morphology.morphology import Morphology
-from ..segmentation.word_graph import NO_FORM, READING, WordGraph
+from ..segmentation.words.word_graph import NO_FORM, READING, WordGraph
 from ..storage.section import Fields, Section, component
 from .ambiguities import Ambiguities
 from .attributes import Dictionaries, attributes_of

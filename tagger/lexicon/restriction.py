@@ -8,7 +8,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Flags, Ints
 
-from ..segmentation.word_graph import WordGraph
+from ..segmentation.words.word_graph import WordGraph
 
 ANY_TAG = 0
 

@@ -28,7 +28,7 @@ from tagchain.fst.compiled.prefetch import prefetch
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
 
 from ..core.hashing import ABSENT, Key, Keys, home_slot, look_up
-from ..segmentation.word_graph import NO_FORM, PLACES, READING
+from ..segmentation.words.word_graph import NO_FORM, PLACES, READING
 from .restriction import ANY_TAG, Restriction
 from .templates import JOINT_GROUP, READING_GROUP, Templates, feature_keys
 from .weight_table import (

@@ -17,7 +17,7 @@ from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.normalisation import normalise
 from ..morphology.morphology import Morphology
-from ..segmentation.word_graph import NO_FORM, READING, WordGraph
+from ..segmentation.words.word_graph import NO_FORM, READING, WordGraph
 from ..storage.section import Fields, Section, component
 from .entries import UNKNOWN, listed_class, other_cases, unknown_classes
 from .restriction import ANY_TAG, Restriction

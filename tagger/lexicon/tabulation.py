@@ -19,7 +19,7 @@ from tagchain.fst.lattice import Lattices, Pruning
 from ..core.batch import Batch
 from ..core.normalisation import normalise
 from ..morphology.morphology import Morphology
-from ..segmentation.word_graph import OWN, READING, WordGraph, build_graph
+from ..segmentation.words.word_graph import OWN, READING, WordGraph, build_graph
 from .ambiguities import category_sets
 from .entries import UNKNOWN, case_of, listed_class, unknown_classes
 from .restriction import Restriction

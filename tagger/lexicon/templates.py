@@ -15,7 +15,7 @@ from tagchain.fst.arrays import Ints
 from tagchain.fst.compiled.jit import subroutine
 
 from ..core.hashing import NO_KEY, Key, Keys, Strings, mix
-from ..segmentation.word_graph import PLACES, READING
+from ..segmentation.words.word_graph import PLACES, READING
 from .attributes import NAMES
 
 _MOST_TERMS = 4

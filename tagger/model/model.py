@@ -16,8 +16,8 @@ from ..errors import InputError, ModelError
 from ..lemmas.lemmatiser import Lemmatiser
 from ..lexicon.linear import LinearLexicon
 from ..morphology.morphology import Morphology
-from ..segmentation.contractions import Contractions
 from ..segmentation.segmenter import Segmenter
+from ..segmentation.words.contractions import Contractions
 from ..storage.section import Fields, Section, component
 from .finite_state import FiniteState, Lexicon, Rules, scorers_from_section, scorers_to_fields
 from .search_settings import SearchSettings

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..core.sentence import EMPTY
 from ..core.tagset import OPEN, UPOS_TAGS, Tag
-from ..corpus.dialect import TREETAGGER_NO_LEMMA
+from ..corpus.tables.dialect import TREETAGGER_NO_LEMMA
 from ..errors import InputError
 from ..files import PathLike
 from .morphology import LONGEST_FORM, Category

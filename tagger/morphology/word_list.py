@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ..corpus.dialect import settle_dialect, table_lines
 from ..corpus.format import Source
+from ..corpus.tables.dialect import settle_dialect, table_lines
 from ..errors import InputError
 from ..files import PathLike, display_name, read_pieces
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..storage.section import Fields, Section
-from . import roles
 from .characters import plain
+from .spaced import roles
 
 LISTS = {
     "leading": roles.LEADING,  # abbreviations that announce what follows: Dr.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.sentence import Sentence
-from .boundaries import INSIDE, SENTENCE, TOKEN
 from .characters import IDEOGRAPH, UNCASED, traits_of
-from .features import Bytes
+from .spaced.boundaries import INSIDE, SENTENCE, TOKEN
+from .spaced.features import Bytes
 
 _NO_SPACE = "SpaceAfter=No"
 UNSPACED_SHARE = 0.2

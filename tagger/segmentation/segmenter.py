@@ -11,16 +11,16 @@ from ..core.batch import sentences_of
 from ..core.raw_text import RawText
 from ..core.sentence import Sentence
 from ..storage.section import Fields, Section, component
-from .atoms import START, Knowledge
-from .boundaries import SENTENCE, Weights
 from .conventions import Conventions
-from .marking import Marker
-from .roles import TYPOGRAPHY, role_table
-from .scanner import Scanner
-from .vocabulary import Vocabulary
+from .spaced.atoms import START, Knowledge
+from .spaced.boundaries import SENTENCE, Weights
+from .spaced.marking import Marker
+from .spaced.roles import TYPOGRAPHY, role_table
+from .spaced.scanner import Scanner
+from .spaced.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from .cutter import Cutter
+    from .unspaced.cutter import Cutter
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,7 @@ class Segmenter:
         section.require(len(vocabulary) < 1 << 29, "vocabulary")
         cutter = None
         if "cutter" in section:
-            from .cutter import Cutter
+            from .unspaced.cutter import Cutter
 
             cutter = Cutter.from_section(section.section("cutter"))
         return cls(

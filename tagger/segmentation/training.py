@@ -12,8 +12,13 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ..core.sentence import Sentence
 from ..defaults import SEED
-from .atoms import KEY, KIND, START, find_atoms
-from .boundaries import (
+from .characters import LOWER
+from .conventions import Conventions
+from .observation import observed_conventions
+from .samples import UNSPACED_SHARE, running_text, samples_of, touching_share
+from .segmenter import Segmenter
+from .spaced.atoms import KEY, KIND, START, find_atoms
+from .spaced.boundaries import (
     INSIDE,
     SENTENCE,
     WEIGHT_UNIT,
@@ -21,10 +26,8 @@ from .boundaries import (
     junction_of_sentences,
     junction_of_tokens,
 )
-from .characters import LOWER
-from .clause import extend_clause, new_clause
-from .conventions import Conventions
-from .features import (
+from .spaced.clause import extend_clause, new_clause
+from .spaced.features import (
     SENTENCE_FEATURES,
     TOKEN_FEATURES,
     Bytes,
@@ -32,11 +35,8 @@ from .features import (
     token_features,
     window_at,
 )
-from .junctions import ALWAYS, NEVER
-from .observation import observed_conventions
-from .samples import UNSPACED_SHARE, running_text, samples_of, touching_share
-from .segmenter import Segmenter
-from .vocabulary import Vocabulary
+from .spaced.junctions import ALWAYS, NEVER
+from .spaced.vocabulary import Vocabulary
 
 _TABLE_SIZE = 1 << 18
 _ERROR_PENALTY = 0.05
@@ -64,7 +64,7 @@ def train_segmenter(
     shuffler, by_corpus = random.Random(seed), list(map(samples_of, corpora))
     samples = [sample for own in by_corpus for sample in own]
     if touching_share(samples) >= UNSPACED_SHARE:
-        from .cutter_training import train_cutter
+        from .unspaced.cutter_training import train_cutter
 
         cutter = train_cutter(samples, seed)
         segmenter = replace(segmenter, vocabulary=Vocabulary.of([]), cutter=cutter)

@@ -13,7 +13,7 @@ from tagchain.fst.arrays import Flags, offsets_of, ranges_of
 
 from ..core.batch import Batch
 from ..core.columns import Column
-from ..segmentation.roles import EMPHASIS_MARKS
+from ..segmentation.spaced.roles import EMPHASIS_MARKS
 from .verse import verse_openings
 
 _DASH = "-"

@@ -18,7 +18,7 @@ from ..lexicon.restriction import Restriction
 from ..lexicon.table import TableLexicon
 from ..model.model import Model
 from ..model.rule_book import RuleBook
-from ..segmentation.word_graph import WordGraph
+from ..segmentation.words.word_graph import WordGraph
 
 
 class Decoding(NamedTuple):

@@ -29,7 +29,7 @@ from ..errors import InputError
 from ..lexicon.further_columns import joined_graph, split_forms
 from ..model.model import Model
 from ..segmentation.segmenter import Segmenter
-from ..segmentation.word_graph import FIRST_RIVAL
+from ..segmentation.words.word_graph import FIRST_RIVAL
 from .asides import find_asides, with_asides, without_asides
 from .decoder import Decoder, Decoding
 from .steering import steer
@@ -111,7 +111,7 @@ class Pipeline:
         graph, edges = decoding.graph, decoding.path_edges()
         tags, first_word = decoding.path_labels(edges), batch.first_word
         if batch.raw and len(batch.raw.rivals) and graph.edges.reading.max() >= FIRST_RIVAL:
-            from ..segmentation.rival_spans import recut
+            from ..segmentation.unspaced.rival_spans import recut
 
             batch = recut(batch, graph, edges)
             first_word = batch.first_word

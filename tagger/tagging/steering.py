@@ -16,7 +16,7 @@ from ..core.batch import Batch, batched
 from ..core.normalisation import normalise
 from ..lexicon.restriction import Restriction
 from ..model.model import Model
-from ..segmentation.word_graph import Edges, WordGraph, build_graph
+from ..segmentation.words.word_graph import Edges, WordGraph, build_graph
 from .decoder import Decoder
 from .matching import Entry
 

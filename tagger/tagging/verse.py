@@ -12,7 +12,7 @@ from ..core.batch import Batch
 from ..core.hashing import code_points
 from ..core.normalisation import normalise
 from ..morphology.morphology import Morphology
-from ..segmentation.word_graph import OWN, WordGraph
+from ..segmentation.words.word_graph import OWN, WordGraph
 
 _LONGEST_LINE = 62
 """Prose is wrapped wider than this, and an alexandrine is shorter."""

@@ -10,7 +10,7 @@ import torch
 from ..errors import InputError
 from ..files import atomic_output
 from ..progress import Progress
-from ..training.gold import GoldSentence
+from ..training.data.gold import GoldSentence
 from .teacher import Teacher, by_length
 
 _BATCH_PIECES = 320

@@ -29,11 +29,11 @@ from ..corpus.writing import write
 from ..errors import InputError
 from ..files import PathLike, data_output, digest_of
 from ..progress import Progress
-from ..segmentation.contractions import learn_contractions
 from ..segmentation.training import train_segmenter
-from ..training.gold import UNTAGGED, Label, Labeller, allowed_tags, read_gold
-from ..training.silver import LABELLED_BY
-from ..training.span_corpora import bioes_labels, scheme_of
+from ..segmentation.words.contractions import learn_contractions
+from ..training.data.gold import UNTAGGED, Label, Labeller, allowed_tags, read_gold
+from ..training.data.silver import LABELLED_BY
+from ..training.data.span_corpora import bioes_labels, scheme_of
 from .fine_tuning import fine_tune, tokens_of
 from .quantisation import quantised
 from .sampling import sample_sentences

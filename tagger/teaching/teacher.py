@@ -18,9 +18,9 @@ from ..core.normalisation import normalise
 from ..core.sentence import Multiword, Sentence
 from ..core.tagset import Tagset
 from ..errors import InputError
-from ..segmentation.contractions import Contractions, fold
-from ..segmentation.word_graph import Reading
-from ..training.gold import GoldSentence
+from ..segmentation.words.contractions import Contractions, fold
+from ..segmentation.words.word_graph import Reading
+from ..training.data.gold import GoldSentence
 
 _MOST_PIECES = 500
 """Encoders read about this many pieces at once. A longer sentence is passed over."""

@@ -30,17 +30,17 @@ from ..model.model import Model
 from ..model.search_settings import SearchSettings
 from ..model.settings import Settings
 from ..progress import Progress
-from ..segmentation.contractions import learn_contractions
 from ..segmentation.training import train_segmenter
-from .development import Development
-from .gold import Gold
-from .knowledge import Knowledge
-from .learning import Learning
-from .material import gather, lemma_examples
-from .recipe import ProjectionRecipe, Recipe
-from .sources import PlainText, Sources
-from .span_corpora import forbidden_pairs
-from .trainable_rules import TrainableProjectedRules, TrainableTagRules
+from ..segmentation.words.contractions import learn_contractions
+from .data.gold import Gold
+from .data.material import gather, lemma_examples
+from .data.sources import PlainText, Sources
+from .data.span_corpora import forbidden_pairs
+from .learning.development import Development
+from .learning.knowledge import Knowledge
+from .learning.learner import Learning
+from .learning.recipe import ProjectionRecipe, Recipe
+from .learning.trainable_rules import TrainableProjectedRules, TrainableTagRules
 
 _log = logging.getLogger("tagchain")
 _RECIPE, _PROJECTION_RECIPE = Recipe(), ProjectionRecipe()

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..model.model import Model
 from ..model.settings import Settings
 from ..progress import Progress, silent
-from ..training.sources import Sources
+from ..training.data.sources import Sources
 from ..training.trainer import train_model
 from .fetching import download
 from .names import DEFAULTS, TEST_ONLY

@@ -10,8 +10,8 @@ from scipy.optimize import linear_sum_assignment
 from tagchain.chunking.labels import chunks_of
 from tagchain.core.chunks import chunks_in
 from tagchain.core.sentence import Sentence
+from tagchain.corpus.annotated.inline import INLINE
 from tagchain.corpus.format import Source
-from tagchain.corpus.inline import INLINE
 from tagchain.errors import InputError
 from tagchain.evaluation.chunks.baseline import baseline
 from tagchain.evaluation.chunks.documents import Document, read_documents

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tagchain.core.sentence import Sentence
+from tagchain.corpus.annotated.inline import INLINE
 from tagchain.corpus.format import Layout, Source
-from tagchain.corpus.inline import INLINE
 
 TEXT = Path(__file__).with_name("rulings.txt").read_text("utf-8")
 RULINGS = dict(block.splitlines() for block in TEXT.split("\n\n"))

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from tagchain.batch.job import Job
 from tagchain.batch.stream import tag_files
-from tagchain.corpus import xml_reader
 from tagchain.corpus.format import Source
+from tagchain.corpus.markup import xml_reader
 from tagchain.corpus.reading import read
 
 TEI = "{http://www.tei-c.org/ns/1.0}"

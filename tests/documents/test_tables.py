@@ -14,9 +14,9 @@ from harbour import HARBOUR, harbour_tagger
 
 from tagchain import TagchainError
 from tagchain.batch.reading import read_excerpts
-from tagchain.corpus import workbook
 from tagchain.corpus.reading import read
-from tagchain.corpus.table_writing import write_table
+from tagchain.corpus.tables import workbook
+from tagchain.corpus.tables.table_writing import write_table
 from tagchain.corpus.writing import write
 
 OWN = ["sentence", "word", "start", "end", "form", "lemma", "upos", "xpos", "feats"]

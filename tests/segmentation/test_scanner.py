@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tagchain.defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
 from tagchain.errors import InputError
-from tagchain.segmentation.boundaries import LONGEST_SENTENCE_TOKENS
-from tagchain.segmentation.scanner import last_cut
+from tagchain.segmentation.spaced.boundaries import LONGEST_SENTENCE_TOKENS
+from tagchain.segmentation.spaced.scanner import last_cut
 
 WORDS = "Le il M etc t le moi 12 500 www http :// @ org x :) 🇫 👍 好 。 \u200d \u0301 \ud800"
 FRAGMENTS = [

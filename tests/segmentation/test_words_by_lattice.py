@@ -13,8 +13,8 @@ from tagchain.core.raw_text import RawText
 from tagchain.core.sentence import Multiword, Sentence
 from tagchain.defaults import MAX_WORD_CHARACTERS
 from tagchain.errors import ModelError
-from tagchain.segmentation import cutter
-from tagchain.segmentation.contractions import Contractions, learn_contractions
+from tagchain.segmentation.unspaced import cutter
+from tagchain.segmentation.words.contractions import Contractions, learn_contractions
 from tagchain.storage.section import Section
 
 # Made-up words that overlap, in Thai letters and in ideographs, so that many texts have two cuts.

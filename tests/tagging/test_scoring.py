@@ -9,7 +9,7 @@ from tagchain.core.batch import Batch
 from tagchain.fst.lattice import Pruning
 from tagchain.lexicon.templates import READING_GROUP, compile_templates
 from tagchain.lexicon.weight_table import UNIT
-from tagchain.segmentation.word_graph import NO_FORM, READING, build_graph
+from tagchain.segmentation.words.word_graph import NO_FORM, READING, build_graph
 
 WORD = (1 << 64) - 1
 

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 
 from tagchain.fst.rules import GAP
-from tagchain.training.settled import settled_tags
+from tagchain.training.data.settled import settled_tags
 
 
 def test_only_frequent_forms_with_one_tag_are_given_and_some_of_them_are_still_learned():

@@ -23,10 +23,10 @@ from ...lexicon.table import TableLexicon
 from ...model.finite_state import FiniteState
 from ...model.model import Model
 from ...progress import Progress
-from ..gold import Gold, foreign_tags, read_gold
-from ..material import lemma_examples, span_gold
-from ..sources import origin_of
-from ..span_corpora import bioes_labels, forbidden_pairs, scheme_of
+from ..data.gold import Gold, foreign_tags, read_gold
+from ..data.material import lemma_examples, span_gold
+from ..data.sources import origin_of
+from ..data.span_corpora import bioes_labels, forbidden_pairs, scheme_of
 from .linear import adapted_linear
 from .new_tags import nearest_kin
 from .table import adapted_table

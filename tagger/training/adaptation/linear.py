@@ -15,14 +15,14 @@ from ...lexicon.parts import Parts
 from ...lexicon.weight_table import Weights
 from ...model.model import Model
 from ...progress import Progress
-from ..dictionaries import TrainingDictionary, folds_of
-from ..examples import Fold
-from ..gold import Gold, GoldSentence, Labeller
-from ..knowledge import FoldMaker
-from ..learning import Learning
-from ..penalties import PENALTY_TEMPLATES, with_exceptions
-from ..recipe import Recipe
-from ..trainable_rules import TrainableTagRules
+from ..data.dictionaries import TrainingDictionary, folds_of
+from ..data.gold import Gold, GoldSentence, Labeller
+from ..data.penalties import PENALTY_TEMPLATES, with_exceptions
+from ..learning.examples import Fold
+from ..learning.knowledge import FoldMaker
+from ..learning.learner import Learning
+from ..learning.recipe import Recipe
+from ..learning.trainable_rules import TrainableTagRules
 from .new_tags import widened_lexicon, widened_rules
 from .rehearsal import rehearsal
 

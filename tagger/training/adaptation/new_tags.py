@@ -18,9 +18,9 @@ from ...lexicon.parts import Parts
 from ...model.model import Model
 from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
-from ..gold import Gold
-from ..kin import distances
-from ..penalties import are_penalties
+from ..data.gold import Gold
+from ..data.kin import distances
+from ..data.penalties import are_penalties
 
 
 def nearest_kin(model: Model, gold: Gold) -> Ints:

@@ -15,8 +15,8 @@ from ...lexicon.dictionary import TRAITS, Dictionary
 from ...model.model import Model
 from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
-from ..dictionaries import coarse_name
-from ..gold import GoldSentence, Label, Labeller
+from ..data.dictionaries import coarse_name
+from ..data.gold import GoldSentence, Label, Labeller
 
 _SHORTEST = 2
 _WEIGHT_OF_FREQUENCY = np.array([1.0, 2.5, 6.0, 60.0])

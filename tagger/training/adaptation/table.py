@@ -17,7 +17,7 @@ from ...lexicon.table import COST_UNIT, Rows, TableLexicon
 from ...model.model import Model
 from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
-from ..gold import Gold
+from ..data.gold import Gold
 from .new_tags import widened_projections
 
 _ROUNDS = 10

@@ -1,0 +1,1 @@
+"""Formats whose text is already split into words, and perhaps tagged."""

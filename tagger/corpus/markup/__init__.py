@@ -1,0 +1,1 @@
+"""Documents whose prose stands in markup: XML, HTML and Markdown."""

@@ -1,0 +1,1 @@
+"""Tables and JSON records, with a text in each row."""

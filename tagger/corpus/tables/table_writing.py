@@ -1,0 +1,232 @@
+"""Writing a table as CSV, TSV, XLSX or Parquet.
+
+write_table   writes a header and rows to a file
+TableWriter   takes a table in parts, by column, and writes it at the end
+"""
+
+import pickle
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import Any, BinaryIO, NamedTuple, Self
+
+import numpy as np
+
+from tagchain.fst.arrays import Ints, Longs
+
+from ...core.columns import BLANK, Column, join_rows
+from ...errors import InputError
+from ...files import STANDARD_STREAM, PathLike, data_output
+from ..annotated.jsonl import as_text
+from . import workbook
+from .extras import require
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+
+_PART_ROWS = 50_000
+_PART_BYTES = 1 << 26
+_LARGEST_EXACT_FLOAT = 1 << 53
+# A spreadsheet computes such a cell of a CSV file: a formula, a call, a link or arithmetic.
+# Words such as `-il`, `@lea`, `-5` and `=)` are none of these, and are written as they are.
+_FORMULA = re.compile(r"""\s*(=.*[\w"]|[-+@].*([(|]|!\w)|[-+][\d.]+[-+*/^&]\d)""", re.DOTALL)
+_NEEDS_QUOTES = {",": re.compile(r'[,"\r\n]'), "\t": re.compile(r'[\t"\r\n]')}
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+class Cells(NamedTuple):
+    """A column of any values, with an index into them for each row. None is an empty cell."""
+
+    values: Sequence[Any]
+    rows: Ints | Longs
+
+
+Part = dict[str, Cells | Longs]
+"""Some rows of a table, by column. In a column of numbers, BLANK is an empty cell."""
+
+
+def write_table(header: Sequence[str], rows: Iterable[Sequence[object]], path: PathLike) -> None:
+    """Write the format that the name asks for, whole or not at all. "-" is TSV on standard output.
+
+    Raises InputError for another name, and for a table that a worksheet cannot hold.
+    """
+    name = ".tsv" if path == STANDARD_STREAM else str(path).lower()
+    name = name.removesuffix(".gz") if name.endswith("sv.gz") else name
+    if not name.endswith(TABLE_SUFFIXES):
+        raise InputError(f"{path} names no kind of table; end it with {', '.join(TABLE_SUFFIXES)}")
+    rows = iter(rows)
+    with TableWriter(name.rpartition(".")[2]) as table, data_output(path) as file:
+        while part := list(islice(rows, _PART_ROWS)):
+            columns = (Cells(cells, np.arange(len(part))) for cells in zip(*part, strict=True))
+            table.add(dict(zip(header, columns, strict=True)))
+        table.write(file, dict(zip(header, header, strict=True)))
+
+
+class TableWriter:
+    """The parts wait in a temporary file, since a later one may bring a new column or type."""
+
+    def __init__(self, format: str) -> None:
+        self._format = format
+        if format == "parquet":
+            self._parquet = require("pyarrow.parquet", "writing .parquet")
+        self._spool = TemporaryFile()  # noqa: SIM115 (closed by __exit__)
+        self._kinds: dict[str, set[type]] = {}
+        self._parts = self._rows = self._cells = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._spool.close()
+
+    def add(self, part: Part) -> None:
+        self._rows += _size(part)
+        self._cells += _size(part) * len(part)
+        if self._format == "xlsx" and (
+            self._rows >= workbook.MAX_ROWS
+            or len(part) > workbook.MAX_COLUMNS
+            or self._cells > workbook.MAX_CELLS
+        ):
+            raise InputError(
+                f"a worksheet takes at most {workbook.MAX_ROWS:,} rows, {workbook.MAX_COLUMNS:,} "
+                f"columns and {workbook.MAX_CELLS:,} cells; write .csv or .parquet instead"
+            )
+        if self._format == "parquet":
+            for name, column in part.items():
+                kinds = map(_kind, column.values) if isinstance(column, Cells) else [int]
+                self._kinds.setdefault(name, set()).update(kinds)
+        if _size(part):
+            pickle.dump(part, self._spool, pickle.HIGHEST_PROTOCOL)
+            self._parts += 1
+
+    def write(self, file: BinaryIO, titles: dict[str, str]) -> None:
+        """`titles` has the columns to write, in order, each with its title in the header."""
+        if self._format == "xlsx":
+            self._write_xlsx(file, titles)
+        elif self._format == "parquet":
+            self._write_parquet(file, titles)
+        else:
+            self._write_delimited(file, titles, "," if self._format == "csv" else "\t")
+
+    def _stored(self, names: Iterable[str]) -> Iterator[list[Cells | Longs]]:
+        self._spool.seek(0)
+        for _ in range(self._parts):
+            part = pickle.load(self._spool)
+            empty = Cells([None], np.zeros(_size(part), np.int32))
+            yield [part.get(name, empty) for name in names]
+
+    def _write_delimited(self, file: BinaryIO, titles: dict[str, str], separator: str) -> None:
+        file.write(f"{separator.join(_delimited(titles.values(), separator))}\n".encode())
+        endings = [*separator * (len(titles) - 1), "\n"]
+        for columns in self._stored(titles):
+            fields: list[tuple[Column | Longs, str]] = []
+            for column, ending in zip(columns, endings, strict=True):
+                if isinstance(column, Cells):
+                    cells = _delimited(column.values, separator)
+                    fields.append((Column(cells, column.rows.astype(np.int32)), ending))
+                elif BLANK in column:  # after which `join_rows` writes no ending
+                    fields += (column, ""), (Column([""], np.zeros(len(column), np.int32)), ending)
+                else:
+                    fields.append((column, ending))
+            file.writelines(_joined(fields))
+
+    def _write_xlsx(self, file: BinaryIO, titles: dict[str, str]) -> None:
+        with workbook.open_workbook(file) as sheet:
+            sheet.write([f"<row>{''.join(map(sheet.cell, titles.values()))}</row>".encode()])
+            for columns in self._stored(titles):
+                cells = list(map(_as_cells, columns))
+                spelt = [
+                    Column(list(map(sheet.cell, v)), rows.astype(np.int32)) for v, rows in cells
+                ]
+                spelt.insert(0, Column(["<row>"], np.zeros_like(spelt[0].rows)))
+                endings = [*[""] * len(cells), "</row>"]
+                sheet.write(_joined(list(zip(spelt, endings, strict=True))))
+
+    def _write_parquet(self, file: BinaryIO, titles: dict[str, str]) -> None:
+        arrow = require("pyarrow", "writing .parquet")
+        types = {
+            frozenset([bool]): arrow.bool_(),
+            frozenset([int]): arrow.int64(),
+            frozenset([float]): arrow.float64(),
+            frozenset([int, float]): arrow.float64(),
+            frozenset([date]): arrow.date32(),
+            frozenset([datetime]): arrow.timestamp("us"),
+        }
+        kinds = (frozenset(self._kinds.get(name, ())) - {type(None)} for name in titles)
+        schema = arrow.schema(
+            zip(titles.values(), [types.get(k, arrow.string()) for k in kinds], strict=True)
+        )
+
+        def array(column: Cells | Longs, kind: Any) -> Any:
+            if not isinstance(column, Cells):
+                return arrow.array(column, mask=column == BLANK).cast(kind)
+            values = column.values
+            if kind == arrow.string():
+                values = [None if value is None else _whole_text(value) for value in values]
+            return arrow.array(values, kind).take(column.rows)
+
+        with self._parquet.ParquetWriter(file, schema) as writer:
+            for columns in self._stored(titles):
+                writer.write_table(
+                    arrow.table(list(map(array, columns, schema.types)), schema=schema)
+                )
+
+
+def as_list(column: Cells | Longs) -> list[Any]:
+    values, rows = _as_cells(column)
+    cells: list[Any] = np.fromiter(values, object, len(values))[rows].tolist()
+    return cells
+
+
+def _as_cells(column: Cells | Longs) -> Cells:
+    if isinstance(column, Cells):
+        return column
+    numbers, rows = np.unique(column, return_inverse=True)
+    return Cells([None if number == BLANK else number for number in numbers.tolist()], rows)
+
+
+def _size(part: Part) -> int:
+    column = next(iter(part.values()))
+    return len(column.rows if isinstance(column, Cells) else column)
+
+
+def _kind(value: object) -> type:
+    """Text is the only safe kind for a number that a float would round, or a time with a zone."""
+    if (type(value) is int and abs(value) > _LARGEST_EXACT_FLOAT) or getattr(value, "tzinfo", None):
+        return str
+    return type(value)
+
+
+def _whole_text(value: object) -> str:
+    text = as_text(value)
+    return text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)
+
+
+def _delimited(values: Iterable[object], separator: str) -> list[str]:
+    def cell(value: object) -> str:
+        if isinstance(value, str) and value.isalnum():
+            return value
+        text = _whole_text(value)
+        text = f"'{text}" if _FORMULA.match(text) else text
+        return (
+            '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES[separator].search(text) else text
+        )
+
+    return list(map(cell, values))
+
+
+def _joined(fields: list[tuple[Column | Longs, str]]) -> Iterator[bytes]:
+    """The rows, a bounded number of bytes at a time: a long cell is repeated for every word."""
+    columns = [column for column, _ in fields]
+    size = len(columns[0].rows if isinstance(columns[0], Column) else columns[0])
+    width = sum(max(map(len, c.values)) if isinstance(c, Column) else 10 for c in columns)
+    step = max(_PART_BYTES // (width + 1), 1)
+    for start in range(0, size, step):
+        rows = slice(start, start + step)
+        yield join_rows(
+            [
+                (Column(c.values, c.rows[rows]) if isinstance(c, Column) else c[rows], ending)
+                for c, ending in fields
+            ]
+        )[0]

@@ -1,0 +1,1 @@
+"""Tokens and sentences in text that is written with spaces."""

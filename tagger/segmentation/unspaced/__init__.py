@@ -1,0 +1,1 @@
+"""Tokens in text that is written without spaces."""

@@ -1,0 +1,1 @@
+"""The words within tokens: contractions and clitics."""

@@ -1,0 +1,1 @@
+"""What a model learns from: corpora, silver text, dictionaries and plain text."""

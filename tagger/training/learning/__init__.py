@@ -1,0 +1,1 @@
+"""Learning the weights of the lexicon and of the rules."""

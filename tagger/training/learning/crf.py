@@ -1,0 +1,301 @@
+"""Conditional random field training over the lexicon and the rules together.
+
+Learner     the weights as they are learned
+Workspace   the arrays in which one sentence is worked on
+train_on    one AdaGrad step for each of some sentences
+
+The gradient is the expectation over the paths that the gold tags allow, less that over all paths.
+So partly tagged words train by summing over what is not given.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagchain.fst.acceptor import Acceptor
+from tagchain.fst.arrays import Flags, Floats, Ints
+from tagchain.fst.compiled.jit import inner_kernel, subroutine
+from tagchain.fst.compiled.prefetch import prefetch
+from tagchain.fst.lattice import Lattices, Pruning, offer_arc
+from tagchain.fst.rules import GAP
+from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, kept_history, weigh_transitions
+
+from ...lexicon.parts import Parts, sum_parts
+from .examples import RIVAL, Examples
+from .recipe import Recipe
+from .weights import Gradient, Rows, add_rows, update_rows
+
+_NEGLIGIBLE_STEP = 0.002
+
+
+class Learner(NamedTuple):
+    recipe: Recipe
+    parts: Parts
+    rows: Rows
+    acceptor: Acceptor  # of no cost: the costs are in `rules`
+    rules: RuleCosts
+    rule_rate: Floats
+    rule_squares: Floats
+    symbols: Ints  # the acceptor's label for each class of words and each tag
+    random: NDArray[np.uint64]
+
+
+class Workspace(NamedTuple):
+    """The arrays for one sentence, large enough for the longest."""
+
+    kept: Ints  # for each edge, the features that dropout left: first for tags, then its reading
+    kept_ends: Ints  # for each edge, where those two lists end
+    tag_scores: Floats
+    tag_gradient: Floats  # for each edge
+    part_scores: Floats
+    gradient: Gradient
+    any_tag: Flags
+    free: Lattices
+    gold: Lattices
+    symbols: Ints  # for each arc of either lattice
+    trellis: Trellis
+    rule_gradient: Floats
+    moved_rules: Ints
+
+    @classmethod
+    def for_training(cls, examples: Examples, edges: int, learner: Learner) -> "Workspace":
+        tags, parts = examples.allowed.shape[1], learner.parts.total
+        arcs = edges * learner.recipe.pruning.width
+        transitions = (arcs + 1) * learner.recipe.beam.width + learner.recipe.pruning.width
+
+        def lattice() -> Lattices:
+            source, target, first_arc = np.zeros((3, edges + 1), np.int32)
+            labels, costs = np.zeros(arcs, np.int32), np.zeros(arcs, np.float32)
+            return Lattices(np.zeros(2, np.int32), source, target, first_arc, labels, costs)
+
+        return cls(
+            np.empty((edges, examples.features.shape[1]), np.int32),
+            np.empty((edges, 2), np.int32),
+            np.empty(tags, np.float32),
+            np.zeros((edges, tags), np.float32),
+            np.empty(parts, np.float32),
+            Gradient(np.empty(parts, np.int32), np.empty(parts, np.float32)),
+            np.ones(tags, np.bool_),
+            lattice(),
+            lattice(),
+            np.empty(arcs, np.int32),
+            Trellis.with_capacity(transitions, edges + 1, learner.acceptor),
+            np.zeros_like(learner.rules.own),
+            np.empty(len(learner.rules.own) + 1, np.int32),
+        )
+
+
+@inner_kernel
+def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: Workspace) -> None:
+    for sentence in sentences:
+        first, end = examples.first_edge[sentence], examples.first_edge[sentence + 1]
+        workspace.free.first_edge[1] = workspace.gold.first_edge[1] = end - first
+        for example in range(first, end):
+            if examples.given[example] == GAP:
+                for feature in examples.features[example]:
+                    prefetch(learner.rows.first, feature)
+        for edge in range(end - first):
+            for lattice in (workspace.free, workspace.gold):
+                _start_edge(lattice, edge, first + edge, examples)
+            if examples.given[first + edge] == GAP:
+                _score_edge(edge, first + edge, examples, learner, workspace)
+        learner.rules.dropout[0], moved = learner.random[0] | np.uint64(1), 0
+        for sign in (1.0, -1.0):
+            lattice = workspace.gold if sign > 0 else workspace.free
+            moved = _expect(
+                lattice, examples.word_class[first:end], sign, moved, learner, workspace
+            )
+        _update_rules(moved, learner, workspace)
+        for edge in range(end - first):
+            if examples.given[first + edge] == GAP:
+                _update_lexicon(edge, examples.label[first + edge], learner, workspace)
+            else:
+                workspace.tag_gradient[edge, examples.given[first + edge]] = 0
+
+
+@subroutine
+def _expect(
+    lattice: Lattices,
+    word_class: Ints,
+    sign: float,
+    moved: int,
+    learner: Learner,
+    workspace: Workspace,
+) -> int:
+    """Add each tag's and rule's expected count to the gradient. Returns the rules moved so far."""
+    trellis, rules, symbols = workspace.trellis, learner.rules, workspace.symbols
+    for edge in range(len(word_class)):
+        for arc in range(lattice.first_arc[edge], lattice.first_arc[edge + 1]):
+            symbols[arc] = learner.symbols[word_class[edge], lattice.label[arc]]
+    read = Lattices(
+        lattice.first_edge, lattice.source, lattice.target, lattice.first_arc, symbols, lattice.cost
+    )
+    size = compose(trellis, read, 0, learner.acceptor, rules, learner.recipe.beam)
+    weigh_transitions(trellis, size)
+    edge = 0
+    for transition in range(size):
+        amount, arc = sign * trellis.probability[transition], trellis.arc[transition]
+        if abs(amount) < 1e-4:
+            continue
+        if arc != END:
+            while arc >= lattice.first_arc[edge + 1]:
+                edge += 1
+            workspace.tag_gradient[edge, lattice.label[arc]] += amount
+        rule = trellis.rule[transition]
+        while 0 < rule < len(rules.suffix):
+            moved = _add_to_gradient(rule, amount, moved, workspace)
+            rule = rules.suffix[rule]
+        if len(rules.first_history) and abs(amount) > _NEGLIGIBLE_STEP:
+            state = trellis.state[trellis.origin[transition]]
+            label = len(rules.views) - 2 if arc == END else symbols[arc]
+            for place in range(rules.first_history[state], rules.first_history[state + 1]):
+                first, width = kept_history(rules, place)
+                for view in range(3):
+                    if rules.views[label, view] < width:
+                        rule = first + rules.views[label, view]
+                        moved = _add_to_gradient(rule, amount, moved, workspace)
+    return moved
+
+
+@subroutine
+def _add_to_gradient(rule: int, amount: float, moved: int, workspace: Workspace) -> int:
+    if workspace.rule_gradient[rule] == 0:
+        workspace.moved_rules[moved] = rule
+        moved += 1
+    # Never back to exactly zero, which would list the rule twice.
+    workspace.rule_gradient[rule] = (workspace.rule_gradient[rule] + amount) or 1e-30
+    return moved
+
+
+@subroutine
+def _update_rules(moved: int, learner: Learner, workspace: Workspace) -> None:
+    for rule in workspace.moved_rules[:moved]:
+        gradient, workspace.rule_gradient[rule] = workspace.rule_gradient[rule], 0
+        if abs(gradient) < _NEGLIGIBLE_STEP:
+            continue
+        learner.rule_squares[rule] += gradient * gradient
+        squares = learner.rule_squares[rule] + learner.recipe.damping
+        learner.rules.own[rule] -= learner.rule_rate[rule] * gradient / np.sqrt(squares)
+
+
+@subroutine
+def _start_edge(lattice: Lattices, edge: int, example: int, examples: Examples) -> None:
+    """It has no arcs yet, unless its tag is given."""
+    lattice.source[edge], lattice.target[edge] = examples.source[example], examples.target[example]
+    lattice.first_arc[edge + 1] = lattice.first_arc[edge]
+    if examples.given[example] != GAP:
+        offer_arc(lattice, edge, examples.given[example], 0.0, 1)
+
+
+@subroutine
+def _score_edge(
+    edge: int, example: int, examples: Examples, learner: Learner, workspace: Workspace
+) -> None:
+    """Score an edge under dropout, and give it its arcs in both lattices."""
+    features, kept, scores = examples.features[example], workspace.kept[edge], workspace.part_scores
+    tag_end = _drop_out(features[: examples.tag_templates], kept, 0, learner)
+    reading_end = _drop_out(features[examples.tag_templates :], kept, tag_end, learner)
+    workspace.kept_ends[edge, 0], workspace.kept_ends[edge, 1] = tag_end, reading_end
+    boost = np.float32(1 / (1 - learner.recipe.dropout))
+    for part in range(len(scores)):
+        scores[part] = 0
+    add_rows(learner.rows, kept[tag_end:reading_end], scores)
+    reading_score, scores[0] = scores[0] * boost, 0
+    add_rows(learner.rows, kept[:tag_end], scores)
+    tag_scores = workspace.tag_scores
+    sum_parts(learner.parts, scores, tag_scores)
+    best, allowed = np.float32(-np.inf), examples.allowed[examples.label[example]]
+    margin = np.float32(learner.recipe.margin if examples.label[example] != RIVAL else 0)
+    for tag in range(len(tag_scores)):
+        tag_scores[tag] = tag_scores[tag] * boost - margin * allowed[tag]
+        best = max(best, tag_scores[tag])
+
+    free, gold, base = workspace.free, workspace.gold, best - reading_score
+    _add_best_arcs(free, edge, tag_scores, workspace.any_tag, learner.recipe.pruning, base)
+    _add_best_arcs(gold, edge, tag_scores, allowed, learner.recipe.pruning, base)
+
+
+@subroutine
+def _add_best_arcs(
+    lattice: Lattices, edge: int, scores: Floats, allowed: Flags, pruning: Pruning, base: float
+) -> None:
+    best = np.float32(-np.inf)
+    for tag in range(len(scores)):
+        if allowed[tag] and scores[tag] > best:
+            best = scores[tag]
+    floor = np.float32(best - pruning.margin)
+    for tag in range(len(scores)):
+        if scores[tag] >= floor and allowed[tag]:
+            offer_arc(lattice, edge, tag, base - scores[tag], pruning.width)
+
+
+@subroutine
+def _drop_out(features: Ints, kept: Ints, end: int, learner: Learner) -> int:
+    random, threshold = learner.random[0], np.uint64(learner.recipe.dropout * (1 << 24))
+    for feature in features:
+        random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        kept[end] = feature
+        end += (feature >= 0) & (random >> np.uint64(40) >= threshold)
+    learner.random[0] = random
+    return end
+
+
+@subroutine
+def _update_lexicon(edge: int, label: int, learner: Learner, workspace: Workspace) -> None:
+    recipe, tag_gradient, gradient = (
+        learner.recipe,
+        workspace.tag_gradient[edge],
+        workspace.gradient,
+    )
+    tag_end, reading_end = workspace.kept_ends[edge, 0], workspace.kept_ends[edge, 1]
+    part_count = len(workspace.part_scores)
+    edge_gradient = np.float32(0)
+    for value in tag_gradient:
+        edge_gradient += value
+    if abs(edge_gradient) > recipe.negligible:
+        gradient.part[0], gradient.value[0] = 0, edge_gradient
+        moved = Gradient(gradient.part[:1], gradient.value[:1])
+        update_rows(
+            learner.rows, workspace.kept[edge, tag_end:reading_end], moved, part_count, recipe
+        )
+    # Costs count from the edge's best tag: what moves the whole edge must leave that tag alone.
+    tag_gradient[workspace.free.label[workspace.free.first_arc[edge]]] -= edge_gradient
+    if label != RIVAL:
+        own_share = recipe.lexicon_share / (1 - recipe.lexicon_share)
+        _add_softmax(workspace.gold, edge, own_share, tag_gradient)
+        _add_softmax(workspace.free, edge, -own_share, tag_gradient)
+    size = _spread_over_parts(tag_gradient, learner, workspace)
+    if size:
+        moved = Gradient(gradient.part[:size], gradient.value[:size])
+        update_rows(learner.rows, workspace.kept[edge, :tag_end], moved, part_count, recipe)
+
+
+@subroutine
+def _add_softmax(lattice: Lattices, edge: int, share: float, tag_gradient: Floats) -> None:
+    first, end = lattice.first_arc[edge], lattice.first_arc[edge + 1]
+    total = 0.0
+    for arc in range(first, end):
+        total += np.exp(lattice.cost[first] - lattice.cost[arc])
+    for arc in range(first, end):
+        probability = np.exp(lattice.cost[first] - lattice.cost[arc]) / total
+        tag_gradient[lattice.label[arc]] += share * probability
+
+
+@subroutine
+def _spread_over_parts(tag_gradient: Floats, learner: Learner, workspace: Workspace) -> int:
+    """List the parts worth moving, and clear the tags' gradient. Returns their number."""
+    parts, sums, gradient = learner.parts, workspace.part_scores, workspace.gradient
+    for part in range(len(sums)):
+        sums[part] = 0
+    for tag in range(len(tag_gradient)):
+        if tag_gradient[tag] != 0:
+            for part in parts.part[parts.first[tag] : parts.first[tag + 1]]:
+                sums[part] += tag_gradient[tag]
+            tag_gradient[tag] = 0
+    size = 0
+    for part in range(len(sums)):
+        if abs(sums[part]) > learner.recipe.negligible:
+            gradient.part[size], gradient.value[size] = part, sums[part]
+            size += 1
+    return size

@@ -1,47 +1,326 @@
-"""Columns of strings that hold each distinct string once.
+"""Columns of strings, which are read and written with no Python object for a row.
 
-Column      the strings, and an index into them for each row
+Column      the distinct strings, and an index into them for each row
+Slices      a stretch of some UTF-8 text for each row
+gather      writes fields side by side, row after row; every writer is built on it
 pairs_of    the distinct pairs that two columns of numbers make
-join_rows   the rows of a table as UTF-8, with no Python object for a row
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Ints, Longs, offsets_of
+from tagchain.fst.arrays import Flags, Ints, Longs
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
+
+from .hashing import Key, Keys, mix
 
 Bytes = NDArray[np.uint8]
 BLANK = -1
-"""In a column of numbers given to `join_rows`: nothing is written."""
-_NO_TABLE = -1
-_LONGEST_NUMBER = 19
+"""In a column of numbers, a row that has none."""
+
+_SLACK = 16
+"""Kernels move eight bytes at a time, and so reach up to this far past the end of a text."""
+_FEW_ROWS = 100
+"""Below this, a Python loop takes less time than the calls to numpy would."""
+_SEED = Key(hash(__name__) % (1 << 63))  # differs between runs, so no text can aim at one slot
 
 
 class Column(NamedTuple):
-    """Distinct strings, and the one of each row. An empty string stands for no value."""
+    """Strings, and the number of the one in each row. An empty string stands for no value."""
 
     values: Sequence[str]
     rows: Ints
 
     @classmethod
     def of(cls, cells: Iterable[str]) -> "Column":
+        """The column that has these strings in its rows."""
         numbers: dict[str, int] = {}
         rows = np.array([numbers.setdefault(cell, len(numbers)) for cell in cells], np.int32)
         return cls(list(numbers), rows)
 
+    @classmethod
+    def of_spans(cls, text: str, starts: Longs, ends: Longs) -> "Column":
+        """The column that has `text[start:end]` in each row."""
+        if len(starts) < _FEW_ROWS:
+            return cls.of(_cut(text, starts, ends))
+        width, encoding = (1, "ascii") if text.isascii() else (4, "utf-32-le")
+        data = _with_slack(text.encode(encoding, "surrogatepass"))
+        rows, examples = _distinct(Slices(data, starts * width, ends * width))
+        return cls(_cut(text, starts[examples], ends[examples]), rows)
+
+    @classmethod
+    def filled(cls, value: str, size: int) -> "Column":
+        """A column with the same string in every row."""
+        return cls([value], np.zeros(size, np.int32))
+
+    @classmethod
+    def where(cls, flags: Flags, value: str, otherwise: str = "") -> "Column":
+        """A column with `value` in the flagged rows."""
+        return cls([otherwise, value], flags.astype(np.int32))
+
     def cells(self) -> list[str]:
+        """The string of each row."""
+        if len(self.rows) < max(_FEW_ROWS, len(self.values)):
+            return list(map(self.values.__getitem__, self.rows.tolist()))
         cells: list[str] = np.array(self.values, object)[self.rows].tolist()
         return cells
+
+    def take(self, rows: Ints | Longs | Flags) -> "Column":
+        """The column of those rows."""
+        return Column(self.values, self.rows[rows])
+
+    def map(self, change: Callable[[str], str]) -> "Column":
+        """The column with each string changed. The function is not called for each row."""
+        values, rows = self.compact()
+        return Column(list(map(change, values)), rows)
+
+    def test(self, holds: Callable[[str], object]) -> Flags:
+        """Which rows have a string of which the function is true."""
+        values, rows = self.compact()
+        return np.fromiter(map(bool, map(holds, values)), np.bool_, len(values))[rows]
+
+    def compact(self) -> "Column":
+        """The same rows, with no more strings than there are rows."""
+        if len(self.values) <= len(self.rows):
+            return self
+        used, rows = np.unique(self.rows, return_inverse=True)
+        return Column(Column(self.values, used).cells(), rows.astype(np.int32))
+
+    def put(self, rows: Ints | Longs | Flags, other: "Column") -> "Column":
+        """A copy in which those rows are the rows of `other`."""
+        numbers = self.rows.copy()
+        numbers[rows] = other.rows + len(self.values)
+        return Column([*self.values, *other.values], numbers)
 
     def spread(self, places: Ints | Longs, size: int, elsewhere: str) -> "Column":
         """A longer column, with these rows at those places."""
         rows = np.full(size, len(self.values), np.int32)
         rows[places] = self.rows
         return Column([*self.values, elsewhere], rows)
+
+
+class Slices(NamedTuple):
+    """For each row, the bytes from its start to its end in a UTF-8 text."""
+
+    data: Bytes  # which has some slack after the text
+    starts: Longs
+    ends: Longs
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Slices":
+        """A row for each string."""
+        bounds = np.zeros(len(strings) + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, strings), np.int64, len(strings)), out=bounds[1:])
+        return cls.of_spans("".join(strings), bounds[:-1], bounds[1:])
+
+    @classmethod
+    def of_spans(cls, text: str, starts: Longs, ends: Longs) -> "Slices":
+        """The rows `text[start:end]`."""
+        data = _with_slack(text.encode("utf-8", "surrogatepass"))
+        if text.isascii():
+            return cls(data, starts, ends)
+        characters = np.flatnonzero(data.view(np.int8) >= -64)  # all but the continuation bytes
+        return cls(data, characters[starts], characters[ends])
+
+    @classmethod
+    def split(cls, text: str, ending: str) -> "Slices":
+        """A row for all that precedes each `ending`, which is one ASCII character."""
+        data = _with_slack(text.encode("utf-8", "surrogatepass"))
+        ends = np.flatnonzero(data[:-_SLACK] == ord(ending))
+        return cls(data, np.append(0, ends + 1)[:-1], ends)
+
+    def take(self, rows: Ints | Longs | Flags) -> "Slices":
+        """The slices of those rows."""
+        return Slices(self.data, self.starts[rows], self.ends[rows])
+
+    def grouped(self, bounds: Ints | Longs) -> "Slices":
+        """One row for all those from each bound up to the next. The rows must be consecutive."""
+        places = np.append(self.starts, self.ends[-1] if len(self.ends) else 0)[bounds]
+        return Slices(self.data, places[:-1], places[1:])
+
+    def joined(self) -> memoryview:
+        """The bytes of all the rows, which must be consecutive, as those from `gather` are."""
+        return self.data[self.starts[0] : self.ends[-1]].data if len(self.ends) else memoryview(b"")
+
+    def cells(self) -> list[str]:
+        """The string of each row. None may hold a null character."""
+        return str(gather(self, "\0").joined(), "utf-8", "surrogatepass").split("\0")[:-1]
+
+    def column(self) -> Column:
+        """The same rows, with each distinct string decoded once."""
+        rows, examples = _distinct(self)
+        return Column(self.take(examples).cells(), rows)
+
+
+def _cut(text: str, starts: Longs, ends: Longs) -> list[str]:
+    return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def _with_slack(text: bytes) -> Bytes:
+    return np.frombuffer(text + bytes(_SLACK), np.uint8)
+
+
+def _octets(data: Bytes, writable: bool = False) -> Keys:
+    """The eight bytes from each place on, as one number."""
+    octets: Keys = np.ndarray(len(data) - 7, Key, data, strides=(1,))
+    octets.flags.writeable = writable  # numba would compile once for each kind
+    return octets
+
+
+def _distinct(slices: Slices) -> tuple[Ints, Ints]:
+    """The number of each row's text, in order of appearance, and the first row that has each."""
+    size = len(slices.starts)
+    rows, examples = np.empty(size, np.int32), np.empty(size, np.int32)
+    slots = np.zeros(2 << size.bit_length(), np.int32)
+    starts, ends = (np.ascontiguousarray(places, np.int64) for places in slices[1:])
+    count = _number_texts(_octets(slices.data), starts, ends, _SEED, slots, rows, examples)
+    return rows, examples[:count]
+
+
+@inner_kernel
+def _number_texts(
+    octets: Keys, starts: Longs, ends: Longs, seed: Key, slots: Ints, rows: Ints, examples: Ints
+) -> int:
+    # Unsigned indices spare numba's test for a negative one. A slot holds a first row, plus one.
+    count, last_slot = 0, Key(len(slots) - 1)
+    for row in range(len(rows)):
+        start, size, key = starts[row], ends[row] - starts[row], seed
+        for done in range(0, size, 8):
+            key = mix(key, _first_bytes(octets[Key(start + done)], size - done))
+        slot = (key >> Key(32)) & last_slot
+        while slots[slot]:
+            other = Key(slots[slot] - 1)
+            if ends[other] - starts[other] == size:
+                difference = Key(0)
+                for done in range(0, size, 8):
+                    bits = octets[Key(start + done)] ^ octets[Key(starts[other] + done)]
+                    difference |= _first_bytes(bits, size - done)
+                if not difference:
+                    rows[row] = rows[other]
+                    break
+            slot = (slot + Key(1)) & last_slot
+        else:
+            slots[slot], examples[count], rows[row] = row + 1, row, count
+            count += 1
+    return count
+
+
+@subroutine
+def _first_bytes(octet: Key, count: int) -> Key:
+    return octet << Key(0 if count >= 8 else 64 - 8 * count)
+
+
+Field = str | Column | Slices | Ints | Longs
+"""What `gather` writes in each row: the same text, the row's own text, or the row's number."""
+
+
+def gather(*fields: Field) -> Slices:
+    """Write the fields of each row one after another, and return the text of each row.
+
+    A field is a string, which every row gets; a `Column` or `Slices`; or an array of numbers, of
+    which a negative one is left out. At least one is not a string, and these have equal lengths.
+    Use `at` for what only some rows have, and `Slices.grouped` to make sentences of words.
+    """
+    varying: list[Column | Slices | Ints | Longs] = []
+    texts = [""]  # before the first varying field, and after each
+    for field in fields:
+        if isinstance(field, str):
+            texts[-1] += field
+        else:
+            varying.append(field)
+            texts.append("")
+    tables, firsts, cells = [Slices.of(texts)], [], []
+    capacity = 0
+    for field in varying:
+        if isinstance(field, np.ndarray):
+            firsts.append(BLANK)
+            cells.append(field)
+            capacity += len(field) * len(str(field.max(initial=0)))
+            continue
+        if isinstance(field, Column):
+            values, rows = field.compact()
+            table = Slices.of(values)
+        else:
+            table, rows = field, np.arange(len(field.starts), dtype=np.int32)
+        firsts.append(sum(len(each.starts) for each in tables))
+        tables.append(table)
+        cells.append(rows)
+        capacity += int((table.ends - table.starts).take(rows).sum())
+    shifts = np.cumsum([0, *(len(table.data) for table in tables[:-1])])
+    starts = np.concatenate([each.starts + by for each, by in zip(tables, shifts, strict=True)])
+    sizes = np.concatenate([table.ends - table.starts for table in tables], dtype=np.int64)
+    pieces = _octets(np.concatenate([table.data for table in tables])), starts, sizes
+    count = len(cells[0])
+    text = np.empty(capacity + count * int(tables[0].ends[-1]) + _SLACK, np.uint8)
+    bounds = np.zeros(count + 1, np.int64)
+    layout = np.array(firsts, np.int64), np.array(cells, np.int64)
+    _write_rows(*pieces, *layout, text, _octets(text, writable=True), bounds)
+    return Slices(text, bounds[:-1], bounds[1:])
+
+
+def at(rows: Ints | Longs, size: int, *fields: Field) -> Slices:
+    """A field of `size` rows for `gather`, which is empty except at `rows`.
+
+    These are in ascending order, and `fields` have a cell for each. A row may be named repeatedly.
+    """
+    firsts = np.flatnonzero(np.diff(rows, prepend=-1, append=size))
+    data, starts, ends = gather(Column.filled("", len(rows)), *fields).grouped(firsts)
+    places = np.zeros((2, size), np.int64)
+    places[:, rows[firsts[:-1]]] = starts, ends
+    return Slices(data, *places)
+
+
+@inner_kernel
+def _write_rows(
+    pieces: Keys,
+    starts: Longs,
+    sizes: Longs,
+    firsts: Longs,
+    cells: Longs,
+    text: Bytes,
+    octets: Keys,
+    bounds: Longs,
+) -> None:
+    """`firsts` has each field's first piece, or BLANK for numbers. Piece n precedes field n."""
+    size = 0
+    for row in range(cells.shape[1]):
+        size = _write_piece(pieces, starts[0], sizes[0], octets, size)
+        for field in range(len(firsts)):
+            cell = cells[field, row]
+            if firsts[field] != BLANK:
+                piece = Key(firsts[field] + cell)
+                size = _write_piece(pieces, starts[piece], sizes[piece], octets, size)
+            elif cell >= 0:
+                size = _write_number(Key(cell), text, size)
+            size = _write_piece(pieces, starts[Key(field + 1)], sizes[Key(field + 1)], octets, size)
+        bounds[row + 1] = size
+
+
+@subroutine
+def _write_piece(pieces: Keys, start: int, length: int, octets: Keys, size: int) -> int:
+    # Most pieces are short. To copy too much is quicker than a branch that cannot be foreseen.
+    done = 0
+    while True:
+        octets[Key(size + done)] = pieces[Key(start + done)]
+        octets[Key(size + done + 8)] = pieces[Key(start + done + 8)]
+        done += _SLACK
+        if done >= length:
+            return size + length
+
+
+@subroutine
+def _write_number(number: Key, text: Bytes, size: int) -> int:
+    end, power, ten = size + 1, Key(10), Key(10)
+    while number >= power:
+        end, power = end + 1, power * ten
+    place = end
+    while place > size:
+        place -= 1
+        text[Key(place)], number = Key(48) + number % ten, number // ten
+    return end
 
 
 class Pairs(NamedTuple):
@@ -74,74 +353,9 @@ def _number_pairs(first: Ints, second: Ints, latest: Ints, earlier: Ints, pairs:
 
 
 def join_rows(fields: Sequence[tuple[Column | Ints | Longs, str]]) -> tuple[bytes, Longs]:
-    """Write each row's fields in turn. Returns the text, and where each row starts and ends in it.
-
-    A field is a column of strings or of numbers, and the text that follows each of its cells.
-    A BLANK number is left out, and so is what follows it.
-    """
-    pieces: list[bytes] = []
-    tables, endings, cells = [], [], []
-    for column, ending in fields:
-        endings.append(len(pieces))
-        pieces.append(ending.encode())
-        if isinstance(column, Column):
-            tables.append(len(pieces))
-            pieces += map(str.encode, column.values)
-        else:
-            tables.append(_NO_TABLE)
-        cells.append(column.rows if isinstance(column, Column) else column)
-    bounds = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-    sizes, rows = np.diff(bounds), len(cells[0])
-    capacity = rows * int(sizes[endings].sum())
-    for table, column in zip(tables, cells, strict=True):
-        capacity += (
-            rows * _LONGEST_NUMBER if table == _NO_TABLE else int(sizes[table:][column].sum())
-        )
-    text, ends = np.empty(capacity, np.uint8), np.zeros(rows + 1, np.int64)
-    table_of_pieces = np.frombuffer(b"".join(pieces), np.uint8), bounds
-    layout = np.array(tables), np.array(endings), np.array(cells, np.int64)
-    _write_rows(*table_of_pieces, *layout, text, ends)
-    return text[: ends[-1]].tobytes(), ends
-
-
-@inner_kernel
-def _write_rows(
-    pieces: Bytes,
-    bounds: Ints,
-    tables: Longs,
-    endings: Longs,
-    cells: Longs,
-    text: Bytes,
-    ends: Longs,
-) -> None:
-    size = 0
-    for row in range(cells.shape[1]):
-        for field in range(len(tables)):
-            cell = cells[field, row]
-            if tables[field] != _NO_TABLE:
-                size = _write_piece(pieces, bounds, tables[field] + cell, text, size)
-            elif cell == BLANK:
-                continue
-            else:
-                size = _write_number(cell, text, size)
-            size = _write_piece(pieces, bounds, endings[field], text, size)
-        ends[row + 1] = size
-
-
-@subroutine
-def _write_piece(pieces: Bytes, bounds: Ints, piece: int, text: Bytes, size: int) -> int:
-    # Unsigned indices spare the test for a negative one, which would cost more than the copy.
-    for place in range(bounds[np.uint64(piece)], bounds[np.uint64(piece + 1)]):
-        text[np.uint64(size)], size = pieces[np.uint64(place)], size + 1
-    return size
-
-
-@subroutine
-def _write_number(number: int, text: Bytes, size: int) -> int:
-    end, power = size + 1, 10
-    while number >= power:
-        end, power = end + 1, power * 10
-    rest, ten = np.uint64(number), np.uint64(10)
-    for place in range(end - 1, size - 1, -1):
-        text[np.uint64(place)], rest = np.uint64(48) + rest % ten, rest // ten
-    return end
+    """As `gather`, for fields that each have an ending, which a BLANK number leaves out too."""
+    parts: list[Field] = []
+    for cells, ending in fields:
+        parts += cells, ending if isinstance(cells, Column) else Column.where(cells >= 0, ending)
+    rows = gather(*parts)
+    return bytes(rows.joined()), np.append(0, rows.ends)

@@ -32,8 +32,10 @@ class Source:
     markup: bool | None = None
     segmenter: Splitter | None = None
     needs_tags: bool = False
-    text_column: str | None = None
-    text_key: str | None = None
+    text_column: tuple[str, ...] = ()
+    text_key: tuple[str, ...] = ()
+    has_header: bool | None = None  # whether a table's first row holds titles
+    sheet: tuple[str, ...] = ()  # those of a workbook to read
     skip: tuple[str, ...] = ()  # elements that hold no prose
     chunks: bool = False  # whether the formats of chunks are to be expected under any name
     portion: int = 600_000  # about how many characters of a document are tagged at once

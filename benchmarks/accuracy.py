@@ -17,7 +17,6 @@ from tagchain.evaluation.in_use.accuracy import evaluate
 from tagchain.evaluation.in_use.raw_text import score_raw
 from tagchain.model.settings import Settings
 from tagchain.progress import silent
-from tagchain.tagging.decoder import Decoder
 from tagchain.training.data.sources import Sources
 from tagchain.training.learning.recipe import Recipe
 from tagchain.training.trainer import train_model
@@ -47,7 +46,7 @@ def train(names, tagset, lexicons=(), texts=()):
     corpora = [load(name, "train") for name in names.split()]
     sources = Sources(None, lexicons, texts)
     model = train_model(corpora, tagset, Settings(), sources, silent, Recipe(finite_state=False))
-    return Tagger(Decoder(model))
+    return Tagger.of(model)
 
 
 def accuracies(tagger, name, *measures, split="test"):

@@ -51,8 +51,8 @@ def characters_a_second(tagger: Tagger, corpus: Corpus) -> float:
     seconds = []
     for _ in range(3):
         start = time.process_time()
-        for group in gathered(tagger.segmenter.scan([text]), BATCH_WORDS):
-            tagger.run(Batch.of_text(RawText.joined(group)))
+        for group in gathered(tagger.pipeline.segmenter.scan([text]), BATCH_WORDS):
+            tagger.pipeline.run(Batch.of_text(RawText.joined(group)))
         seconds.append(time.process_time() - start)
     return len(text) / min(seconds)
 

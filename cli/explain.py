@@ -74,13 +74,14 @@ def explain(
         batch = Batch.of_sentences([sentence], source.format in RAW_FORMATS, source.name)
         if dot:
             click.echo(
-                draw_lattice(tagger.search(batch), tagger.model.tagset.names).encode(), nl=False
+                draw_lattice(tagger.pipeline.decode(batch), tagger.model.tagset.names).encode(),
+                nl=False,
             )
         elif as_json:
-            explanations.append(_plain(explanation.explain(tagger, batch)))
+            explanations.append(_plain(explanation.explain(tagger.pipeline, batch)))
         else:
             click.echo(nl=number > 0)
-            _print(explanation.explain(tagger, batch))
+            _print(explanation.explain(tagger.pipeline, batch))
     if as_json:
         print_json(explanations)
 
@@ -91,7 +92,7 @@ def _read(
     from tagchain.corpus.reading import open_source
     from tagchain.tagging.searched_text import searched_sentences
 
-    source = replace(source, segmenter=tagger.segmenter)
+    source = replace(source, segmenter=tagger.pipeline.segmenter)
     typed = " ".join(text) if text else "-"
     if typed == "-" or os.path.isfile(typed):  # noqa: PTH113 (Path fails on a long sentence)
         pieces, source = open_source(typed, source)
@@ -99,7 +100,7 @@ def _read(
         raise click.UsageError("TEXT is not in the terminal's encoding; put it in a file")
     else:
         pieces, source = iter([typed]), replace(source, format=source.format or "text", name="TEXT")
-    return filter(None, searched_sentences(tagger, pieces, source)), source
+    return filter(None, searched_sentences(tagger.pipeline, pieces, source)), source
 
 
 def _print(explanation: "Explanation") -> None:

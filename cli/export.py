@@ -93,7 +93,9 @@ def export(
         failure_arcs=failure_arcs,
         strict=strict,
         words=words,
-        lattices=read_sentences(tagger, lattices, Source(**reading), expand) if lattices else None,
+        lattices=read_sentences(tagger.pipeline, lattices, Source(**reading), expand)
+        if lattices
+        else None,
         expand=bool(expand),
         arpa=arpa,
         encoding="utf-8" if lattices else reading["encoding"],  # that of the main input

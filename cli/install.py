@@ -74,9 +74,8 @@ def _scores(trained: "Trained") -> str:
     from tagchain import Tagger
     from tagchain.evaluation.in_use.accuracy import evaluate
     from tagchain.evaluation.in_use.raw_text import score_raw
-    from tagchain.tagging.decoder import Decoder
 
-    tagger = Tagger(Decoder(trained.model))
+    tagger = Tagger.of(trained.model)
     on_words, on_text = evaluate(tagger, trained.test), score_raw(tagger, trained.test)
     accuracies = ", ".join(
         f"{title} {percent(on_words.tally(name).accuracy)}"

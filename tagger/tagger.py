@@ -1,15 +1,16 @@
 """The tagger as users call it: options in, and one call to the pipeline."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from operator import eq
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack
 
 from tagchain.fst.openfst import Fst
 
 from . import defaults
-from .core.batch import BATCH_WORDS, LARGE_BATCH_WORDS, Batch, batched
+from .core.batch import BATCH_WORDS, Batch, batched
 from .core.checks import check_forms, check_pairs, check_sentence_type, check_text
 from .core.raw_text import RawText, gathered
 from .core.sentence import EMPTY, Sentence
@@ -17,10 +18,11 @@ from .core.tag_columns import tag_name
 from .corpus.passages import with_paragraphs
 from .errors import InputError
 from .files import PathLike
+from .model.model import Model
 from .model.settings import Settings
-from .model.store import load_model, save_model
+from .model.store import BUNDLED, load_model, save_model
 from .progress import Progress, silent
-from .tagging.decoder import Decoder, Decoding
+from .tagging.decoder import Decoding
 from .tagging.pipeline import Pipeline
 from .tagging.rule_use import RuleUse, rules_used
 
@@ -33,17 +35,52 @@ TaggedSentence = Sequence[tuple[str, str | None]]
 Item = TypeVar("Item")
 
 
-class Tagger(Pipeline):
+class Options(TypedDict, total=False):
+    """The keywords of `Tagger.using`."""
+
+    engine: Literal["fast", "openfst"] | str
+    exact: bool  # search without a beam
+    context: bool  # False for the tagger that sees one word at a time, which `export` writes
+    confidence: bool  # add the columns `confidence` and `guessed`
+    alternatives: float | None  # list each word's tags that are at least this probable
+    keep_tags: bool  # keep the tags that sentences already have, and complete them
+    dictionary: PathLike | Mapping[str, str | Iterable[str]] | None  # the tags of some words
+    constraint: PathLike | Fst | None  # an acceptor that the tags must match
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tagger:
     """A model and its options. It never changes, so threads and processes can share it."""
+
+    pipeline: Pipeline
+    bundled: str | None = None  # the model's name, if it comes with tagchain
 
     def __repr__(self) -> str:
         tagset, settings = self.model.tagset, self.model.settings
         return f"<Tagger: {len(tagset)} {tagset.kind} tags, n={settings.n}, {settings.weights}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.bundled is None:
+            return Tagger, (self.pipeline,)
+        return _bundled_with, (self.bundled, self.pipeline.options)
+
+    @property
+    def model(self) -> Model:
+        """The model that tags, which under `using(context=False)` is the one without context."""
+        return self.pipeline.model
+
+    @classmethod
+    def of(cls, model: Model) -> "Tagger":
+        """Return the tagger of a model, under the default options."""
+        return cls(Pipeline.of(model))
+
     @classmethod
     def load(cls, name: PathLike) -> "Tagger":
-        """A model file, or a bundled model: "en" or "fr"."""
-        return cls(Decoder(load_model(name)))
+        """Open a model file, an installed model, or a bundled one: "en" or "fr".
+
+        Raises ModelError if there is no such model, or it is damaged.
+        """
+        return cls(Pipeline.of(load_model(name)), str(name) if name in BUNDLED else None)
 
     @classmethod
     def train(
@@ -75,7 +112,7 @@ class Tagger(Pipeline):
         held_out = None if dev is None else corpus_of(dev)
         labelled = list(map(open_silver, as_paths(silver)))
         sources = Sources(held_out, as_paths(lexicon), as_paths(text), labelled)
-        return cls(Decoder(train_model(corpora, tagset, settings, sources, progress)))
+        return cls.of(train_model(corpora, tagset, settings, sources, progress))
 
     def adapted(
         self,
@@ -88,27 +125,20 @@ class Tagger(Pipeline):
         from .training.adaptation.adapter import adapt_model
         from .training.data.sources import corpus_of
 
-        return Tagger(
-            Decoder(
-                adapt_model(
-                    self.decoder.seeing(context=True).model,
-                    [corpus_of(tagged_sentences)],
-                    seed,
-                    progress,
-                )
-            )
-        )
+        corpora = [corpus_of(tagged_sentences)]
+        return Tagger.of(adapt_model(self.using(context=True).model, corpora, seed, progress))
 
     def save(self, path: PathLike) -> None:
         """Write the model, without the options of `using`, to a file that `load` opens."""
-        save_model(self.decoder.seeing(context=True).model, path)
+        save_model(self.using(context=True).model, path)
 
-    def using(self, *, encoding: str = "utf-8", **options: Any) -> "Tagger":
-        """The same model under other options, named as the fields are.
+    def using(self, *, encoding: str = "utf-8", **given: Unpack[Options]) -> "Tagger":
+        """Return the same model under other options. Those that are left out stay as they are.
 
-        A `dictionary` is a file, or maps words to their tags. A `constraint` is a file or a
-        `pynini.Fst`. `encoding` is that of a constraint's file.
+        `Options` says what each means. `encoding` is that of a constraint's file. Raises
+        InputError for a value, a dictionary or a constraint that does not suit the model.
         """
+        options: dict[str, Any] = dict(given)
         tagset = self.model.tagset
         if (words := options.get("dictionary")) is not None:
             from .tagging.user_dictionary import read_dictionary
@@ -118,21 +148,26 @@ class Tagger(Pipeline):
             from .tagging.constraint_reading import read_constraint
 
             options["constraint"] = read_constraint(acceptor, tagset, encoding)
-        return replace(self, **options)
+        return replace(self, pipeline=replace(self.pipeline, **options))
 
     def tag(self, words: Sequence[str], *, column: str = "tag") -> list[tuple[str, str]]:
-        """Pair each word with its whole tag, or with its "upos", "xpos" or "feats" alone."""
+        """Pair each word with its whole tag, or with its "upos", "xpos", "feats" or "lemma".
+
+        The words are taken as given, and none is split. Raises InputError for an empty word,
+        and for a column that the model does not predict.
+        """
         return self.tag_sents([words], column=column)[0]
 
     def tag_sents(
         self, sentences: Iterable[Sequence[str]], *, column: str = "tag"
     ) -> list[list[tuple[str, str]]]:
-        """As `tag`. One call for many sentences is much the fastest way."""
-        if column not in (columns := self.model.tagset.columns):
+        """As `tag`, for many sentences. One call is much faster than a call for each."""
+        columns = [*self.model.tagset.columns, *(["lemma"] if self.model.lemmatiser else [])]
+        if column not in columns:
             raise InputError(f"this model has no column {column!r}; it has {', '.join(columns)}")
-        size = BATCH_WORDS if self.constraint else LARGE_BATCH_WORDS
-        batches = map(Batch.of_words, batched(_checked(sentences), size))
-        return [pairs for b in batches for pairs in self.with_tags(b, self.search(b)).pairs(column)]
+        run = self.pipeline.run if column == "lemma" else self.pipeline.tags
+        batches = map(Batch.of_words, batched(_checked(sentences)))
+        return [pairs for batch in batches for pairs in run(batch).pairs(column)]
 
     def annotate(self, text: str, *, lines: bool = False) -> list[Sentence]:
         """Split raw text into sentences, tokens and words, and tag it.
@@ -140,11 +175,13 @@ class Tagger(Pipeline):
         With `lines`, each line is one sentence.
         """
         check_text(text)
-        stretches = self.segmenter.scan([text], lines=lines)
+        stretches = self.pipeline.segmenter.scan([text], lines=lines)
         batches = (
             Batch.of_text(RawText.joined(group)) for group in gathered(stretches, BATCH_WORDS)
         )
-        sentences = [sentence for batch in batches for sentence in self.run(batch).sentences()]
+        sentences = [
+            sentence for batch in batches for sentence in self.pipeline.run(batch).sentences()
+        ]
         return sentences if lines else list(with_paragraphs(sentences))
 
     def table(self, texts: Any, text_column: str | None = None) -> Any:
@@ -158,8 +195,8 @@ class Tagger(Pipeline):
         from .corpus.format import Source
         from .corpus.tables.frames import word_frame
 
-        source = Source("table", segmenter=self.segmenter, name="the texts")
-        return word_frame(texts, text_column, source, self.run)
+        source = Source("table", segmenter=self.pipeline.segmenter, name="the texts")
+        return word_frame(texts, text_column, source, self.pipeline.run)
 
     def tag_batch(
         self, sentences: Sequence[Sentence], *, expand: bool = False, name: str = ""
@@ -170,7 +207,7 @@ class Tagger(Pipeline):
         `name` is the input's, for messages.
         """
         for group in batched(_sentence_objects(sentences)):
-            self.run(Batch.of_sentences(group, expand, name)).sentences()
+            self.pipeline.run(Batch.of_sentences(group, expand, name)).sentences()
 
     def complete(self, words: TaggedSentence) -> list[tuple[str, str]]:
         """Keep the tags that are given, whole or partial, and find those that are None."""
@@ -188,27 +225,30 @@ class Tagger(Pipeline):
     ) -> list["Assessment"]:
         """The tags, how sure each word and sentence is, and the probabilities of other tags."""
         decodings = (self.decode(group, expand=expand) for group in batched(_checked(sentences)))
-        return [found for each in decodings for found in self.posterior(each).assessments(each)]
+        return [
+            found for each in decodings for found in self.pipeline.posterior(each).assessments(each)
+        ]
 
     def n_best(self, words: Sequence[str], n: int, *, expand: bool = False) -> list["Ranked"]:
         """The `n` cheapest distinct tag sequences, or as many as the lattice has."""
         from .tagging.n_best import Ranked
 
-        batch = Batch.of_words([words], expand)
+        pipeline = self.pipeline
+        prepared = pipeline.prepare(Batch.of_words([words], expand))
         return [
-            Ranked(self.with_tags(batch, decoding).pairs()[0], float(decoding.paths.cost[0]))
-            for decoding, _ in self.ranked(self.search(batch), n)
+            Ranked(pipeline.with_tags(prepared, each).pairs()[0], float(each.paths.cost[0]))
+            for each, _ in pipeline.ranked(pipeline.search(pipeline.score(prepared)), n)
         ]
 
     def explain(self, words: Sequence[str], *, expand: bool = False) -> "Explanation":
         """Each word's candidates, the longest rule that fired, and the margin of the best tag."""
         from .tagging.explanation import explain
 
-        return explain(self, Batch.of_words([words], expand))
+        return explain(self.pipeline, Batch.of_words([words], expand))
 
     def decode(self, sentences: Sequence[Sequence[str]], *, expand: bool = False) -> Decoding:
         """The lattices of one batch, and their shortest paths."""
-        return self.search(Batch.of_words(list(_checked(sentences)), expand))
+        return self.pipeline.decode(Batch.of_words(list(_checked(sentences)), expand))
 
     def acceptor(self, chained_length: int | None = None) -> Fst:
         """The rules as a deterministic `pynini.Fst` over the tags, with no negative cost.
@@ -217,13 +257,13 @@ class Tagger(Pipeline):
         """
         from .automata.fsts import acceptor_fst
 
-        return acceptor_fst(self.decoder, chained_length)
+        return acceptor_fst(self.pipeline.decoder, chained_length)
 
     def lattice(self, words: Sequence[str], *, expand: bool = False) -> Fst:
         """A `pynini.Fst` from a sentence's words to their tags, to compose with `acceptor()`."""
         from .automata.fsts import sentence_fst
 
-        return sentence_fst(self.decoder, self.decode([words], expand=expand))
+        return sentence_fst(self.pipeline.decoder, self.decode([words], expand=expand))
 
     def accuracy(self, gold: Iterable[TaggedSentence]) -> float:
         """The share of words whose tag is that of `gold`, as NLTK's taggers measure it.
@@ -271,12 +311,20 @@ class Tagger(Pipeline):
         self, tag_sequences: Sequence[Sequence[str]], words: Sequence[Sequence[str]] | None = None
     ) -> RuleUse:
         """Which rules fire on those tags. One that names a word fires only if `words` are given."""
-        return rules_used(self.decoder, tag_sequences, words)
+        return rules_used(self.pipeline.decoder, tag_sequences, words)
 
     def chained_lengths(self, sentences: Iterable[Sequence[str]]) -> list[int]:
         """For a `strict` model, the length of rules that each sentence fell back to; else 1."""
         decodings = map(self.decode, batched(_checked(sentences)))
         return [length for decoding in decodings for length in decoding.chained_length.tolist()]
+
+
+_load_once = cache(Tagger.load)
+
+
+def _bundled_with(name: str, options: dict[str, Any]) -> Tagger:
+    """A worker that is sent a bundled model with each task opens it only once."""
+    return Tagger(replace(_load_once(name).pipeline, **options), name)
 
 
 def _checked(sentences: Iterable[Item]) -> Iterator[Item]:

@@ -15,7 +15,6 @@ from tagchain.model.settings import Settings
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
 from tagchain.tagging.confidence import Assessment
-from tagchain.tagging.decoder import Decoder
 from tagchain.training.data.sources import Sources
 from tagchain.training.learning.recipe import Recipe
 from tagchain.training.trainer import train_model
@@ -110,7 +109,7 @@ class _CrossValidation:
         corpus = Corpus("the other folds", "", sentences)
         model = train_model([corpus], None, self._settings, Sources(), silent, _RECIPE)
         search = model.search._replace(pruning=_PRUNING, beam=_MARGIN)
-        return Tagger(Decoder(replace(model, search=search)))
+        return Tagger.of(replace(model, search=search))
 
     def _judge(self, number: int, assessment: Assessment) -> Iterator[Disagreement]:
         for at, (tag, word) in enumerate(zip(self._tags[number], assessment.words, strict=True)):

@@ -30,12 +30,12 @@ def rules_fired(
 
     `decodings` are those of the sentences. The longest rules come first, then the most often fired.
     """
-    names, book, tags = tagger.model.tagset.names, tagger.decoder.rule_book, []
+    names, book, tags = tagger.model.tagset.names, tagger.pipeline.decoder.rule_book, []
     for decoding in decodings:
         edges = decoding.path_edges()
         paths = np.split(decoding.path_labels(edges), decoding.path_bounds(edges)[1:-1])
         tags += [[names[label] for label in path.tolist()] for path in paths]
-    matches, bounds = matches_in(tagger.decoder, tags, sentences)
+    matches, bounds = matches_in(tagger.pipeline.decoder, tags, sentences)
     counts = np.zeros((len(PROJECTIONS), tagger.model.settings.n + 1, 2), np.int64)
     for column, rules in enumerate((np.arange(len(book.length)), np.unique(matches.rule))):
         np.add.at(counts[..., column], (book.projection[rules], book.length[rules]), 1)

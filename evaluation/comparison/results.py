@@ -23,7 +23,6 @@ from tagchain.fst.projections import PROJECTIONS
 from tagchain.model.settings import Settings
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
-from tagchain.tagging.decoder import Decoder
 from tagchain.training.data.silver import Silver
 from tagchain.training.data.sources import Sources, corpus_of
 from tagchain.training.learning.recipe import Recipe
@@ -73,14 +72,15 @@ def run_trial(
     forms = [sentence.forms for sentence in sentences]
     # A span model reads further columns and moves its labels among them, so it is given copies.
     copies = (replace(sentence, columns=dict(sentence.columns)) for sentence in sentences)
-    batches = list(map(Batch.of_sentences, batched(copies)))
-    decodings = list(map(tagger.search, batches))
-    tagged = [pairs for b in map(tagger.with_tags, batches, decodings) for pairs in b.pairs()]
+    pipeline = tagger.pipeline
+    batches = [pipeline.prepare(Batch.of_sentences(group)) for group in batched(copies)]
+    decodings = [pipeline.search(pipeline.score(prepared)) for prepared in batches]
+    tagged = [pairs for b in map(pipeline.with_tags, batches, decodings) for pairs in b.pairs()]
     timings = repeat(lambda: tagger.tag_sents(forms), timer=process_time, repeat=3, number=1)
 
     by_projection, fired = rules_fired(tagger, forms, decodings)
     chained = np.concatenate([decoding.chained_length for decoding in decodings])
-    acceptor = tagger.decoder.acceptor()
+    acceptor = tagger.pipeline.decoder.acceptor()
     all_table = len(acceptor.label) == acceptor.table.shape[1]
     return Trial(
         {name: np.array([counts.get(name, (0, 0)) for counts in by_sentence]) for name in _COUNTED},
@@ -106,9 +106,7 @@ def _trained(
     """As `train` would make it, less the second tagger of a model with context."""
     corpora, kind = _corpora_of(sentences, "the training text")
     recipe = Recipe(finite_state=False)
-    return Tagger(
-        Decoder(train_model(corpora, kind, settings, Sources(silver=silver), progress, recipe))
-    )
+    return Tagger.of(train_model(corpora, kind, settings, Sources(silver=silver), progress, recipe))
 
 
 def _corpora_of(sentences: Sequence[TaggedSentence], name: str) -> tuple[list[Corpus], str | None]:

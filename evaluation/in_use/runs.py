@@ -71,7 +71,7 @@ def _announce(tagger: Tagger, corpora: Sequence[Corpus]) -> None:
 
 
 def _signature(tagger: Tagger, corpora: Sequence[Corpus], model_sha256: str, **more: str) -> str:
-    search = "exact" if tagger.exact or tagger.engine == "openfst" else "beam"
-    more |= {} if tagger.context else {"context": "no"}
+    search = "exact" if tagger.pipeline.exact or tagger.pipeline.engine == "openfst" else "beam"
+    more |= {} if tagger.pipeline.context else {"context": "no"}
     gold = short(corpus.sha256 for corpus in corpora)
     return signature(model=short([model_sha256]), gold=gold, **more, search=search)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol
 
 from .. import defaults
 from ..errors import InputError, ModelError
@@ -23,8 +24,15 @@ from .writers import ARCHIVE, SUFFIXES, arc_bytes, write_automaton, write_lattic
 _log = logging.getLogger("tagchain")
 
 
+class HasPipeline(Protocol):
+    """A `Tagger`."""
+
+    @property
+    def pipeline(self) -> Pipeline: ...
+
+
 def export_model(
-    tagger: Pipeline,
+    tagger: HasPipeline,
     folder: PathLike,
     *,
     format: str = defaults.EXPORT_FORMATS[0],
@@ -46,9 +54,9 @@ def export_model(
     """
     if format not in SUFFIXES:
         raise InputError(f"the format must be one of {', '.join(SUFFIXES)}, not {format!r}")
-    if tagger.dictionary or tagger.constraint:
+    if tagger.pipeline.dictionary or tagger.pipeline.constraint:
         raise InputError("a dictionary or constraint is not exported; export a tagger without one")
-    decoder, model = tagger.decoder, tagger.model
+    decoder, model = tagger.pipeline.decoder, tagger.pipeline.model
     finite_state = decoder.seeing(context=False) if model.has_finite_state else None
     # Lattices with context need the rules that were trained with them, beside the lexicon's.
     decoders = [decoder] * (lattices is not None or not finite_state) + [finite_state or decoder]
@@ -72,7 +80,9 @@ def export_model(
 
     with ExportFolder(folder, names, [*inputs, *filter(None, [words])]) as files:
         if lattices is not None:
-            write_lattices(files, format, decoded(tagger, lattices), table, decoder, exported)
+            write_lattices(
+                files, format, decoded(tagger.pipeline, lattices), table, decoder, exported
+            )
         automata, symbols = rules | simulating, symbol_table("words", table.labels)
         if lexicon:
             transducer = lexicon.transducer(table, exported.first_symbol)

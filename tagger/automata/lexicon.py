@@ -14,6 +14,7 @@ from ..lexicon.table import Rows, TableLexicon
 from ..lexicon.tabulation import reading_costs, scored
 from ..segmentation.conventions import Conventions
 from ..tagging.decoder import Decoder
+from ..tagging.preparation import respelled
 from .speller import Speller
 from .symbols import symbol_of
 from .word_table import WordTable
@@ -48,10 +49,10 @@ class WordLexicon:
     def transducer(self, words: WordTable, first_symbol: int) -> Automaton:
         """`first_symbol` is the label that is written for the acceptor's symbol 0."""
         model, forms = self._decoder.model, list(words.forms.values())
-        respelled = self._decoder.respelled(forms)
-        rows = scored(model.lexicon, len(model.tagset), model.search.pruning, respelled)
+        spellings = respelled(forms, model)
+        rows = scored(model.lexicon, len(model.tagset), model.search.pruning, spellings)
         owners = np.repeat(np.arange(len(forms), dtype=np.int32), np.diff(rows.first))
-        rows = rows._replace(tag=self._decoder.symbols(forms, owners, rows.tag))
+        rows = rows._replace(tag=self._decoder.symbols(spellings, owners, rows.tag))
         numbers = {name: number for number, name in enumerate(self.classes)}
         classes = np.array([numbers[name] for name in words.classes.values()], np.int32)
         rows = Rows.joined([rows, self._class_rows.picked(classes)])
@@ -62,7 +63,7 @@ class WordLexicon:
 
     def speller(self, words: WordTable, expand: bool) -> Speller:
         model, names = self._decoder.model, list(self._reading_costs)
-        costs = (self._reading_costs.get(name, 0.0) for name in self._decoder.respelled(names))
+        costs = (self._reading_costs.get(name, 0.0) for name in respelled(names, model))
         conventions = model.segmenter.conventions if model.segmenter.certain else Conventions()
         return Speller(
             Path(),

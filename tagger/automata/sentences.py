@@ -37,7 +37,7 @@ def read_sentences(
         if expand and sentence.holds_tokens():
             yield Tokens(sentence.forms)
         else:
-            yield _WithColumns(sentence) if tagger.model.columns else sentence.forms
+            yield _WithColumns(sentence) if tagger.model.lexicon.columns else sentence.forms
 
 
 def decoded(tagger: Pipeline, sentences: Iterable[Sequence[str]]) -> Iterator[Decoding]:
@@ -46,6 +46,6 @@ def decoded(tagger: Pipeline, sentences: Iterable[Sequence[str]]) -> Iterator[De
     for kind, group in groupby(sentences, type):
         for batch in batched(group):
             whole = [each.sentence for each in batch if isinstance(each, _WithColumns)]
-            yield exact.search(
+            yield exact.decode(
                 Batch.of_sentences(whole) if whole else Batch.of_words(batch, kind is Tokens)
             )

@@ -57,12 +57,20 @@ class Job:
 
     @property
     def _shows_probabilities(self) -> bool:
-        return bool(self.n_best or self.tagger.confidence or self.tagger.alternatives is not None)
+        return bool(
+            self.n_best
+            or self.tagger.pipeline.confidence
+            or self.tagger.pipeline.alternatives is not None
+        )
 
     @property
     def _is_plain(self) -> bool:
         """Whether the output has only what the model itself predicts of each word."""
-        return not (self._shows_probabilities or self.tagger.constraint or self.tagger.keep_tags)
+        return not (
+            self._shows_probabilities
+            or self.tagger.pipeline.constraint
+            or self.tagger.pipeline.keep_tags
+        )
 
     @property
     def copies(self) -> int:
@@ -72,7 +80,7 @@ class Job:
     def open(self, path: PathLike) -> tuple[Iterator[str], Source]:
         portion = self.source.portion // self.copies
         return open_source(
-            path, replace(self.source, segmenter=self.tagger.segmenter, portion=portion)
+            path, replace(self.source, segmenter=self.tagger.pipeline.segmenter, portion=portion)
         )
 
     def suited_to(self, source: Source) -> "Job":
@@ -121,7 +129,7 @@ class Job:
 
     def _tagged(self, excerpt: Excerpt) -> Excerpt:
         batch = excerpt.batch
-        return excerpt._replace(batch=self.tagger.run(batch)) if len(batch) else excerpt
+        return excerpt._replace(batch=self.tagger.pipeline.run(batch)) if len(batch) else excerpt
 
     def _ranked(self, excerpt: Excerpt) -> list[list[Sentence]]:
         """The tagged copies of each sentence: one, unless the n best are asked for."""
@@ -131,10 +139,10 @@ class Job:
                 batch = Batch.of_sentences(
                     excerpt.sentences(), bool(batch.splittable.any()), batch.name
                 )
-            ranked = self.tagger.run_ranked(batch, self.n_best)
+            ranked = self.tagger.pipeline.run_ranked(batch, self.n_best)
         else:
             ranked = [[sentence] for sentence in self._tagged(excerpt).sentences()]
-        if self.tagger.constraint and self.output_format in _COLUMN_FORMATS:
+        if self.tagger.pipeline.constraint and self.output_format in _COLUMN_FORMATS:
             for sentence in chain.from_iterable(ranked):  # so that all rows have the same columns
                 sentence.values = {"constraint": "met"} | sentence.values
         return ranked

@@ -87,6 +87,6 @@ def _tag_blocks(
 
 def _tag(work: Block | Passages, source: Source) -> "Rendered | Words":
     job = held_job()
-    source = replace(source, segmenter=job.tagger.segmenter)
+    source = replace(source, segmenter=job.tagger.pipeline.segmenter)
     parts = work.parts(source) if isinstance(work, Block) else [work]
     return unnumbered(job, excerpt_of(parts, source, job.expand))

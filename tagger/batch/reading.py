@@ -34,11 +34,11 @@ def read_excerpts(
     """The file's sentences, a batch at a time. Raises InputError for one that cannot be read."""
     source = source or Source()
     pieces, source = open_source(
-        path, replace(source, segmenter=tagger.segmenter) if tagger else source
+        path, replace(source, segmenter=tagger.pipeline.segmenter) if tagger else source
     )
     for excerpt in Gatherer(source).excerpts(pieces):
         if len(excerpt.batch):
-            yield excerpt._replace(batch=tagger.run(excerpt.batch)) if tagger else excerpt
+            yield excerpt._replace(batch=tagger.pipeline.run(excerpt.batch)) if tagger else excerpt
 
 
 def read_parts(pieces: Iterable[str], source: Source) -> Iterator[Part]:

@@ -23,7 +23,7 @@ def chunk_files(
     def sentences() -> Iterator[Sentence]:
         for pieces, settled in chain([first], opened):
             if is_raw := settled.format in RAW_FORMATS:
-                settled = replace(settled, segmenter=chunker.tagger.segmenter)
+                settled = replace(settled, segmenter=chunker.tagger.pipeline.segmenter)
             for batch in batched(filter(None, parse(pieces, settled))):
                 if is_raw:
                     chunker.tagger.tag_batch(batch, expand=True)

@@ -42,7 +42,6 @@ class Batch:
     columns: dict[str, Column] = field(default_factory=dict)  # by word
     values: dict[str, list[str]] = field(default_factory=dict)  # by sentence; "" for none
     raw: RawText | None = None
-    opens_verse: Flags | None = None  # by token, for a batch that no longer has its raw text
     origins: Sequence[Sentence] | None = None  # what it was made from, with all that passes through
     name: str = ""  # of the input, for messages
     document: str = ""  # a name for the first sentence of raw text to show

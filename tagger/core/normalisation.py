@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal
 
 NORMALISER_VERSION = 1
@@ -14,6 +15,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
     | {"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae"}
 )
+_MAY_CHANGE = re.compile(r"[^\0-^`-\x7fÀ-ÅÇ-åç-ÿ]")
 _DIGIT_GROUP_MARK = re.compile(r"(?<=\d)_(?=\d)")
 # Ordering a run of combining marks takes quadratic time, so a long text is composed in pieces,
 # which end after an ASCII character that is not a letter where they can.
@@ -32,3 +34,9 @@ def normalise(form: str) -> str:
     if not form.isascii():
         form = composed(form.translate(_PLAIN), "NFKC") or form
     return _DIGIT_GROUP_MARK.sub(" ", form) if "_" in form else form
+
+
+def normalised(forms: Iterable[str]) -> list[str]:
+    """Return `normalise` of each form. Most have only letters of Latin-1, which it leaves alone."""
+    may_change = _MAY_CHANGE.search
+    return [normalise(form) if may_change(form) else form for form in forms]

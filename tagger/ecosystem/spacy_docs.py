@@ -47,7 +47,7 @@ def _sentence_starts(docs: Sequence[Doc], tagger: "Tagger") -> list[list[int]]:
     # As paragraphs of one text, since a call of the segmenter costs more than a short Doc does.
     texts = ["" if given else doc.text + "\n\n" for doc, given in zip(docs, starts, strict=True)]
     offsets = [0, *accumulate(map(len, texts))]
-    for sentence in tagger.segmenter.segment(["".join(texts)]):
+    for sentence in tagger.pipeline.segmenter.segment(["".join(texts)]):
         assert sentence.starts
         number = bisect_right(offsets, sentence.starts[0]) - 1
         starts[number].append(sentence.starts[0] - offsets[number])

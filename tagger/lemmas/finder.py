@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..core.normalisation import normalise
+from ..core.normalisation import normalised
 from ..morphology.morphology import Match, Morphology, edited
 from ..morphology.transducer import UNLISTED
 from .guesser import Guesser
@@ -14,8 +14,6 @@ from .mapping import Mapping, Ranker
 from .tables import Table, category_of
 
 _VERBATIM = re.compile(r"[#@]\w|\w+://|www\.|[\w.+-]+@\w")  # hashtags, mentions and addresses
-_MOST_REMEMBERED = 100_000
-_LONGEST_REMEMBERED = 40
 
 
 class Tables(NamedTuple):
@@ -48,11 +46,9 @@ class _TagTables(NamedTuple):
 
 
 class Finder:
-    """Finds lemmas with no context. It remembers them, since a long text repeats its words."""
+    """Finds lemmas with no context."""
 
-    def __init__(
-        self, tables: Tables, mapping: Mapping, morphology: Morphology | None, keeps_spelling: bool
-    ) -> None:
+    def __init__(self, tables: Tables, mapping: Mapping, morphology: Morphology | None) -> None:
         pooled = pool_categories(tables.words)
         words = tables.words | pooled
 
@@ -70,37 +66,26 @@ class Finder:
         self.morphology = morphology
         self._of_tag, self._form_counts = of_tag, form_counts
         self._ranker = Ranker(mapping, morphology, form_counts) if morphology else None
-        self._keeps_spelling = keeps_spelling
-        self._remembered: Table = {}
 
     def lemmas(self, forms: Sequence[str], tags: Sequence[str]) -> list[str]:
-        if sum(map(len, list(self._remembered.values()))) > _MOST_REMEMBERED:
-            self._remembered = {}
+        """Return the lemma of each form under its tag. It is never empty."""
         seen = {tag: self._of_tag(tag).words for tag in set(tags)}
-        remembered = {tag: self._remembered.setdefault(tag, {}) for tag in seen}
-        lemmas = [
-            seen[tag].get(form) or remembered[tag].get(form, "")
-            for form, tag in zip(forms, tags, strict=True)
-        ]
-        missing = [place for place, lemma in enumerate(lemmas) if not lemma]
-        found = self._unseen([forms[n] for n in missing], [tags[n] for n in missing])
-        for place, lemma in zip(missing, found, strict=True):
-            form = forms[place]
-            if "œ" in form and self._keeps_spelling:
-                lemma = lemma.replace("oe", "œ")
-            lemmas[place] = lemma = lemma or form
-            if len(form) <= _LONGEST_REMEMBERED:
-                remembered[tags[place]][form] = lemma
+        lemmas = [seen[tag].get(form, "") for form, tag in zip(forms, tags, strict=True)]
+        if missing := [place for place, lemma in enumerate(lemmas) if not lemma]:
+            found = self._unseen([forms[n] for n in missing], [tags[n] for n in missing])
+            for place, lemma in zip(missing, found, strict=True):
+                form = forms[place]
+                lemmas[place] = (lemma.replace("oe", "œ") if "œ" in form else lemma) or form
         return lemmas
 
     def _unseen(self, forms: list[str], tags: list[str]) -> list[str]:
         """The lemmas of forms that the treebank does not have, so spelled, under these tags."""
-        keys, ranker = list(map(normalise, forms)), self._ranker
+        keys, ranker = normalised(forms), self._ranker
         found = ranker.morphology.matches_of_keys(keys) if ranker and keys else [[]] * len(keys)
         lemmas: list[str] = []
         guesses: dict[int, list[str]] = {}
         for form, key, tag, matches in zip(forms, keys, tags, found, strict=True):
-            if not key.isalpha() and self._keeps_spelling and _VERBATIM.match(key):
+            if not key.isalpha() and _VERBATIM.match(key):
                 lemmas.append(form)
                 continue
             tables, lower = self._of_tag(tag), key.lower()

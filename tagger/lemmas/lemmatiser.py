@@ -7,20 +7,22 @@ the dictionary, and a guess from the ending.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cache, cached_property
+from itertools import compress, count
+from typing import Any, cast
 
 import numpy as np
-
-from tagchain.fst.arrays import Ints
 
 from ..core.batch import Batch
 from ..core.columns import Column, pairs_of
 from ..core.normalisation import normalise
 from ..core.sentence import EMPTY
+from ..core.vocabulary import Vocabulary
 from ..morphology.morphology import Morphology
 from ..storage.section import Fields, Section, component
 from .context import (
     REACH,
+    Choice,
     Choices,
     Word,
     choices_to_fields,
@@ -58,41 +60,54 @@ class Lemmatiser:
     mapping: Mapping = field(default_factory=Mapping.empty)
     choices: Choices = field(default_factory=dict)
     corrections: Table = field(default_factory=dict)
-    keeps_spelling: bool = True  # of hashtags, addresses and ligatures, which format 1 did not
     _finders: list[Finder] = field(default_factory=list, init=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        parts = self.tables, self.mapping, self.choices, self.corrections, self.keeps_spelling
-        return Lemmatiser, parts
+        return Lemmatiser, (self.tables, self.mapping, self.choices, self.corrections)
 
-    def column(self, batch: Batch, morphology: Morphology | None = None) -> Column:
-        """The lemmas of a tagged batch, each found once for its form and tag."""
+    def column(self, batch: Batch, morphology: Morphology, vocabulary: Vocabulary) -> Column:
+        """Return the lemmas of a tagged batch. `vocabulary` keeps those of each form and tag."""
         tags = batch.columns["tag"]
         forms, numbers, of_word = pairs_of(batch.words, tags.rows)
-        pairs = Column(batch.forms, forms).cells(), Column(tags.values, numbers).cells()
-        lemmas = self.lemmatise(*pairs, morphology)
-        doubtful = {tag for _, tag in self.choices}
-        choices = {
-            pair: choice
-            for pair, (form, tag) in enumerate(zip(*pairs, strict=True) if doubtful else ())
-            if tag in doubtful
-            and (choice := self.choices.get((normalise(form).lower(), tag)))
-            and lemmas[pair] in choice.lemmas
-        }
+        cells = map(batch.forms.__getitem__, forms.tolist())
+        pairs = list(zip(cells, map(tags.values.__getitem__, numbers.tolist()), strict=True))
+        found = vocabulary.values(self._lemmas_or_choices, pairs, morphology)
+        choices = {pair: each for pair, each in enumerate(found) if type(each) is Choice}
+        lemmas = cast(list[str], found)
         if choices:
             is_open = np.zeros(len(lemmas), np.bool_)
             is_open[list(choices)] = True
-            places = np.flatnonzero(is_open[of_word]).astype(np.int32)
-            # Words with the same neighbours share one decision.
-            keys = np.column_stack((of_word[places], _neighbours(batch, of_word, places)))
-            distinct, of_place = np.unique(keys, axis=0, return_inverse=True)
-            plain = {n: (normalise(pairs[0][n]).lower(), pairs[1][n]) for n in np.unique(distinct)}
-            of_word[places] = len(lemmas) + of_place.reshape(-1)
-            for pair, before, *after in distinct.tolist():
-                following = [plain[other] for other in after if other >= 0]
-                features = features_of(plain[before][0] if before >= 0 else "", following)
+            places = np.flatnonzero(is_open[of_word])
+            bounds = batch.word_bounds
+            ends = np.searchsorted(bounds, places, side="right")
+            around = places[:, None] + np.array([-1, 0, *range(1, REACH + 1)])
+            inside = (around >= bounds[ends - 1, None]) & (around < bounds[ends, None])
+            windows = np.where(inside, of_word[around * inside], -1).tolist()
+            plain = cache(lambda pair: (normalise(pairs[pair][0]).lower(), pairs[pair][1]))
+            of_word[places] = len(lemmas) + np.arange(len(places))
+            for before, pair, *after in windows:
+                following = [plain(other) for other in after if other >= 0]
+                features = features_of(plain(before)[0] if before >= 0 else "", following)
                 lemmas.append(choices[pair].lemma(features))
+            for pair, choice in choices.items():
+                lemmas[pair] = choice.lemmas[0]
         return Column(lemmas, of_word)
+
+    def _lemmas_or_choices(
+        self, pairs: list[tuple[str, str]], morphology: Morphology
+    ) -> list[str | Choice]:
+        """For each form and tag, its lemma, or the choice that its context must make."""
+        forms, tags = zip(*pairs, strict=True)
+        found: list[str | Choice] = [*self.lemmatise(forms, tags, morphology)]
+        for place in compress(count(), map(self._doubtful_tags.__contains__, tags)):
+            choice = self.choices.get((normalise(forms[place]).lower(), tags[place]))
+            if choice and found[place] in choice.lemmas:
+                found[place] = choice
+        return found
+
+    @cached_property
+    def _doubtful_tags(self) -> set[str]:
+        return {tag for _, tag in self.choices}
 
     def lemmatise(
         self, forms: Sequence[str], tags: Sequence[str], morphology: Morphology | None = None
@@ -150,7 +165,7 @@ class Lemmatiser:
         for finder in self._finders:
             if finder.morphology is morphology:
                 return finder
-        finder = Finder(self.tables, self.mapping, morphology, self.keeps_spelling)
+        finder = Finder(self.tables, self.mapping, morphology)
         self._finders[:] = [finder]
         return finder
 
@@ -159,27 +174,17 @@ class Lemmatiser:
         fields: Fields = {name: table_fields(table) for name, table in tables.items()}
         fields["mapping"] = self.mapping.to_fields()
         fields["choices"] = choices_to_fields(self.choices)
-        return component("suffixes", 2, fields | {"keeps_spelling": self.keeps_spelling})
+        return component("suffixes", 2, fields)
 
     @classmethod
     def from_section(cls, section: Section) -> "Lemmatiser":
         section.kind(suffixes=2)
         tables = Tables(*(read_table(section.section(name)) for name in Tables._fields))
         if section.value("version", int) == 1:
-            return cls(tables, keeps_spelling=False)
+            return cls(tables)
         return cls(
             tables,
             Mapping.from_section(section.section("mapping")),
             read_choices(section.sections("choices")),
             read_table(section.section("corrections")),
-            section.value("keeps_spelling", bool),
         )
-
-
-def _neighbours(batch: Batch, of_word: Ints, places: Ints) -> Ints:
-    """For each place, `of_word` of the word before and of those after; -1 outside the sentence."""
-    bounds = batch.word_bounds
-    sentences = np.searchsorted(bounds, places, side="right")[:, None]
-    around = places[:, None] + np.array([-1, *range(1, REACH + 1)])
-    inside = (around >= bounds[sentences - 1]) & (around < bounds[sentences])
-    return np.where(inside, of_word[around * inside], -1).astype(np.int32)

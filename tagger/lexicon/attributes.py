@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ..core.hashing import SEED, Key, Keys, Strings, hash_span, look_up, mix
-from ..core.normalisation import normalise
+from ..core.normalisation import normalised
 from .ambiguities import Ambiguities
 from .dictionary import TRAITS, Dictionary, DictionaryTable
 from .further_columns import MOST_COLUMNS, split_forms
@@ -60,7 +60,7 @@ def attributes_of(forms: Sequence[str], dictionaries: Dictionaries, joined: bool
     if joined:
         forms, *columns = split_forms(forms)
         attributes[-MOST_COLUMNS:, :-1] = [Strings.of(cells).keys() for cells in columns]
-    plain = list(map(normalise, forms))
+    plain = normalised(forms)
     lower = list(map(str.lower, plain))
     exact = Strings.of(plain)
     letters = exact.codes.view("U1")

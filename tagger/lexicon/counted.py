@@ -10,6 +10,7 @@ from tagchain.fst.arrays import Doubles, Flags, Floats, Ints, offsets_of
 from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.normalisation import normalise
+from ..core.vocabulary import Vocabulary
 from ..segmentation.words.word_graph import WordGraph
 from ..storage.section import Fields, Section, component
 from .entries import UNKNOWN, counted_classes
@@ -30,6 +31,7 @@ class CountedLexicon:
     first_tag: Ints  # for each form
     tag: Ints
     occurrences: Ints
+    columns = ()
 
     @classmethod
     def of(cls, counts: Counter[tuple[str, int]], tag_count: int) -> "CountedLexicon":
@@ -47,12 +49,14 @@ class CountedLexicon:
     def knows(self, forms: list[str]) -> list[bool]:
         return [normalise(form) in self._entries for form in forms]
 
-    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+    def lattices(
+        self, graph: WordGraph, pruning: Pruning, restriction: Restriction, vocabulary: Vocabulary
+    ) -> Lattices:
         """A known word has all its training tags and no others, whatever the pruning."""
         return restricted_lattices(
             graph,
             restriction,
-            lambda form, allowed: self._arcs(graph.forms[form], allowed, pruning),
+            lambda form, allowed: self._arcs(graph.looked_up[form], allowed, pruning),
         )
 
     def class_rows(self) -> tuple[list[str], Rows]:

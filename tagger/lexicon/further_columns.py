@@ -40,7 +40,8 @@ def split_forms(joined: Sequence[str]) -> list[list[str]]:
 
 
 def joined_graph(graph: WordGraph, batch: Batch, names: Sequence[str]) -> WordGraph | None:
-    """The batch's graph with joined forms; None without columns, or with a contraction."""
+    """The batch's graph, looked up by joined forms; None without columns, or with a contraction."""
     if not (names and batch.origins) or len(graph.edges.token) != len(batch.tokens):
         return None
-    return build_graph(Batch.of_words([joined_forms(each, names) for each in batch.origins]))
+    joined = build_graph(Batch.of_words([joined_forms(each, names) for each in batch.origins]))
+    return WordGraph(split_forms(joined.forms)[0], joined.edges, joined.forms)

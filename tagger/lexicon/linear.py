@@ -1,28 +1,29 @@
 """The learned lexicon: a linear model that scores each tag of each word in its window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 
-from tagchain.fst.arrays import Longs
+from tagchain.fst.arrays import Ints
 from tagchain.fst.lattice import Lattices, Pruning
 
-from ..core.hashing import Keys, restored, shortened
+from ..core.hashing import Key, Keys, restored, shortened
 from ..core.normalisation import normalise
+from ..core.vocabulary import MOST_FORMS, Vocabulary, is_full
 from ..morphology.morphology import Morphology
-from ..segmentation.words.word_graph import NO_FORM, READING, WordGraph
+from ..segmentation.words.word_graph import READING, WordGraph
 from ..storage.section import Fields, Section, component
 from .ambiguities import Ambiguities
 from .attributes import Dictionaries, attributes_of
 from .dictionary import Dictionary
 from .parts import MAX_SHARED_PARTS, Parts
 from .restriction import Restriction
-from .scoring import Accumulator, CommonForms, score_edges, sum_common_forms
+from .scoring import Block, FormSums, score_edges
 from .templates import Templates, compile_templates
 from .weight_table import Weights, WeightTable, lay_out
-
-_COMMON_FORM_BYTES = 24 << 20
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,20 @@ class LinearLexicon:
     def attributes(self, forms: list[str]) -> Keys:
         return attributes_of(forms, self.dictionaries, joined=bool(self.columns))
 
-    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
-        """Each edge's allowed tags that survive the pruning, with their costs."""
+    def lattices(
+        self, graph: WordGraph, pruning: Pruning, restriction: Restriction, vocabulary: Vocabulary
+    ) -> Lattices:
+        """Return each edge's allowed tags that survive the pruning, with their costs."""
         templates, table = self._compiled
-        attributes, words = self.attributes(graph.forms), graph.edge_forms()
-        accumulator = Accumulator.of(templates, table, attributes, len(words))
-        common = _common_forms(np.bincount(words, minlength=len(graph.forms) + 1), table.width)
-        sum_common_forms(accumulator, common)
+        forms = vocabulary.kept(self._numbered_forms)
+        numbers = forms.numbers_of(graph.looked_up)
         lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
-        score_edges(accumulator, common, graph.edges.window, restriction, pruning, lattices)
+        edges = numbers, graph.edges.window, restriction
+        score_edges(templates, table, forms.sums, forms.block, *edges, pruning, lattices)
         return lattices.trimmed()
+
+    def _numbered_forms(self) -> "_NumberedForms":
+        return _NumberedForms(self.attributes, self._compiled[1])
 
     def to_fields(self) -> Fields:
         return component(
@@ -114,10 +119,37 @@ def _dictionaries_from(section: Section, morphology: Morphology) -> Dictionaries
     return Dictionaries(dictionary("seen"), dictionary("folded"), outside, dictionary("classes"))
 
 
-def _common_forms(counts: Longs, width: int) -> CommonForms:
-    counts[NO_FORM] = counts.max() + 2
-    repeated = np.flatnonzero(counts > 1).astype(np.int32)
-    forms = repeated[np.argsort(-counts[repeated])[: _COMMON_FORM_BYTES // (2 * READING * width)]]
-    slot = np.full(len(counts), len(forms), np.int32)
-    slot[forms] = np.arange(len(forms))
-    return CommonForms(forms, slot, np.zeros((len(forms) + 1, READING, width), np.int16))
+class _NumberedForms:
+    """The forms that one thread has met, with their attributes and summed weights.
+
+    Number 0 stands for what lies beyond a sentence's ends.
+    """
+
+    def __init__(self, attributes: Callable[[list[str]], Keys], table: WeightTable) -> None:
+        self._attributes_of = attributes
+        self._numbers: dict[str, int] = {}
+        self._characters = 0
+        self.sums, self.block = FormSums.empty(attributes([]), table.width), Block.empty(table)
+
+    def numbers_of(self, forms: list[str]) -> Ints:
+        """The number of each form, and then that of NO_FORM."""
+        if new := list(dict.fromkeys(filterfalse(self._numbers.__contains__, forms))):
+            self._characters += sum(map(len, new))
+            if self._numbers and is_full(len(self._numbers) + len(new), self._characters):
+                self._numbers, self._characters = {}, 0
+                self.sums.row.fill(0)
+                return self.numbers_of(forms)
+            self._add(new)
+        return np.array([*map(self._numbers.__getitem__, forms), 0], np.int32)
+
+    def _add(self, forms: list[str]) -> None:
+        first, end = len(self._numbers) + 1, len(self._numbers) + 1 + len(forms)
+        if end > len(self.sums.row):
+            room = max(end, min(4 * end, MOST_FORMS + 1))
+            attributes = np.empty((len(self.sums.attributes), room), Key)
+            row = np.zeros((room, READING), np.int32)
+            attributes[:, :first] = self.sums.attributes[:, :first]
+            row[:first] = self.sums.row[:first]
+            self.sums = self.sums._replace(attributes=attributes, row=row)
+        self.sums.attributes[:, first:end] = self._attributes_of(forms)[:, :-1]
+        self._numbers.update(zip(forms, range(first, end), strict=True))

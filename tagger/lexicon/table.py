@@ -16,6 +16,7 @@ from tagchain.fst.compiled.jit import inner_kernel
 from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.normalisation import normalise
+from ..core.vocabulary import Vocabulary
 from ..morphology.morphology import Morphology
 from ..segmentation.words.word_graph import NO_FORM, READING, WordGraph
 from ..storage.section import Fields, Section, component
@@ -95,6 +96,7 @@ class TableLexicon:
     reading_costs: dict[str, float]  # by the name of a reading
     morphology: Morphology | None
     group: Ints  # for each ambiguity class of the morphology: the number of its set of tags
+    columns = ()
 
     def vocabulary(self) -> list[str]:
         return list(compress(self.forms, self.seen))
@@ -103,16 +105,11 @@ class TableLexicon:
         entries = (self._form_entries.get(normalise(form)) for form in forms)
         return [entry is not None and bool(self.seen[entry]) for entry in entries]
 
-    def entries_of(self, forms: Sequence[str]) -> Ints:
-        """The entry that stands for each form."""
-        # The rules ask again for the forms that have just been scored.
-        asked, entries = self._latest[0]
-        if asked != forms:
-            entries = self._look_up(forms)
-            self._latest[0] = list(forms), entries
-        return entries
+    def entries_of(self, forms: Sequence[str], vocabulary: Vocabulary) -> Ints:
+        """Return the entry that stands for each form."""
+        return np.array(vocabulary.values(self._look_up, forms), np.int32)
 
-    def _look_up(self, forms: Sequence[str]) -> Ints:
+    def _look_up(self, forms: Sequence[str]) -> list[int]:
         known, classes = self._form_entries, self._class_entries
         plain = list(map(normalise, forms))
         entries = [known.get(form, -1) for form in plain]
@@ -125,7 +122,7 @@ class TableLexicon:
                 entries[place] = classes[name]
             else:
                 entries[place] = classes[next(filter(classes.__contains__, unknown_classes(form)))]
-        return np.array(entries, np.int32)
+        return entries
 
     def _groups(self, forms: list[str]) -> list[int]:
         if not (self.morphology and forms):
@@ -135,9 +132,12 @@ class TableLexicon:
         groups: list[int] = np.append(self.group, -1)[np.where(exact < 0, lower, exact)].tolist()
         return groups
 
-    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+    def lattices(
+        self, graph: WordGraph, pruning: Pruning, restriction: Restriction, vocabulary: Vocabulary
+    ) -> Lattices:
         """The rows were pruned in training. They gain tags if none is allowed, or all are asked."""
-        entries, unpruned = self.entries_of(graph.forms), bool(np.isinf(pruning.margin))
+        entries = self.entries_of(graph.looked_up, vocabulary)
+        unpruned = bool(np.isinf(pruning.margin))
 
         def row_of(form: int, allowed: Flags) -> tuple[Ints, Floats]:
             arcs = np.arange(*self.rows.first[entries[form] : entries[form] + 2])
@@ -159,11 +159,6 @@ class TableLexicon:
         places, arcs = ranges_of(lattices.first_arc, rivals)
         lattices.cost[arcs] += costs[name_of_rival[places]]
         return lattices
-
-    @cached_property
-    def _latest(self) -> list[tuple[Sequence[str], Ints]]:
-        """One item, which a thread replaces whole."""
-        return [([], np.empty(0, np.int32))]
 
     @cached_property
     def _form_entries(self) -> dict[str, int]:

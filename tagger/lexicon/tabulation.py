@@ -9,19 +9,20 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Protocol
 
 import numpy as np
 
 from tagchain.fst.arrays import Ints, offsets_of
-from tagchain.fst.lattice import Lattices, Pruning
+from tagchain.fst.lattice import Pruning
 
 from ..core.batch import Batch
 from ..core.normalisation import normalise
+from ..core.vocabulary import Vocabulary
 from ..morphology.morphology import Morphology
-from ..segmentation.words.word_graph import OWN, READING, WordGraph, build_graph
+from ..segmentation.words.word_graph import OWN, READING, build_graph
 from .ambiguities import category_sets
 from .entries import UNKNOWN, case_of, listed_class, unknown_classes
+from .protocol import Lexicon
 from .restriction import Restriction
 from .table import COST_UNIT, SEPARATOR, Rows, TableLexicon
 
@@ -34,14 +35,8 @@ _SAMPLE_MARGIN = 2.0
 """Samples keep more tags than a row does, since a class's mean brings their rivals closer."""
 
 
-class Scorer(Protocol):
-    def lattices(
-        self, graph: WordGraph, pruning: Pruning, restriction: Restriction
-    ) -> Lattices: ...
-
-
 def tabulate(
-    lexicon: Scorer,
+    lexicon: Lexicon,
     tag_count: int,
     pruning: Pruning,
     counts: Counter[str],
@@ -78,20 +73,20 @@ def tabulate(
 
 
 def scored(
-    lexicon: Scorer, tag_count: int, pruning: Pruning, forms: Sequence[str], place: int = OWN
+    lexicon: Lexicon, tag_count: int, pruning: Pruning, forms: Sequence[str], place: int = OWN
 ) -> Rows:
     """A row for each form, put at that place of a window. The lexicon must see no neighbour."""
-    parts = [Rows.of([])]
+    parts, vocabulary = [Rows.of([])], Vocabulary()
     for start in range(0, len(forms), _FORMS_AT_ONCE):
         some = forms[start : start + _FORMS_AT_ONCE]
         graph = build_graph(Batch.of_words([["x"] * len(some)]))._replace(forms=["x", *some])
         graph.edges.window[:, place] = np.arange(1, len(some) + 1)
-        lattices = lexicon.lattices(graph, pruning, Restriction.none(graph, tag_count))
+        lattices = lexicon.lattices(graph, pruning, Restriction.none(graph, tag_count), vocabulary)
         parts.append(Rows(lattices.first_arc, lattices.label, lattices.cost))
     return Rows.joined(parts)
 
 
-def reading_costs(lexicon: Scorer, tag_count: int, names: Sequence[str]) -> dict[str, float]:
+def reading_costs(lexicon: Lexicon, tag_count: int, names: Sequence[str]) -> dict[str, float]:
     """Of a learned lexicon, in which a word's best tag costs nothing but its reading."""
     rows = scored(lexicon, tag_count, Pruning(1, 1.0), names, READING)
     return dict(zip(names, rows.cost[rows.first[:-1]].tolist(), strict=True))
@@ -151,7 +146,9 @@ def _listed_members(
     return dict(members)
 
 
-def _mean_rows(lexicon: Scorer, tag_count: int, pruning: Pruning, classes: list[list[str]]) -> Rows:
+def _mean_rows(
+    lexicon: Lexicon, tag_count: int, pruning: Pruning, classes: list[list[str]]
+) -> Rows:
     """For each class, the mean of its members' probabilities, pruned as any row is."""
     numbers: dict[str, int] = {}
     members = [numbers.setdefault(form, len(numbers)) for forms in classes for form in forms]

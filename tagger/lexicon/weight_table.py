@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of, ranges_of
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
-from tagchain.fst.compiled.lanes import LANES, load, padded, plus, repeated, store, times
+from tagchain.fst.compiled.lanes import LANES, Lanes, load, padded, plus, repeated, store, times
 
 from ..core.hashing import NO_KEY, Keys, key_table
 from .parts import Parts
@@ -139,15 +139,10 @@ def _fill_cells(
             else:
                 table.cells[row + 2 + 2 * index], table.cells[row + 3 + 2 * index] = place, weight
         if spelled_out[feature]:
-            move_tally(table, tally, table.cells, row)
-
-
-@subroutine
-def add_long_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> None:
-    start = tally * tallies.shape[1]
-    for lane in range(0, len(table.padding), LANES):
-        total = plus(load(tallies, start + lane), load(table.cells, row - 1 + lane))
-        store(tallies, start + lane, total)
+            for lane in range(0, width, LANES):
+                store(table.cells, row + lane, tag_scores(table, tally, lane))
+            for lane in range(0, len(tally), LANES):
+                store(tally, lane, repeated(0))
 
 
 @subroutine
@@ -160,27 +155,10 @@ def add_short_row(table: WeightTable, row: int, tallies: Scores, tally: int) -> 
 
 
 @subroutine
-def spread_shared_parts(table: WeightTable, tally: Scores) -> None:
-    """Add the score of each shared part to those of its tags."""
-    sharing = table.sharing
-    for run in range(len(sharing.first) - 1):
-        total = load(tally, run * LANES)
-        for index in range(sharing.first[run], sharing.first[run + 1]):
-            score = repeated(tally[np.uint32(sharing.place[np.uint32(index)])])
-            total = plus(total, times(score, load(sharing.members, index * LANES)))
-        store(tally, run * LANES, total)
-
-
-@subroutine
-def clear(tally: Scores, start: int) -> None:
-    for lane in range(start, len(tally), LANES):
-        store(tally, lane, repeated(0))
-
-
-@subroutine
-def move_tally(table: WeightTable, tally: Scores, into: Scores, start: int) -> None:
-    """Write the tags' whole scores in `into`, and clear the tally."""
-    spread_shared_parts(table, tally)
-    for lane in range(0, len(table.padding), LANES):
-        store(into, start + lane, load(tally, lane))
-    clear(tally, 0)
+def tag_scores(table: WeightTable, tally: Scores, lane: int) -> Lanes:
+    """The whole scores of the run of tags that starts at `lane`, with their shared parts."""
+    sharing, total = table.sharing, load(tally, lane)
+    for index in range(sharing.first[lane // LANES], sharing.first[lane // LANES + 1]):
+        score = repeated(tally[np.uint32(sharing.place[np.uint32(index)])])
+        total = plus(total, times(score, load(sharing.members, index * LANES)))
+    return total

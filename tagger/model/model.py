@@ -14,7 +14,6 @@ from ..core.spans import Scheme
 from ..core.tagset import Tagset
 from ..errors import InputError, ModelError
 from ..lemmas.lemmatiser import Lemmatiser
-from ..lexicon.linear import LinearLexicon
 from ..morphology.morphology import Morphology
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.words.contractions import Contractions
@@ -58,11 +57,6 @@ class Model:
     morphology: Morphology  # empty without a lexicon
     spans: Scheme | None  # how the labels were written, if they mark spans
     finite_state: FiniteState | None = None  # only where the lexicon above sees neighbours
-
-    @property
-    def columns(self) -> list[str]:
-        """The further columns of the input that a span model reads."""
-        return self.lexicon.columns if isinstance(self.lexicon, LinearLexicon) else []
 
     @property
     def has_finite_state(self) -> bool:

@@ -49,7 +49,7 @@ def _from_format_1(fields: Fields) -> Fields:
             if learned
             else described("lexicon", "counted")
         ),
-        "contractions": described("contractions", "contractions", stacking=False, clipped=[]),
+        "contractions": described("contractions", "contractions", clipped=[]),
         "segmenter": described(
             "segmenter",
             "junctions",

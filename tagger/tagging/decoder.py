@@ -1,4 +1,4 @@
-"""From a word graph to its lattices, and from those to their shortest paths."""
+"""From lattices to their shortest paths."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,13 +8,13 @@ import numpy as np
 
 from tagchain.fst.acceptor import Acceptor, compile_acceptor, strictly_chained
 from tagchain.fst.arrays import Ints
-from tagchain.fst.lattice import Lattices, Pruning
+from tagchain.fst.lattice import Lattices
 from tagchain.fst.openfst import OpenFstSearch
 from tagchain.fst.projected_rules import ProjectedRules, compile_projected
 from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
 from tagchain.fst.weighted_rules import FORBIDDEN_COST, WeightedRules
 
-from ..lexicon.restriction import Restriction
+from ..core.vocabulary import Vocabulary
 from ..lexicon.table import TableLexicon
 from ..model.model import Model
 from ..model.rule_book import RuleBook
@@ -47,6 +47,7 @@ class Decoder:
     def __init__(self, model: Model, whole: "Decoder | None" = None) -> None:
         """`whole` is the decoder of the model with context, if this model is a part of one."""
         self.model, self._whole = model, whole
+        self.vocabulary = Vocabulary()
         self._strict_acceptors: dict[int, Acceptor] = {}
         self._openfst_searches: dict[int, OpenFstSearch] = {}
 
@@ -96,36 +97,13 @@ class Decoder:
             self._strict_acceptors[chained_length] = strict
         return self._strict_acceptors[chained_length]
 
-    def lattices(
-        self,
-        graph: WordGraph,
-        restriction: Restriction | None = None,
-        pruning: Pruning | None = None,
-    ) -> Lattices:
-        """The weighted tags of each edge. By default any is allowed, and the model prunes."""
-        if restriction is None:
-            restriction = Restriction.none(graph, len(self.model.tagset))
-        return self.model.lexicon.lattices(graph, pruning or self.model.search.pruning, restriction)
-
-    def respelled(self, forms: list[str]) -> list[str]:
-        """The forms as the model should look them up. One that training met stays as it is."""
-        segmenter = self.model.segmenter
-        if not segmenter.certain:
-            return forms
-        respell, plain = segmenter.conventions.respelled, list(forms)
-        odd = [n for n, form in enumerate(forms) if not form.isalnum() and respell(form) != form]
-        known = self.model.lexicon.knows([forms[n] for n in odd]) if odd else []
-        for number, is_known in zip(odd, known, strict=True):
-            plain[number] = forms[number] if is_known else respell(forms[number])
-        return plain
-
     def symbols(self, forms: list[str], words: Ints, tags: Ints) -> Ints:
         """The label by which the acceptor reads each tag. `words` are indices into `forms`."""
         rules, lexicon = self.model.rules, self.model.lexicon
         if not (isinstance(rules, ProjectedRules) and isinstance(lexicon, TableLexicon)):
             return tags
         table = rules.alphabet.symbols(len(rules.class_names))
-        entries = lexicon.entries_of(self.respelled(forms))
+        entries = lexicon.entries_of(forms, self.vocabulary)
         rows = lexicon.word_class[entries] * np.int32(table.shape[1])
         symbols: Ints = table.take(rows.take(words) + tags)
         return symbols
@@ -135,7 +113,7 @@ class Decoder:
         if not isinstance(self.model.rules, ProjectedRules):
             return lattices
         words = np.repeat(graph.edge_forms(), np.diff(lattices.first_arc))
-        return lattices._replace(label=self.symbols(graph.forms, words, lattices.label))
+        return lattices._replace(label=self.symbols(graph.looked_up, words, lattices.label))
 
     def search(self, graph: WordGraph, lattices: Lattices, engine: str, exact: bool) -> Decoding:
         """The shortest path of each sentence, under the longest chaining that leaves one."""

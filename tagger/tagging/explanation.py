@@ -45,7 +45,7 @@ class Explanation(NamedTuple):
 def explain(pipeline: Pipeline, batch: Batch) -> Explanation:
     """Search a batch of one sentence without a beam, and say why each word got its tag."""
     pipeline = replace(pipeline, exact=True)
-    decoder, decoding = pipeline.decoder, pipeline.search(batch)
+    decoder, decoding = pipeline.decoder, pipeline.decode(batch)
     posterior = pipeline.posterior(decoding)
     graph, path = decoding.graph, decoding.path_edges()
     [composer] = composers(decoder, decoding, exact=True).values()

@@ -1,22 +1,19 @@
-"""The one path from a batch of tokens to its tags.
+"""The one path from a batch of tokens to its tags: prepare, score, search and fill.
 
-Pipeline.search   restricts the words and their tags, scores them, and finds the shortest paths
-Pipeline.fill     writes the paths into columns, with lemmas and all that the options ask for
-Pipeline.run      does both
-Pipeline.ranked   does the same for each of the n best paths
-
-What plain tagging does not need is imported late, to keep its start short.
+Every way to tag takes these stages, whatever its options. What plain tagging does not need is
+imported late, to keep its start short.
 """
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from tagchain.fst.arrays import Flags, offsets_of
+from tagchain.fst.lattice import Lattices
 
 from .. import defaults
 from ..core.batch import Batch
@@ -26,14 +23,12 @@ from ..core.raw_text import NO_RIVALS
 from ..core.sentence import Sentence
 from ..core.spans import move_labels_to_tag, relabel
 from ..errors import InputError
-from ..lexicon.further_columns import joined_graph, split_forms
 from ..model.model import Model
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.words.word_graph import FIRST_RIVAL
-from .asides import find_asides, with_asides, without_asides
 from .decoder import Decoder, Decoding
-from .steering import steer
-from .verse import with_verse_lowered
+from .preparation import Prepared, find_skipped, with_look_ups, with_skipped, without_skipped
+from .steering import SteeredGraph, steer
 
 if TYPE_CHECKING:
     from tagchain.fst.constraint import Constraint
@@ -42,6 +37,14 @@ if TYPE_CHECKING:
     from .user_dictionary import UserDictionary
 
 _QUOTED_WORDS = 12
+
+
+class Scored(NamedTuple):
+    """The lattices of a batch. Under a constraint they are products, with a graph of their own."""
+
+    steered: SteeredGraph
+    lattices: Lattices
+    unmet: list[int]  # the sentences that no tags let meet the constraint
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,19 @@ class Pipeline:
             raise InputError(f"alternatives takes a probability, not {self.alternatives}")
         object.__setattr__(self, "decoder", self.decoder.seeing(self.context))
 
+    @classmethod
+    def of(cls, model: Model) -> "Pipeline":
+        """Return the pipeline of a model, under the default options."""
+        return cls(Decoder(model))
+
     @property
     def model(self) -> Model:
         return self.decoder.model
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every field but the decoder, by name."""
+        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
 
     @cached_property
     def segmenter(self) -> Segmenter:
@@ -78,36 +91,113 @@ class Pipeline:
         return segmenter.keeping(self.dictionary.entries) if self.dictionary else segmenter
 
     def run(self, batch: Batch) -> Batch:
-        """The batch with its words, and with every column that the model and the options give."""
-        asides = self.asides(batch)
-        read = batch if asides is None else without_asides(batch, asides)
-        decoding = self.search(read)
-        tagged = self.fill(read, decoding, self._posterior_if_shown(decoding))
-        return tagged if asides is None else with_asides(batch, asides, tagged)
+        """Return the batch with its words, and every column that the model and options give."""
+        prepared = self.prepare(batch)
+        decoding = self.search(self.score(prepared))
+        return self.fill(prepared, decoding, self._posterior_if_shown(decoding))
 
-    def search(self, batch: Batch) -> Decoding:
-        """The lattices of a batch, and their shortest paths. Logs each unmet constraint."""
-        if self.model.spans:
+    def decode(self, batch: Batch) -> Decoding:
+        """Return the lattices of a batch and their shortest paths, without filling any column."""
+        return self.search(self.score(self.prepare(batch)))
+
+    def tags(self, batch: Batch) -> Batch:
+        """As `run`, but fill only the columns of the tags."""
+        prepared = self.prepare(batch)
+        return self.with_tags(prepared, self.search(self.score(prepared)))
+
+    def prepare(self, batch: Batch) -> Prepared:
+        """Find the tokens to pass over, the words that the others may be, and their spellings."""
+        model = self.model
+        if model.spans:
             _prepare_labels(batch, self.keep_tags)
-        batch = batch if self._weighs_rivals else _without_rivals(batch)
-        steered = steer(batch, self.model, self.keep_tags, self.dictionary)
-        joined = joined_graph(steered.graph, batch, self.model.columns)
-        graph, of_verse = with_verse_lowered(steered.graph, batch, self.model.morphology)
-        written = steered.graph.forms + of_verse
-        respelled = graph._replace(forms=self.decoder.respelled(graph.forms))
-        steered = replace(steered, graph=joined or respelled)
-        unmet: list[int] = []
-        if self.constraint and len(batch):
-            steered, lattices, unmet = steered.constrained(self.decoder, self.constraint)
-            _report_unmet(batch, unmet)
-        else:
-            lattices = steered.lattices(self.decoder)
-        graph = steered.graph._replace(forms=split_forms(joined.forms)[0] if joined else written)
-        decoding = self.decoder.search(graph, lattices, self.engine, self.exact)
+        if batch.raw and len(batch.raw.rivals) and not self._weighs_rivals:
+            batch = replace(batch, raw=batch.raw._replace(rivals=NO_RIVALS))
+        # A constraint speaks of every token, and the rival cuts of unspaced text refer to them all.
+        skipped = None if self.constraint or model.segmenter.cutter else find_skipped(batch)
+        searched = batch if skipped is None else without_skipped(batch, skipped)
+        steered = steer(searched, self.decoder, self.keep_tags, self.dictionary)
+        prepared = Prepared(batch, skipped, searched, steered)
+        return with_look_ups(prepared, model, self.decoder.vocabulary)
+
+    def score(self, prepared: Prepared) -> Scored:
+        """Weigh the tags of each word. Logs each sentence that cannot meet the constraint."""
+        if not (self.constraint and len(prepared.batch)):
+            return Scored(prepared.steered, prepared.steered.lattices(self.decoder), [])
+        scored = Scored(*prepared.steered.constrained(self.decoder, self.constraint))
+        _report_unmet(prepared.batch, scored.unmet)
+        return scored
+
+    def search(self, scored: Scored) -> Decoding:
+        """Find the shortest path through each lattice and the model's rules."""
+        steered, lattices, unmet = scored
+        decoding = self.decoder.search(steered.graph, lattices, self.engine, self.exact)
         return decoding._replace(steered=steered.entry_of_edge, unmet=unmet)
 
-    def with_tags(self, batch: Batch, decoding: Decoding) -> Batch:
-        """The batch with the words of its paths, and the columns that their tags fill."""
+    def fill(self, prepared: Prepared, decoding: Decoding, posterior: "Posterior | None") -> Batch:
+        """Return the batch with its tags, its lemmas, and the probabilities that are asked for."""
+        model, batch = self.model, self._along_paths(prepared.searched, decoding)
+        columns, values = dict(batch.columns), dict(batch.values)
+        if model.lemmatiser:
+            spelt = replace(batch, forms=decoding.graph.looked_up)
+            vocabulary = self.decoder.vocabulary
+            columns["lemma"] = model.lemmatiser.column(spelt, model.morphology, vocabulary)
+        if self.dictionary:
+            columns = self.dictionary.with_lemmas(columns, batch)
+        if self.keep_tags and not model.spans:
+            from .given import with_given
+
+            columns = with_given(columns, batch, model.tagset)
+        if posterior and self.confidence:
+            columns |= posterior.confidence_columns(decoding)
+            wholes = posterior.of_sentences(decoding.paths).tolist()
+            values["sentence_confidence"] = [f"{whole:#.3g}" for whole in wholes]
+        if posterior and self.alternatives is not None:
+            columns["alternatives"] = posterior.alternatives(decoding, self.alternatives)
+        if unmet := set(decoding.unmet):
+            values["constraint"] = ["unmet" if n in unmet else "" for n in range(len(batch))]
+        return self._whole(prepared, replace(batch, columns=columns, values=values))
+
+    def with_tags(self, prepared: Prepared, decoding: Decoding) -> Batch:
+        """Return the batch with the words of the paths, and the columns that their tags fill."""
+        return self._whole(prepared, self._along_paths(prepared.searched, decoding))
+
+    def posterior(self, decoding: Decoding) -> "Posterior":
+        """Return the probability of each tag of each word, given its whole sentence."""
+        from .confidence import Posterior
+
+        return Posterior(self.decoder, decoding, self.exact)
+
+    def ranked(self, decoding: Decoding, n: int) -> Iterator[tuple[Decoding, Flags]]:
+        """Yield the paths of each rank up to `n`, and which sentences have one.
+
+        Raises InputError if `n` is out of range, or too large for the longest sentence.
+        """
+        from .n_best import ranked_decodings
+
+        if not 1 <= n <= defaults.MAX_N_BEST:
+            raise InputError(f"n must be from 1 to {defaults.MAX_N_BEST:,}, not {n}")
+        return ranked_decodings(self.decoder, decoding, n, self.exact)
+
+    def run_ranked(self, batch: Batch, n: int) -> list[list[Sentence]]:
+        """Return a tagged copy of each sentence for each rank. Only the first keeps the markup."""
+        from .n_best import ranked_copy
+
+        if not len(batch):
+            return []
+        prepared = self.prepare(batch)
+        best = self.search(self.score(prepared))
+        posterior = self._posterior_if_shown(best)
+        lists: list[list[Sentence]] = [[] for _ in range(len(batch))]
+        for rank, (decoding, has_rank) in enumerate(self.ranked(best, n), 1):
+            filled = self.fill(prepared, decoding, posterior)
+            costs = zip(filled.untagged_sentences(), decoding.paths.cost.tolist(), strict=True)
+            copies = [ranked_copy(sentence, rank, cost) for sentence, cost in costs]
+            tagged = replace(filled, origins=copies).sentences()
+            for number in np.flatnonzero(has_rank).tolist():
+                lists[number].append(tagged[number])
+        return lists
+
+    def _along_paths(self, batch: Batch, decoding: Decoding) -> Batch:
         graph, edges = decoding.graph, decoding.path_edges()
         tags, first_word = decoding.path_labels(edges), batch.first_word
         if batch.raw and len(batch.raw.rivals) and graph.edges.reading.max() >= FIRST_RIVAL:
@@ -127,68 +217,12 @@ class Pipeline:
             batch, forms=graph.forms, words=words, first_word=first_word, columns=columns
         )
 
-    def fill(self, batch: Batch, decoding: Decoding, posterior: "Posterior | None") -> Batch:
-        """As `with_tags`, and then lemmas, given tags, and any probabilities that are asked for."""
-        batch = self.with_tags(batch, decoding)
-        columns, values = dict(batch.columns), dict(batch.values)
-        if self.model.lemmatiser:
-            respelled = replace(batch, forms=self.decoder.respelled(batch.forms))
-            columns["lemma"] = self.model.lemmatiser.column(respelled, self.model.morphology)
-        if self.dictionary:
-            columns = self.dictionary.with_lemmas(columns, batch)
-        if self.keep_tags and not self.model.spans:
-            from .given import with_given
+    def _whole(self, prepared: Prepared, tagged: Batch) -> Batch:
+        return tagged if prepared.skipped is None else with_skipped(prepared, tagged, self._dash)
 
-            columns = with_given(columns, batch, self.model.tagset)
-        if posterior and self.confidence:
-            columns |= posterior.confidence_columns(decoding)
-            wholes = posterior.of_sentences(decoding.paths).tolist()
-            values["sentence_confidence"] = [f"{whole:#.3g}" for whole in wholes]
-        if posterior and self.alternatives is not None:
-            columns["alternatives"] = posterior.alternatives(decoding, self.alternatives)
-        if unmet := set(decoding.unmet):
-            values["constraint"] = ["unmet" * (number in unmet) for number in range(len(batch))]
-        return replace(batch, columns=columns, values=values)
-
-    def posterior(self, decoding: Decoding) -> "Posterior":
-        from .confidence import Posterior
-
-        return Posterior(self.decoder, decoding, self.exact)
-
-    def ranked(self, decoding: Decoding, n: int) -> Iterator[tuple[Decoding, Flags]]:
-        """For each rank up to `n`, the paths of that rank, and which sentences have one."""
-        from .n_best import ranked_decodings
-
-        if not 1 <= n <= defaults.MAX_N_BEST:
-            raise InputError(f"n must be from 1 to {defaults.MAX_N_BEST:,}, not {n}")
-        return ranked_decodings(self.decoder, decoding, n, self.exact)
-
-    def run_ranked(self, batch: Batch, n: int) -> list[list[Sentence]]:
-        """For each sentence, a tagged copy for each rank. Only the first keeps the markup."""
-        from .n_best import ranked_copy
-
-        if not len(batch):
-            return []
-        asides = self.asides(batch)
-        read = batch if asides is None else without_asides(batch, asides)
-        best = self.search(read)
-        posterior = self._posterior_if_shown(best)
-        lists: list[list[Sentence]] = [[] for _ in range(len(batch))]
-        for rank, (decoding, has_rank) in enumerate(self.ranked(best, n), 1):
-            filled = self.fill(read, decoding, posterior)
-            filled = filled if asides is None else with_asides(batch, asides, filled)
-            costs = zip(filled.untagged_sentences(), decoding.paths.cost.tolist(), strict=False)
-            copies = [ranked_copy(sentence, rank, cost) for sentence, cost in costs]
-            tagged = replace(filled, origins=copies).sentences()
-            for number in np.flatnonzero(has_rank[: len(batch)]).tolist():
-                lists[number].append(tagged[number])
-        return lists
-
-    def asides(self, batch: Batch) -> Flags | None:
-        """A constraint speaks of every token, so none is passed over under one."""
-        segmenter = self.model.segmenter
-        passes_over = segmenter.certain and not (segmenter.cutter or self.constraint)
-        return find_asides(batch) if passes_over else None
+    @cached_property
+    def _dash(self) -> Batch:
+        return self.run(Batch.of_words([["-"]]))
 
     @property
     def _weighs_rivals(self) -> bool:
@@ -211,16 +245,13 @@ def _prepare_labels(batch: Batch, keep_tags: bool) -> None:
             sentence.columns["tag"] = relabel(sentence.columns["tag"])
 
 
-def _without_rivals(batch: Batch) -> Batch:
-    return replace(batch, raw=batch.raw._replace(rivals=NO_RIVALS)) if batch.raw else batch
-
-
 def _report_unmet(batch: Batch, sentences: list[int]) -> None:
     lines = batch.lines() if sentences else []
     for number in sentences:
-        place = ", ".join(filter(None, (batch.name, f"line {lines[number]}" * (lines[number] > 0))))
+        line = f"line {lines[number]}" if lines[number] else ""
+        place = ", ".join(filter(None, (batch.name, line)))
         tokens = batch.tokens[slice(*batch.first_token[number : number + 2])]
         words = " ".join(batch.forms[form] for form in tokens[:_QUOTED_WORDS])
-        words += " …" * (len(tokens) > _QUOTED_WORDS)
+        words += " …" if len(tokens) > _QUOTED_WORDS else ""
         problem = f"no tags of {words[:200]!r} meet the constraint; it is tagged without it"
         logging.getLogger("tagchain").warning(f"{place}: {problem}" if place else problem)

@@ -10,7 +10,6 @@ from ..corpus.passages import Excerpt
 from ..corpus.raw import has_passages, read_passages, scan, split_passages
 from ..corpus.reading import parse
 from ..corpus.registry import RAW_FORMATS
-from .asides import without_asides
 from .pipeline import Pipeline
 
 
@@ -30,9 +29,9 @@ def searched_sentences(
         stretches = (each for each in scan(pieces, source) if len(each.starts))
         excerpts = (Excerpt(Batch.of_text(each), source) for each in stretches)
     for excerpt in excerpts:
-        asides = pipeline.asides(excerpt.batch)
-        if asides is None:
+        prepared = pipeline.prepare(excerpt.batch)
+        if prepared.skipped is None:
             sentences = list(filter(None, excerpt.sentences()))
         else:
-            sentences = without_asides(excerpt.batch, asides).sentences()[: len(excerpt.batch)]
+            sentences = prepared.searched.sentences()
         yield from (check_sentence(sentence, source) for sentence in sentences)

@@ -15,7 +15,6 @@ from tagchain.fst.lattice import Lattices, Pruning
 from ..core.batch import Batch, batched
 from ..core.normalisation import normalise
 from ..lexicon.restriction import Restriction
-from ..model.model import Model
 from ..segmentation.words.word_graph import Edges, WordGraph, build_graph
 from .decoder import Decoder
 from .matching import Entry
@@ -42,9 +41,11 @@ class SteeredGraph:
 
     def lattices(self, decoder: Decoder, pruning: Pruning | None = None) -> Lattices:
         """An edge is scored once for each choice of its entry, so that pruning drops none."""
+        model, vocabulary = decoder.model, decoder.vocabulary
+        tag_count, pruning = len(model.tagset), pruning or model.search.pruning
         if len(self.entries) == 1:
-            return decoder.lattices(self.graph, pruning=pruning)
-        tag_count = len(decoder.model.tagset)
+            free = Restriction.none(self.graph, tag_count)
+            return model.lexicon.lattices(self.graph, pruning, free, vocabulary)
         rows = defaultdict(count(1).__next__, {tuple(range(tag_count)): 0})
         entries = [[rows[choice] for choice in entry] or [0] for entry in self.entries]
         allowed = np.zeros((len(rows), tag_count), np.bool_)
@@ -59,7 +60,7 @@ class SteeredGraph:
         places = np.arange(len(copied)) + (first_row[self.entry_of_edge] - first_copy[:-1])[copied]
         restriction = Restriction(np.concatenate(entries, dtype=np.int32)[places], allowed)
         copies = self.picked(copied, first_copy[self.graph.edges.first_edge]).graph
-        apart = decoder.lattices(copies, restriction, pruning)
+        apart = model.lexicon.lattices(copies, pruning, restriction, vocabulary)
         if len(copied) == len(sizes):
             return apart
         edges = copied[apart.arc_edges()]
@@ -103,10 +104,13 @@ class SteeredGraph:
 
 
 def steer(
-    batch: Batch, model: Model, keep_tags: bool, dictionary: "UserDictionary | None"
+    batch: Batch, decoder: Decoder, keep_tags: bool, dictionary: "UserDictionary | None"
 ) -> SteeredGraph:
     """The word graph of a batch. A token of which the user has said anything is one word."""
-    readings_of = model.contractions.readings_of
+    model, readings_of = decoder.model, None
+    if batch.splittable.any():
+        readings = decoder.vocabulary.table(model.contractions.readings_of_each, batch.forms)
+        readings_of = readings.__getitem__
     if not (keep_tags or dictionary):
         graph = build_graph(batch, readings_of)
         return SteeredGraph(graph, np.zeros(len(graph.edges.token), np.int32), [()])

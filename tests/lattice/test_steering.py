@@ -7,6 +7,7 @@ import pytest
 from lattice.enumeration import SENTENCES, TAGGER, sequences, tags_of
 
 from tagchain import TagchainError, Tagger
+from tagchain.core.batch import Batch
 from tagchain.fst.lattice import Pruning
 
 NAMES = TAGGER.model.tagset.names
@@ -14,8 +15,8 @@ LONGER = [words[:4] for words in SENTENCES if len(words) > 2]
 
 
 def unpruned(words):
-    graph = TAGGER.decode([words]).graph
-    return sequences(words, TAGGER.decoder.lattices(graph, pruning=Pruning(len(NAMES), np.inf)))
+    steered = TAGGER.pipeline.prepare(Batch.of_words([words])).steered
+    return sequences(words, steered.lattices(TAGGER.pipeline.decoder, Pruning(len(NAMES), np.inf)))
 
 
 def acceptor(arcs, finals):

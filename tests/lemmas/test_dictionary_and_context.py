@@ -7,6 +7,7 @@ import pytest
 from tagchain.core.batch import Batch
 from tagchain.core.columns import Column
 from tagchain.core.tagset import Tag
+from tagchain.core.vocabulary import Vocabulary
 from tagchain.lemmas.lemmatiser import Lemmatiser
 from tagchain.lemmas.training import train_lemmatiser
 from tagchain.morphology.lexicon import Lexicon
@@ -50,7 +51,9 @@ def lemmas_in_context(lemmatiser, text):
     words = sentences(text)
     batch = Batch.of_words([[form for form, _ in sentence] for sentence in words])
     tags = Column.of(tag for sentence in words for _, tag in sentence)
-    return lemmatiser.column(replace(batch, columns={"tag": tags})).cells()
+    return lemmatiser.column(
+        replace(batch, columns={"tag": tags}), Morphology.of([]), Vocabulary()
+    ).cells()
 
 
 @pytest.fixture(scope="module")

@@ -79,9 +79,9 @@ def test_the_order_of_examples_does_not_matter(lemmatiser):
     )
 
 
-def test_a_format_1_lemmatiser_treats_a_hashtag_as_it_did(lemmatiser):
+def test_a_format_1_lemmatiser_keeps_a_hashtag_as_any_other_does(lemmatiser):
     old = Lemmatiser.from_section(Section(lemmatiser.to_fields() | {"version": 1}))
-    assert old.lemmatise(["#chats"], ["NOUN|Plur"]) == ["#chat"]
+    assert old.lemmatise(["#chats"], ["NOUN|Plur"]) == ["#chats"]
 
 
 @pytest.mark.parametrize("values", [[], ["a\tb\t"], ["a\nb\t"], [1]])

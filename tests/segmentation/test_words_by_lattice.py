@@ -47,7 +47,7 @@ def noise():
 
 
 def batch_of(tagger, text):
-    return Batch.of_text(RawText.joined(list(tagger.segmenter.scan([text]))))
+    return Batch.of_text(RawText.joined(list(tagger.pipeline.segmenter.scan([text]))))
 
 
 def spans(sentences):
@@ -97,7 +97,7 @@ def test_openfst_finds_the_same_paths(unspaced, noise):
 
 def test_the_n_best_paths_have_their_own_cuts(unspaced, noise):
     tagger = unspaced.using(confidence=True, exact=True)
-    lists = tagger.run_ranked(batch_of(tagger, noise), 5)
+    lists = tagger.pipeline.run_ranked(batch_of(tagger, noise), 5)
     assert spans(ranks[0] for ranks in lists) == spans(tagger.annotate(noise))
     assert any(len({tuple(each.forms) for each in ranks}) > 1 for ranks in lists)
     for each in (each for ranks in lists for each in ranks):
@@ -116,7 +116,7 @@ def test_slicing_changes_neither_tokens_nor_rivals(unspaced, noise):
 
 def test_an_entry_of_the_dictionary_is_one_token(unspaced):
     tagger = unspaced.using(dictionary={"水行見": "PART"})
-    (sentence,) = tagger.run(batch_of(tagger, "山水行見火。")).sentences()
+    (sentence,) = tagger.pipeline.run(batch_of(tagger, "山水行見火。")).sentences()
     assert sentence.forms == ["山", "水行見", "火", "。"]
 
 

@@ -17,7 +17,6 @@ from tagchain.core.raw_text import RawText
 from tagchain.errors import InputError
 from tagchain.segmentation.conventions import Conventions
 from tagchain.segmentation.training import train_segmenter
-from tagchain.tagging.decoder import Decoder
 
 FOLDER = Path(__file__).parents[2] / "scripts" / "conventions"
 WORDS = "gouvernement peut-être porte monnaie rends le telle tel going sin sing cabin"
@@ -36,13 +35,11 @@ def splitters(treebank):
 def taggers(splitters):
     models = {name: Tagger.load(name).model for name in splitters}
     return {
-        name: Tagger(
-            Decoder(
-                replace(
-                    model,
-                    segmenter=splitters[name],
-                    contractions=replace(model.contractions, stacking=True, clipped=("in'",)),
-                )
+        name: Tagger.of(
+            replace(
+                model,
+                segmenter=splitters[name],
+                contractions=replace(model.contractions, clipped=("in'",)),
             )
         )
         for name, model in models.items()
@@ -139,8 +136,8 @@ def test_the_entries_of_a_dictionary_are_single_tokens(taggers):
     words = ("New York", "well-known", "C++", "node.js", "IL-2", "St. John of the Cross. II")
     tagger = taggers["en"].using(dictionary=dict.fromkeys(words, "SYM"))
     text = "Well-known New\n  York has C++, node.js, IL-2, not IL-23; St. John of the Cross. II"
-    (sentence,) = tagger.run(
-        Batch.of_text(RawText.joined([*tagger.segmenter.scan(text)]))
+    (sentence,) = tagger.pipeline.run(
+        Batch.of_text(RawText.joined([*tagger.pipeline.segmenter.scan(text)]))
     ).sentences()
     kept = [word.form for word in sentence.words if word.upos == "SYM"]
     assert kept == ["Well-known", "New York", *words[2:]]
@@ -199,8 +196,8 @@ def test_marks_of_italics_change_no_tag(taggers):
     assert len(marks) == 6
     plain = analysis(tagger, "La porte du Vieux Port ferme.")
     assert [pair for pair in found if pair not in marks] == plain
-    ((best, _),) = tagger.run_ranked(
-        Batch.of_text(RawText.joined([*tagger.segmenter.scan(text)])), 2
+    ((best, _),) = tagger.pipeline.run_ranked(
+        Batch.of_text(RawText.joined([*tagger.pipeline.segmenter.scan(text)])), 2
     )
     assert [(word.tag, word.lemma) for word in best.words] == found
 

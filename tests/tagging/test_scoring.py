@@ -6,7 +6,9 @@ from toy_language import tagged_sentences, toy_tagger
 
 from tagchain import Tagger
 from tagchain.core.batch import Batch
+from tagchain.core.vocabulary import Vocabulary
 from tagchain.fst.lattice import Pruning
+from tagchain.lexicon.restriction import Restriction
 from tagchain.lexicon.templates import READING_GROUP, compile_templates
 from tagchain.lexicon.weight_table import UNIT
 from tagchain.segmentation.words.word_graph import NO_FORM, READING, build_graph
@@ -44,7 +46,9 @@ def test_every_arc_costs_the_sum_of_its_features():
     graph = build_graph(
         Batch.of_words(sentences, expand=True), tagger.model.contractions.readings_of
     )
-    lattices = tagger.decoder.lattices(graph, pruning=Pruning(tag_count, np.inf))
+    lattices = lexicon.lattices(
+        graph, Pruning(tag_count, np.inf), Restriction.none(graph, tag_count), Vocabulary()
+    )
     attributes = lexicon.attributes(graph.forms)
     for edge, window in enumerate(graph.edges.window):
         arcs = slice(lattices.first_arc[edge], lattices.first_arc[edge + 1])

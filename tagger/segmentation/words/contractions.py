@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
 
-from ...core.normalisation import normalise
+from ...core.normalisation import normalise, normalised
 from ...core.sentence import Sentence
 from ...storage.section import Fields, Section, component
 from ..conventions import Conventions
@@ -32,12 +32,24 @@ class Contractions:
 
     by_token: dict[str, list[Split]]
     endings: dict[str, bool]  # a word that sticks to any host, and whether it always comes off
-    stacking: bool = True  # whether a host may be a contraction itself, as in `shouldn't've`
     clipped: tuple[str, ...] = ()  # endings such as that of `goin'`, from which nothing comes off
     affixes: Affixes = field(default_factory=Affixes)  # for a token that the above say nothing of
 
+    def readings_of_each(self, tokens: list[str]) -> list[Sequence[Reading]]:
+        """Return `readings_of` for each token, passing quickly over those that can have none."""
+        if self.affixes.prefixes or self.affixes.suffixes:
+            return list(map(self.readings_of, tokens))
+        listed, endings = self.by_token, self._longest_first
+        return [
+            self.readings_of(token)
+            if folded in listed or folded.endswith(endings) or not token.isprintable()
+            else ()
+            for token, folded in zip(tokens, map(str.lower, normalised(tokens)), strict=True)
+        ]
+
     def readings_of(self, token: str) -> list[Reading]:
-        if self.stacking and not token.isprintable() and len(token) <= _LONGEST_STACK:
+        """Return the ways to take a token; none for a token that is simply a word."""
+        if not token.isprintable() and len(token) <= _LONGEST_STACK:
             # Direction marks and the like must not hide a contraction.
             visible = "".join(filter(str.isprintable, normalise(token)))
             found = self.readings_of(visible) if visible else []
@@ -56,7 +68,8 @@ class Contractions:
         words = _spell((folded.removesuffix(ending), ending), token, folded)
         if not all(words):
             return []
-        if self.stacking and len(token) <= _LONGEST_STACK and (inner := self.readings_of(words[0])):
+        # A host may be a contraction itself, as in `shouldn't've`.
+        if len(token) <= _LONGEST_STACK and (inner := self.readings_of(words[0])):
             words = (*max((reading.words for reading in inner), key=len), words[1])
         split = Reading(f"\t{ending}\t", words)
         return [split] if self.endings[ending] else [Reading(f"\t{ending}", (token,)), split]
@@ -77,7 +90,6 @@ class Contractions:
             "contractions",
             1,
             {
-                "stacking": self.stacking,
                 "clipped": list(self.clipped),
                 "prefixes": [part for affix in self.affixes.prefixes for part in affix],
                 "suffixes": [part for affix in self.affixes.suffixes for part in affix],
@@ -100,12 +112,12 @@ class Contractions:
             by_token.setdefault(token, []).append(tuple(split.split("\t")))
         endings = dict.fromkeys(section.strings("certain_endings"), True)
         endings |= dict.fromkeys(section.strings("possible_endings"), False)
-        stacking, clipped = section.value("stacking", bool), tuple(section.strings("clipped"))
+        clipped = tuple(section.strings("clipped"))
         affixes = Affixes()
         if "added_accents" in section:
             sides = _affixes_from(section, "prefixes"), _affixes_from(section, "suffixes")
             affixes = Affixes(*sides, section.value("added_accents", str))
-        return cls(by_token, endings, stacking, clipped, affixes)
+        return cls(by_token, endings, clipped, affixes)
 
 
 def _affixes_from(section: Section, name: str) -> list[Affix]:

@@ -47,8 +47,13 @@ class Edges(NamedTuple):
 
 
 class WordGraph(NamedTuple):
-    forms: list[str]
+    forms: list[str]  # as they are written
     edges: Edges
+    spellings: list[str] | None = None  # by which each is looked up, if any differs
+
+    @property
+    def looked_up(self) -> list[str]:
+        return self.forms if self.spellings is None else self.spellings
 
     def edge_forms(self) -> Ints:
         return self.edges.window[:, OWN]

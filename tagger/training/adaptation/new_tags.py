@@ -16,7 +16,6 @@ from ...core.batch import Batch
 from ...lexicon.linear import LinearLexicon
 from ...lexicon.parts import Parts
 from ...model.model import Model
-from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
 from ..data.gold import Gold
 from ..data.kin import distances
@@ -26,7 +25,7 @@ from ..data.penalties import are_penalties
 def nearest_kin(model: Model, gold: Gold) -> Ints:
     """For each new tag of `gold`, the old one that is most like it, or most often taken for it."""
     old, new = model.tagset.tags, gold.tagset.tags[len(model.tagset) :]
-    decoding = Pipeline(Decoder(model)).search(Batch.of_words([s.forms for s, _ in gold.sentences]))
+    decoding = Pipeline.of(model).decode(Batch.of_words([s.forms for s, _ in gold.sentences]))
     right = gold.certain_tags(gold.sentences) - len(old)
     taken = np.zeros((len(new), len(old)))
     np.add.at(

@@ -13,7 +13,6 @@ from ...core.hashing import Strings
 from ...core.sentence import Sentence
 from ...lexicon.dictionary import TRAITS, Dictionary
 from ...model.model import Model
-from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
 from ..data.dictionaries import coarse_name
 from ..data.gold import GoldSentence, Label, Labeller
@@ -48,7 +47,7 @@ def rehearsal(
 
     cuts = np.cumsum((ends - starts)[runs])[:-1]
     sentences = [part.tolist() for part in np.split(filled, cuts)]
-    decoding = Pipeline(Decoder(model)).search(Batch.of_words(sentences))
+    decoding = Pipeline.of(model).decode(Batch.of_words(sentences))
     numbers = np.array([labeller.number(Label(tag, complete=True)) for tag in model.tagset.tags])
     labels = np.split(numbers[decoding.path_labels(decoding.path_edges())], cuts)
     return [

@@ -13,9 +13,9 @@ from tagchain.fst.projected_rules import ProjectedRules
 
 from ...core.batch import Batch
 from ...core.normalisation import normalise
+from ...core.vocabulary import Vocabulary
 from ...lexicon.table import COST_UNIT, Rows, TableLexicon
 from ...model.model import Model
-from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
 from ..data.gold import Gold
 from .new_tags import widened_projections
@@ -35,7 +35,7 @@ def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model
     model = replace(model, tagset=gold.tagset, rules=rules)
     batch = Batch.of_words([list(map(normalise, each.sentence.forms)) for each in gold.sentences])
     labels = np.concatenate([labels for _, labels in gold.sentences])
-    entries = table.entries_of(batch.forms)
+    entries = table.entries_of(batch.forms, Vocabulary())
     rows = table.rows.picked(entries)
     costs = [
         dict(zip(rows.tag[first:end].tolist(), rows.cost[first:end].tolist(), strict=True))
@@ -46,7 +46,7 @@ def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model
     steps: Doubles = _STEP / np.sqrt(np.bincount(batch.words))
     for _ in range(_ROUNDS):
         model = replace(model, lexicon=_with_rows(table, batch.forms, entries, costs))
-        decoding = Pipeline(Decoder(model)).search(batch)
+        decoding = Pipeline.of(model).decode(batch)
         tags = decoding.path_labels(decoding.path_edges())
         wrong = np.flatnonzero(~gold.allowed[labels, tags])
         mistakes = Counter(map(tuple, np.transpose((batch.words, labels, tags))[wrong].tolist()))

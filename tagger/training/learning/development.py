@@ -9,7 +9,6 @@ from ...core.spans import Scheme, span_matches
 from ...core.tagset import Tagset
 from ...corpus.tagged import Corpus
 from ...model.model import Model
-from ...tagging.decoder import Decoder
 from ...tagging.pipeline import Pipeline
 from ..data.gold import UNTAGGED, allowed_tags, read_gold
 from ..data.material import span_gold
@@ -29,10 +28,10 @@ class Development:
 
     def accuracy(self, model: Model) -> float:
         """The share of words that are right or, for a span model, span F1."""
-        pipeline = Pipeline(Decoder(model))
+        pipeline = Pipeline.of(model)
         copies = (replace(each, columns=dict(each.columns)) for each in self._sentences)
         batches = map(Batch.of_sentences, batched(copies))
-        tagged = [pipeline.with_tags(batch, pipeline.search(batch)) for batch in batches]
+        tagged = [pipeline.tags(batch) for batch in batches]
         if model.spans:
             found = (each.columns["tag"] for batch in tagged for each in batch.sentences())
             return span_matches((each.columns["tag"] for each in self._sentences), found).f1

@@ -230,7 +230,7 @@ def _with_spans(folds: Iterable[Fold]) -> Iterator[tuple[Fold, list[_Graph]]]:
         for part in parts
     ]
     samples = list(chain.from_iterable(by_fold))
-    (forms, edges), words = graph_with_gold(held_out_cuts(samples, SEED), samples)
+    (forms, edges, _), words = graph_with_gold(held_out_cuts(samples, SEED), samples)
     labels = [label for sample in samples for label in labels_of[id(sample.sentence)]]
     edge_labels = np.array([*labels, RIVAL], np.int32)[words]
     bounds = pairwise(offsets_of(list(map(len, by_fold))).tolist())

@@ -7,13 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 from harbour import PROSE, harbour_tagger
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tagchain.batch.job import Job
 from tagchain.batch.stream import tag_files
 from tagchain.corpus.format import Source
-from tagchain.corpus.markup import xml_reader
 from tagchain.corpus.reading import read
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
@@ -36,7 +35,7 @@ def without_additions(text):
         name = element.tag.rpartition("}")[2]
         attributes = dict(element.attrib)
         is_added = name in ("s", "w", "pc") and "n" not in attributes
-        for attribute in ("lemma", "pos", "msd") * (name == "w"):
+        for attribute in ("lemma", "pos", "msd") if name in ("w", "pc") else ():
             attributes.pop(attribute, None)
         yield from () if is_added else [(element.tag, attributes)]
         yield from element.text or ""
@@ -117,6 +116,7 @@ LEAVES = [
     *("Il", "va", "au", "po", "rt", "é", "Le ", ". ", "!", " ", " ", "\n", "\r\n\r\n", "12 500"),
     *("-", "&amp;", "&#233;", "&two;", "&rich;", "&none;", "<![CDATA[a <b. C]]>", "\u00a0"),
     *("<lb/>", '<lb break="no"/>', "<!-- <p> -->", "<?pi > ?>", "<gap/>"),
+    *('<w n="1" pos="X">va</w>', '<pc n="1">-</pc>', "<![CDATA[<w>a</w>]]>", "<!--<w>a</w>-->"),
 ]
 ELEMENTS = [
     *("hi", "hi", "hi rend='a>b'", "p", "l", "note", "del", "choice", "corr", "other"),
@@ -140,7 +140,11 @@ CONTENT = st.recursive(
 
 
 @settings(
-    derandomize=True, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
+    derandomize=True,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],
 )
 @given(CONTENT, st.sampled_from(["TEI", "doc"]), st.sampled_from([10, Source.portion]))
 def test_nothing_is_lost_and_a_second_run_changes_nothing(content, root, portion):
@@ -151,31 +155,6 @@ def test_nothing_is_lost_and_a_second_run_changes_nothing(content, root, portion
     assert annotated(output, portion) == output
     again = "".join(form for sentence in read("out.xml") for form in sentence.forms)
     assert sorted(filter(str.isalnum, again)) == sorted(filter(str.isalnum, letters))
-
-
-TOKENISED = [
-    *("<w>Il</w>", '<w n="1" pos="X">va</w>', '<w lemma="à">au</w>', "<pc>.</pc>", "<pc>-</pc>"),
-    *("<w>port</w> <w>é</w>\n<w>2</w>", "<s><w>Le</w> <w>port</w></s>", " ", "\r\n", "\n\n", "x"),
-    *("<!--<w>a</w><w>b</w><w>c</w>-->", "<![CDATA[<w>a</w><w>b</w><w>c</w>]]>", "&rich;"),
-    '<lb break="no"/>',
-]
-
-
-@settings(derandomize=True, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck))
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["s", *ELEMENTS]), st.lists(st.sampled_from(TOKENISED))),
-        max_size=4,
-    ),
-    st.sampled_from(["TEI", "doc", "html"]),
-)
-def test_stretches_of_words_are_read_as_expat_s_events_are(monkeypatch, elements, root):
-    body = "".join(f"<{e}>{''.join(items)}</{e.split()[0]}>" for e, items in elements)
-    text = f"{DOCTYPE}<{root}>{body}</{root}>"
-    with monkeypatch.context() as patch:
-        patch.setattr(xml_reader, "_STRETCH", re.compile("(?!)"))
-        expected = annotated(text), list(read("in.xml"))
-    assert (annotated(text), list(read("in.xml"))) == expected
 
 
 def test_a_novel_comes_back_byte_for_byte(corpora):

@@ -1,12 +1,11 @@
 """What each element of TEI, of HTML and of other XML does to the prose that it stands in."""
 
 from collections.abc import Mapping
-from enum import Enum, auto
-from functools import lru_cache
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 
-class Role(Enum):
+class Role(IntEnum):
     INLINE = auto()  # does nothing, so it may stand inside a word
     BLOCK = auto()  # ends a sentence
     VERSE = auto()  # a line that a sentence may run out of, but that no <s> may hold
@@ -24,7 +23,8 @@ class Role(Enum):
 class Vocabulary(NamedTuple):
     roles: Mapping[str, Role]  # by local name, in lower case
     others: Role
-    blank_lines_count: bool  # whether a blank line ends a sentence, as it does in plain text
+    blank_lines_count: bool = False  # whether a blank line ends a sentence, as in plain text
+    is_html: bool = False  # so that attributes may hide an element, and only TEI's have a prefix
 
 
 ORIGINAL_READINGS = {"sic": "corr", "orig": "reg", "abbr": "expan", "am": "ex"}
@@ -79,9 +79,10 @@ _PHRASES = _roles(
     BLOCK="doc",
 )
 
-TEI = Vocabulary(_TEI_STRUCTURE | _TEI_WITHOUT_PROSE, Role.INLINE, False)
-HTML = Vocabulary(_HTML_STRUCTURE, Role.INLINE, False)
+TEI = Vocabulary(_TEI_STRUCTURE | _TEI_WITHOUT_PROSE, Role.INLINE)
+HTML = Vocabulary(_HTML_STRUCTURE, Role.INLINE, is_html=True)
 OTHER = Vocabulary(_HTML_STRUCTURE | _TEI_STRUCTURE | _PHRASES, Role.UNKNOWN, True)
+LOOSE = OTHER._replace(others=Role.INLINE)
 
 
 def vocabulary_of(root: str) -> Vocabulary:
@@ -89,6 +90,6 @@ def vocabulary_of(root: str) -> Vocabulary:
     return {"tei": TEI, "tei.2": TEI, "teicorpus": TEI, "html": HTML}.get(root, OTHER)
 
 
-@lru_cache(maxsize=1024)
 def local_name(name: str) -> str:
+    """A name without its prefix, in lower case."""
     return name.rpartition(":")[2].lower()

@@ -1,468 +1,334 @@
-"""Gathering the prose of a marked-up document from the events of its parser.
+"""Taking the prose out of markup, a portion of bounded size at a time.
 
 White space is collapsed, as in a browser. A note is moved after its paragraph, so that it does
-not land in the middle of a sentence. The result comes in portions of bounded size.
+not land in the middle of a sentence.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
-from itertools import compress
+from html import unescape
+from itertools import chain
 
 import numpy as np
 
+from tagchain.fst.arrays import Flags, Ints, Longs
+
+from ...core.columns import Column, Slices, gather
+from ...core.hashing import code_points
 from ...defaults import MAX_LINE_CHARACTERS
 from ..format import Source
 from ..passages import PARAGRAPH_BREAK
-from .elements import HTML, ORIGINAL_READINGS, WHOLE_WORDS, Role, Vocabulary, local_name
-from .stretch import Element, GivenWord, Mark, MarkedPassages, Run, trimmed
+from .elements import ORIGINAL_READINGS, WHOLE_WORDS, Role, Vocabulary, local_name
+from .stretch import MarkedPassages, Trace
+from .tree import (
+    BLANK_LINE,
+    COMMENT,
+    END,
+    LINE_END,
+    REFERENCE,
+    RUN,
+    SPACE,
+    START,
+    UNCLOSED,
+    Codes,
+    Smalls,
+    Tree,
+)
 
 MAX_DEPTH = 1_000
 LONGEST_PARAGRAPH = 1_000_000
 """A longer paragraph is cut at the end of a sentence, so that it need not be held whole."""
 
-_WHITE = " \t\n\r\f"
-_RUN = re.compile(rf"[^{_WHITE}]+(?: [^{_WHITE}]+)*")
-_ODD_SPACE = re.compile(r"[^\S \u00a0\u202f]")
+Replacements = list[tuple[int, int, str]]
+"""Spans of a text, in order, and what is to stand in the place of each."""
+
+# What an item asks to come before the next run. Of two that are asked for, the higher wins.
+_NAME_START, _NAME_END, _BETWEEN_WORDS, _SPACE, _LINE, _GLUE, _PARAGRAPH = 1, 2, 4, 8, 16, 32, 64
+_SEPARATORS = "", " ", "\n", PARAGRAPH_BREAK
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_HYPHENS = "-\u2010\u00ad¬"
-# Where a paragraph is cut once it is one, two and three times too long.
-_CUTS = re.compile(r"[.!?]\s|[。！？]"), re.compile(r"\s"), re.compile(r".", re.DOTALL)
+_HYPHENS = code_points("-\u2010\u00ad¬")
+_SENTENCE_ENDS = tuple(".!?。")
 
 
-class Gap(IntEnum):
-    """What is due before the next text. The widest that is asked for wins."""
+@dataclass
+class Reader:
+    """How to read one document. `spell_out` is given each portion, and which items are prose."""
 
-    NONE = 0
-    BETWEEN_WORDS = 1  # a space, but only between two letters or digits
-    SPACE = 2
-    LINE = 3
-    PARAGRAPH = 4
+    source: Source
+    vocabulary: Vocabulary
+    is_loose: bool = False  # whether end tags may be missing, and < and & may be text
+    prefix: str = ""  # of TEI's elements, with its colon
+    entities: Mapping[str, str] = field(default_factory=dict)  # by reference, such as &me;
+    spell_out: Callable[[Tree, Flags], Replacements] | None = None
 
+    def portions(self, pieces: Iterable[str]) -> Iterator[MarkedPassages]:
+        """Each portion is read alone, after the start tags of the elements that are open there.
 
-# Looking a member up in its class is slow, and it is done many times for each tag.
-NONE, BETWEEN_WORDS, SPACE, LINE, PARAGRAPH = Gap
-INLINE, BLOCK, VERSE, LINE_BREAK, GAP, ASIDE, SKIP, CHOICE, GROUP, SENTENCE, WORD, UNKNOWN = Role
-# The width of each table's rows, and how many of their first numbers are places.
-_TABLES = {
-    "runs": (len(Run._fields), 1),
-    "elements": (len(Element._fields), 2),
-    "words": (len(GivenWord._fields), 2),
-    "sentences": (2, 2),
-    "marks": (len(Mark._fields), 1),
-}
-_CONTAINERS = UNKNOWN, BLOCK, ASIDE
-_SEPARATORS = "", " ", " ", "\n", PARAGRAPH_BREAK
-
-
-@dataclass(slots=True)
-class _Flow:
-    """Prose that is read in one sequence: the main text, or one note."""
-
-    parts: list[str] = field(default_factory=list)
-    size: int = 0
-    gap: Gap = NONE
-    is_glued: bool = False  # after break="no", until the next text
-    paragraph_place: int = 0
-    whole_words_end: int = -1  # the place where the latest element of WHOLE_WORDS ended
-    word_place: int | None = None  # inside a <w>: where the word starts
-    sentence_place: int | None = None
-    asides: list["_Flow"] = field(default_factory=list)
-    # The tables of `MarkedPassages`, with their rows end to end.
-    runs: list[int] = field(default_factory=list)
-    elements: list[int] = field(default_factory=list)
-    words: list[int] = field(default_factory=list)
-    sentences: list[int] = field(default_factory=list)
-    marks: list[int] = field(default_factory=list)
-
-    def widen(self, gap: Gap) -> None:
-        if gap > self.gap and (gap is PARAGRAPH or not self.is_glued):
-            self.gap = gap
-
-    def glue(self) -> None:
-        """After a hyphen the line break stays, and the splitter decides whether the hyphen does."""
-        if self.gap < PARAGRAPH:
-            # OCR writes ¬ for a soft hyphen. Alone, as in a <pc>, it is left as it is.
-            if self.parts and self.parts[-1][1:].endswith("¬"):
-                self.parts[-1] = self.parts[-1][:-1] + "\u00ad"
-            self.gap = LINE if self.parts and self.parts[-1][-1] in _HYPHENS else NONE
-            self.is_glued = True
-
-    def add(self, text: str, at: int, written_size: int, offset: int, file_size: int) -> None:
-        if self.gap and self.parts and (separator := self._separator(text[0])):
-            self.parts.append(separator)
-            self.size += len(separator)
-            if self.gap is PARAGRAPH:
-                self.paragraph_place = self.size
-        self.runs += self.size, len(text), at, written_size, offset, file_size
-        self.parts.append(text if self.word_place is None else _ODD_SPACE.sub(" ", text))
-        self.size += len(text)
-        self.gap, self.is_glued = NONE, False
-
-    def _separator(self, following: str) -> str:
-        last = self.parts[-1][-1]
-        if self.gap is BETWEEN_WORDS:
-            return " " * (last.isalnum() and following.isalnum())
-        if self.word_place is not None and self.size > self.word_place:
-            return "\n" if last in _HYPHENS and self.gap >= LINE else " "
-        return _SEPARATORS[self.gap]
-
-    def take_asides(self) -> None:
-        for aside in self.asides:
-            if self.parts and aside.parts:
-                self.parts.append(PARAGRAPH_BREAK)
-                self.size += len(PARAGRAPH_BREAK)
-            shift = self.size
-            self.parts += aside.parts
-            self.size += aside.size
-            for name, (width, places) in _TABLES.items():
-                rows = enumerate(getattr(aside, name))
-                getattr(self, name).extend(n + shift * (at % width < places) for at, n in rows)
-        self.asides = []
-
-
-@dataclass(slots=True)
-class _Open:
-    """An element whose end tag has not come yet."""
-
-    name: str
-    role: Role
-    attributes: Mapping[str, str | None]
-    place: int = 0
-    at: int = 0
-    attributes_at: int = 0
-    has_text: bool = False  # of its own; or, for a choice, a reading that is taken
-    is_wall: bool = False
-
-
-def name_in(start_tag: str) -> str:
-    return start_tag[1:-1].partition(" ")[0]
-
-
-def _is_call(attributes: Mapping[str, str | None]) -> bool:
-    """Whether a link leads into its own document, as the number that calls a footnote does."""
-    return (attributes.get("target") or attributes.get("href") or "").startswith("#")
-
-
-class Prose:
-    """Call `start`, `end`, `text` and `other` for all the document in order, and then `finish`.
-
-    `written` is always the markup that spells the event. `portions` fills as the reading goes on.
-    """
-
-    def __init__(self, source: Source, vocabulary: Vocabulary, keeps_marks: bool = True) -> None:
-        self.vocabulary = vocabulary
-        self.prefix = ""
-        self._portions: list[MarkedPassages] = []
-        self._source, self._keeps_marks = source, keeps_marks
-        self._skipped = frozenset(map(local_name, source.skip or ()))
-        self._document, self._line = source.document, source.first_line
-        self._open = [_Open("", UNKNOWN, {})]
-        self._flows = [_Flow()]
-        self._written: list[str] = []
-        self._size = self._line_ends = 0
-
-    @property
-    def is_skipping(self) -> bool:
-        return self._open[-1].role is SKIP
-
-    @property
-    def line(self) -> int:
-        return self._line + sum(part.count("\n") for part in self._written)
-
-    def portions(self) -> list[MarkedPassages]:
-        """The portions that have been completed since the last call."""
-        if self._size > MAX_LINE_CHARACTERS:
-            problem = f"a paragraph passes the limit of {MAX_LINE_CHARACTERS:,} characters"
-            raise self._source.error(self._line, problem)
-        finished, self._portions = self._portions, []
-        return finished
-
-    def finish(self) -> list[MarkedPassages]:
-        while len(self._open) > 1:
-            self.end("")
-        self._cut()
-        return self.portions()
-
-    def start(self, name: str, attributes: Mapping[str, str | None], written: str) -> None:
-        if len(self._open) > MAX_DEPTH:
-            raise self._source.error(self.line, f"elements nest more than {MAX_DEPTH:,} deep")
-        parent, local = self._open[-1], local_name(name)
-        if parent.role is SKIP:
-            self._open.append(_Open(local, SKIP, attributes))
-            self.other(written, joined=True)
-            return
-        role = self._role(name, local, attributes)
-        if role is UNKNOWN:
-            # With no text before it, it is taken for a field of a record.
-            if parent.role in _CONTAINERS and not (parent.has_text or parent.name == "p"):
-                self.paragraph_break()
-        elif role is BLOCK:
-            self.paragraph_break()
-        elif role is ASIDE:
-            self._flows[-1].widen(BETWEEN_WORDS)
-            self._flows.append(_Flow())
-        flow = self._flows[-1]
-        if local in WHOLE_WORDS and (flow.whole_words_end == flow.size or _is_call(attributes)):
-            flow.widen(BETWEEN_WORDS)
-        element = _Open(local, role, attributes, flow.size, self._size)
-        self._open.append(element)
-        if role is not INLINE:
-            self._enter(element, flow, written)
-        self.other(written)
-
-    def _role(self, name: str, local: str, attributes: Mapping[str, str | None]) -> Role:
-        parent, flow = self._open[-1], self._flows[-1]
-        role = self.vocabulary.roles.get(local, self.vocabulary.others)
-        if self.vocabulary is HTML:
-            if "hidden" in attributes or _NOT_DISPLAYED.search(attributes.get("style") or ""):
-                return SKIP
-            if self.prefix and name.startswith(self.prefix):
-                role = {"s": SENTENCE, "w": WORD, "pc": WORD}.get(local, role)
-        if local in self._skipped:
-            if role is BLOCK:
-                self.paragraph_break()
-            return SKIP
-        if (parent.name, local) == ("expan", "am"):  # the mark that the expansion replaces
-            return SKIP
-        if parent.role is CHOICE and role not in (ASIDE, SKIP, LINE_BREAK):
-            gives_way = local in ORIGINAL_READINGS and ORIGINAL_READINGS[local] not in self._skipped
-            if parent.has_text or gives_way:
-                return SKIP
-            parent.has_text = True
-            return INLINE if role is UNKNOWN else role
-        if role is WORD and (flow.word_place is not None or attributes.get("force") == "weak"):
-            return INLINE
-        if role is SENTENCE and (flow.sentence_place, flow.word_place) != (None, None):
-            return INLINE
-        return role
-
-    def _enter(self, element: _Open, flow: _Flow, written: str) -> None:
-        role, continues = element.role, element.attributes.get("part") in ("M", "F")
-        continues = continues and flow.gap < PARAGRAPH
-        if role is LINE_BREAK:
-            if element.attributes.get("break") == "no":
-                flow.glue()
-            elif element.name == "br" and flow.gap is LINE and self._follows_break():
-                flow.widen(PARAGRAPH)
-            else:
-                flow.widen(LINE)
-        elif role is VERSE:
-            flow.widen(LINE)
-        elif role is GAP:
-            flow.widen(BETWEEN_WORDS)
-        elif role is SENTENCE:
-            if continues and flow.sentences[-1:] == [flow.size]:
-                flow.sentence_place = flow.sentences[-2]
-                del flow.sentences[-2:]
-            else:
-                flow.widen(BETWEEN_WORDS)
-                flow.sentence_place = flow.size
-        elif role is WORD:
-            element.attributes_at = self._size + written.rfind(">")
-            latest = flow.words[-len(GivenWord._fields) :]
-            if continues and latest and GivenWord._make(latest).end_place == flow.size:
-                flow.word_place = latest[0]
-            else:
-                flow.widen(BETWEEN_WORDS)
-                flow.word_place = flow.size
-
-    def _follows_break(self) -> bool:
-        earlier = (part for part in reversed(self._written[-8:]) if part.strip())
-        return next(earlier, "").lower().startswith("<br")
-
-    def end(self, written: str) -> None:
-        """Close the innermost element."""
-        element, flow = self._open.pop(), self._flows[-1]
-        role = element.role
-        if role is BLOCK or (len(self._open) == 1 and self._source.format == "xml"):
-            self.paragraph_break(may_cut=False)
-        self.other(written, joined=role is SKIP)
-        if role is ASIDE:
-            self._flows.pop()
-            self._flows[-1].asides += [flow, *flow.asides]
-        elif role is WORD:
-            self._leave_word(element, flow)
-        elif role is not SKIP:
-            if element.name in WHOLE_WORDS and flow.size > element.place:
-                flow.whole_words_end = flow.size
-            if role is SENTENCE and flow.sentence_place is not None:
-                flow.sentences += flow.sentence_place, flow.size
-                flow.sentence_place = None
-            elif role is VERSE:
-                flow.widen(LINE)
-            is_wall = element.is_wall or role in (VERSE, BLOCK, SENTENCE)
-            self._open[-1].is_wall |= is_wall
-            if role is not BLOCK and flow.word_place is None and flow.size > element.place:
-                flow.elements += element.place, flow.size, element.at, self._size, is_wall
-
-    def _leave_word(self, element: _Open, flow: _Flow) -> None:
-        assert flow.word_place is not None
-        count = size = 0
-        while size < flow.size - flow.word_place:
-            count += 1
-            size += len(flow.parts[-count])
-        text = "".join(flow.parts[len(flow.parts) - count :])[size - flow.size + flow.word_place :]
-        start, end = trimmed(text, flow.word_place)
-        if start < end:
-            given = element.attributes
-            flow.words += start, end, element.at, self._size, element.attributes_at
-            flow.words += "lemma" in given, "pos" in given, "msd" in given
-        flow.word_place = None
-
-    def words(self, words: list[tuple[str, str, str, str]], offset: int) -> None:
-        """A faster way to pass on <w> and <pc> that hold only a form, from that place in the file.
-
-        Each is some white space, a start tag, a form with no space or reference, and an end tag.
+        Raises InputError for an unclosed comment, and where a limit of depth or size is passed.
         """
-        flow, is_plain = self._flows[-1], self._takes_plain_words()
-        for space, start_tag, form, end_tag in words:
-            lead, size = len(space) + len(start_tag), len(form)
-            given = ' lemma="' in start_tag, ' pos="' in start_tag, ' msd="' in start_tag
-            if is_plain:
-                flow.widen(SPACE if space else BETWEEN_WORDS)
-                if "\n" in space:
-                    self._add_space(space, flow)
-                at, form_at = self._size + len(space), self._size + lead
-                before, self._size = flow.size, form_at + size + len(end_tag)
-                self._written += space, start_tag, form, end_tag
-                flow.add(form, form_at, size, offset + lead, size)
-                flow.words += flow.size - size, flow.size, at, self._size, form_at - 1, *given
-                flow.marks += before, at, form_at, flow.size, form_at + size, self._size
-                self._line_ends = 0
-            else:
-                self.text(space, space, offset, len(space))
-                attributes = dict.fromkeys(compress(("lemma", "pos", "msd"), given))
-                self.start(name_in(start_tag), attributes, start_tag)
-                self.text(form, form, offset + lead, size)
-                self.end(end_tag)
-            offset += lead + size + len(end_tag)
+        source, size = self.source, self.source.portion
+        offset, line, document = 0, source.first_line, source.document
+        reopened, held, wanted = "", list[str](), size
+        slices = (text[at : at + size] for text in pieces for at in range(0, len(text), size))
+        for piece in chain(slices, [""]):
+            held.append(piece)
+            if (wanted := wanted - len(piece)) > 0 and piece:
+                continue
+            text = "".join(held)
+            outline = _Outline(self, reopened + text, is_whole=not piece)
+            tree, cut = outline.tree, outline.last_cut(len(reopened)) if piece else None
+            self._check(tree, line, is_whole=not piece)
+            if cut == 0:
+                held, wanted = [text], min(len(text), LONGEST_PARAGRAPH + len(text) // 4)
+                continue
+            if cut:
+                outline.cut_before(cut)
+            own = outline.tree.text[len(reopened) :]
+            if own:
+                passages = self._passages(outline, len(reopened), offset, line, document)
+                yield passages
+                document = "" if passages.text else document
+                offset, line = offset + len(own), line + len(passages.line_ends)
+            if cut:
+                is_needed = outline.roles == Role.SKIP if self.is_loose else tree.kinds == START
+                elements = [each for each in tree.ancestors(cut) if is_needed[each]]
+                reopened = "".join(tree.written(np.array(elements, np.int64)).cells())
+                held, wanted = [text[len(own) :]], size
 
-    def _takes_plain_words(self) -> bool:
-        flow = self._flows[-1]
-        return (
-            self._open[-1].role in (SENTENCE, BLOCK, VERSE, INLINE)
-            and self.vocabulary is not HTML
-            and self._skipped.isdisjoint(("w", "pc"))
-            and flow.word_place is None
-            and flow.size - flow.paragraph_place < LONGEST_PARAGRAPH
+    def _check(self, tree: Tree, line: int, is_whole: bool) -> None:
+        if len(tree.text) > MAX_LINE_CHARACTERS:
+            problem = f"a paragraph or tag passes the limit of {MAX_LINE_CHARACTERS:,} characters"
+            raise self.source.error(line, problem)
+        depths = np.cumsum(
+            (tree.kinds == START).view(np.int8) - (tree.kinds == END), dtype=np.int32
         )
-
-    def text(self, text: str, written: str, offset: int, file_size: int) -> None:
-        """Character data. In `written`, it is either spelt as it is or is one reference."""
-        parent, flow = self._open[-1], self._flows[-1]
-        if parent.role is SKIP:
-            self.other(written, joined=True)
-            return
-        if text == "\n" and parent.role is not CHOICE and parent.role is not GROUP:
-            self._copy(written)
-            self._add_space(text, flow)
-            return
-        excess = (flow.size - flow.paragraph_place) // LONGEST_PARAGRAPH
-        if excess and flow.gap < PARAGRAPH and text == written and self._can_cut():
-            pattern = _CUTS[min(excess, len(_CUTS)) - 1]
-            if cut := pattern.search(text):
-                self._add_text(text[: cut.end()], text[: cut.end()], offset, cut.end())
-                self.paragraph_break()
-                text = written = text[cut.end() :]
-                offset, file_size = offset + cut.end(), len(text)
-        self._add_text(text, written, offset, file_size)
-
-    def _add_text(self, text: str, written: str, offset: int, file_size: int) -> None:
-        parent, flow, at = self._open[-1], self._flows[-1], self._size
-        self._copy(written)
-        if not (core := text.strip(_WHITE)):
-            if text and parent.role not in (CHOICE, GROUP):
-                self._add_space(text, flow)
-            return
-        parent.has_text = parent.has_text or parent.role is not CHOICE
-        if len(text) != len(written):
-            flow.add(text, at, len(written), offset, file_size)
-            self._line_ends = 0
-            return
-        # A search for runs would take longer than all the rest, and most text is one run.
-        if "  " in core or "\n" in core or "\t" in core or "\r" in core or "\f" in core:
-            spans = [run.span() for run in _RUN.finditer(text)]
+        if not self.is_loose and depths.max() > MAX_DEPTH:
+            item, problem = int(depths.argmax()), f"elements nest more than {MAX_DEPTH:,} deep"
+        elif is_whole and tree.kinds[-1] == UNCLOSED:
+            item, opening = -1, tree.text[tree.starts[-1] :][:20]
+            problem = f"{opening!r} is not closed; close it, or use --no-markup"
         else:
-            spans = [(start := text.find(core[0]), start + len(core))]
-        done, is_even = 0, file_size == len(text)
-        for start, end in spans:
-            if start > done:
-                self._add_space(text[done:start], flow)
-            in_file = (offset + start, end - start) if is_even else (offset, file_size)
-            flow.add(text[start:end], at + start, end - start, *in_file)
-            done, self._line_ends = end, 0
-        if done < len(text):
-            self._add_space(text[done:], flow)
-
-    def _add_space(self, space: str, flow: _Flow) -> None:
-        if "\n" not in space:
-            flow.widen(SPACE)
             return
-        self._line_ends += space.count("\n")
-        counts = self.vocabulary.blank_lines_count or self._open[-1].name == "pre"
-        ends = self._source.format == "lines" or (counts and self._line_ends > 1)
-        flow.widen(PARAGRAPH if ends else LINE)
+        raise self.source.error(line + tree.text.count("\n", 0, tree.starts[item]), problem)
 
-    def space(self, gap: Gap) -> None:
-        self._flows[-1].widen(gap)
+    def _passages(
+        self, outline: "_Outline", start: int, offset: int, line: int, document: str
+    ) -> MarkedPassages:
+        """The portion that begins at `start` in the outline's text, and at `offset` in the file."""
+        text = outline.tree.text
+        line_ends = offset + np.flatnonzero(code_points(text[start:]) == ord("\n"))
+        replacements = self.spell_out(outline.tree, outline.is_read) if self.spell_out else []
+        spelt, to_file = Trace.of_replacements(text, replacements, offset - start)
+        if replacements:
+            outline = _Outline(self, spelt, is_whole=True)
+        prose, runs, places = outline.prose()
+        marked = outline.tree, outline.roles, outline.is_read, places, start, self.prefix
+        return MarkedPassages(prose, *marked, runs, [to_file], line, line_ends, document)
 
-    def other(self, written: str, *, joined: bool = False) -> None:
-        """Markup that holds no prose. If `joined`, it is the rest of the mark before it."""
-        if not written:
-            return
-        flow = self._flows[-1]
-        if self._size > 4 * self._source.portion and self._is_between_paragraphs():
-            self._cut()
-            flow = self._flows[-1]
-        at = self._size
-        self._copy(written)
-        self._line_ends = 0
-        if joined and flow.marks[-1:] == [at]:
-            flow.marks[-1] = self._size
-        elif self._keeps_marks:
-            flow.marks += flow.size, at, self._size
 
-    def paragraph_break(self, may_cut: bool = True) -> None:
-        flow = self._flows[-1]
-        is_by_line = self._source.format == "lines" and not flow.asides
-        flow.widen(SPACE if is_by_line else PARAGRAPH)
-        if flow.gap is PARAGRAPH and self._can_cut():
-            flow.take_asides()
-            if may_cut and self._size > self._source.portion:
-                self._cut()
+class _Outline:
+    """What each item of a stretch does to the prose."""
 
-    def _can_cut(self) -> bool:
-        flow = self._flows[-1]
-        return len(self._flows) == 1 and flow.word_place is None and flow.sentence_place is None
+    def __init__(self, reader: Reader, text: str, is_whole: bool) -> None:
+        self._reader, self._vocabulary = reader, reader.vocabulary
+        self._skipped = frozenset(map(local_name, reader.source.skip or ()))
+        lasting = {
+            n for n, role in reader.vocabulary.roles.items() if role in (Role.SKIP, Role.ASIDE)
+        }
+        self.tree = tree = Tree.of(
+            text, is_whole, self._skipped | lasting if reader.is_loose else None
+        )
+        self.roles = self._roles()
+        left_alone = tree.innermost(self.roles == Role.SKIP)
+        self.is_read = left_alone == 0
+        if not reader.is_loose:  # what is outside the root of an XML document
+            self.is_read &= (tree.parents > 0) | (tree.kinds < END)
+        self._read_references()
+        self._asides = tree.innermost(self.roles == Role.ASIDE)
+        self._is_run = self.is_read & (tree.kinds >= RUN)
+        self._gaps = self._asked_gaps()
 
-    def _is_between_paragraphs(self) -> bool:
-        flow = self._flows[-1]
-        return self.is_skipping and (flow.gap is PARAGRAPH or not flow.size) and self._can_cut()
-
-    def _copy(self, written: str) -> None:
-        self._written.append(written)
-        self._size += len(written)
-
-    def _cut(self) -> None:
-        """End a portion. To each side, an element that is still open reaches beyond it."""
-        flow, written = self._flows[0], "".join(self._written)
-        for element in self._open[1:]:
-            if element.role is not BLOCK and flow.size > element.place:
-                flow.elements += element.place, flow.size, element.at, self._size, True
-            element.place, element.at, element.is_wall = 0, 0, True
-        flow.take_asides()
-        text = "".join(flow.parts) + PARAGRAPH_BREAK * bool(flow.parts)
-        tables = [
-            np.array(getattr(flow, name), np.int64).reshape(-1, width)
-            for name, (width, _) in _TABLES.items()
+    def _roles(self) -> Smalls:
+        """The role of each element, and 0 for the other items."""
+        tree, (known, others, *_) = self.tree, self._vocabulary
+        by_name = [
+            Role.SKIP if n in self._skipped else known.get(n, others) for n in tree.names.values
         ]
-        if written:
-            portion = MarkedPassages(
-                text, written, self._line, self._document, self.prefix, *tables
+        roles = np.array(by_name, np.int8)[tree.names.rows] * (tree.kinds < END)
+        roles[0] = Role.UNKNOWN
+        if self._vocabulary.is_html:
+            for role, names in (Role.SENTENCE, ["s"]), (Role.WORD, ["w", "pc"]):
+                ours = tree.named(*set(names) - self._skipped)
+                roles[ours[tree.written(ours).test(lambda tag: tag.startswith("<tei:"))]] = role
+            roles[tree.attribute("hidden")[0]] = Role.SKIP
+            roles[tree.values("style").test(_NOT_DISPLAYED.search)] = Role.SKIP
+        marks = tree.named("am")  # the sign of abbreviation, which an expansion replaces
+        roles[marks[np.isin(tree.parents[marks], tree.named("expan"))]] = Role.SKIP
+        if Role.CHOICE in by_name:
+            is_reading = (roles > 0) & ~np.isin(roles, (Role.ASIDE, Role.SKIP, Role.LINE_BREAK))
+            readings = np.flatnonzero(is_reading & (roles[tree.parents] == Role.CHOICE))
+            originals = [n for n, other in ORIGINAL_READINGS.items() if other not in self._skipped]
+            wanted = np.setdiff1d(readings, tree.named(*originals))
+            taken = wanted[np.unique(tree.parents[wanted], return_index=True)[1]]
+            roles[np.setdiff1d(readings, taken)] = Role.SKIP
+            roles[taken[roles[taken] == Role.UNKNOWN]] = Role.INLINE
+        roles[(roles == Role.WORD) & self._has("force", "weak")] = Role.INLINE
+        # Only the outermost <s> and <w> count, but a note starts afresh.
+        for role, holders in (Role.WORD, [Role.WORD]), (Role.SENTENCE, [Role.WORD, Role.SENTENCE]):
+            if len(inner := np.flatnonzero(roles == role)):
+                outer = tree.innermost(_is_among(roles, Role.ASIDE, *holders))[tree.parents[inner]]
+                roles[inner[_is_among(roles[outer], *holders)]] = Role.INLINE
+        return roles
+
+    def _has(self, attribute: str, *values: str) -> Flags:
+        if attribute not in self.tree.names.values:
+            return np.zeros(len(self.tree.kinds), np.bool_)
+        return self.tree.values(attribute).test(values.__contains__)
+
+    def _read_references(self) -> None:
+        tree, entities = self.tree, self._reader.entities
+        references = np.flatnonzero(tree.kinds == REFERENCE)
+        texts = tree.written(references).map(lambda each: entities.get(each) or unescape(each))
+        kinds = {"": COMMENT, "\n": LINE_END} | dict.fromkeys(" \t\r\f", SPACE)
+        tree.kinds[references] = np.array([kinds.get(t, REFERENCE) for t in texts.values])[
+            texts.rows
+        ]
+        self._references = references, texts
+
+    def _asked_gaps(self) -> Smalls:
+        tree, roles, is_by_line = self.tree, self.roles, self._reader.source.format == "lines"
+        kinds, parents, lasts = tree.kinds, tree.parents, tree.lasts
+        block = _SPACE if is_by_line else _PARAGRAPH
+        by_kind, by_role = np.zeros(16, np.int8), np.zeros(16, np.int8)
+        by_kind[[SPACE, LINE_END, BLANK_LINE]] = _SPACE, _LINE, _LINE
+        by_kind[BLANK_LINE] = _PARAGRAPH if self._vocabulary.blank_lines_count else _LINE
+        if is_by_line:
+            by_kind[[LINE_END, BLANK_LINE]] = _PARAGRAPH
+        by_role[[Role.BLOCK, Role.VERSE, Role.LINE_BREAK]] = block, _LINE, _LINE
+        by_role[[Role.GAP, Role.SENTENCE, Role.WORD]] = _BETWEEN_WORDS
+        gaps, above = by_kind[kinds] | by_role[roles], roles[parents]
+        gaps[_is_among(above, Role.CHOICE, Role.GROUP) & (roles == 0)] = 0
+        if len(verbatim := tree.named("pre")):
+            gaps[(kinds == BLANK_LINE) & (tree.innermost(verbatim) > 0)] = _PARAGRAPH
+        is_unit = _is_among(roles, Role.SENTENCE, Role.WORD)
+        gaps[is_unit & self._has("part", "M", "F")] = 0
+        gaps[(roles == Role.LINE_BREAK) & self._has("break", "no")] = _GLUE
+        breaks = tree.named("br")
+        before = breaks - 1 - _is_among(kinds[breaks - 1], SPACE, LINE_END, BLANK_LINE)
+        gaps[breaks[np.isin(before, lasts[breaks])]] = _PARAGRAPH
+        if len(unknown := np.flatnonzero(roles == Role.UNKNOWN)[1:]):
+            # With no text before it, an unknown element is taken for a field of a record.
+            texts, first_text = (
+                np.flatnonzero(self._is_run | is_unit),
+                np.full(len(kinds), len(kinds)),
             )
-            self._portions.append(portion)
-        self._document = "" if text.strip() else self._document
-        self._line += written.count("\n")
-        self._flows, self._written, self._size = [_Flow()], [], 0
+            np.minimum.at(first_text, parents[texts], texts)
+            first_text[tree.named("p")] = 0
+            is_field = _is_among(above[unknown], Role.UNKNOWN, Role.BLOCK, Role.ASIDE)
+            gaps[unknown[is_field & (unknown < first_text[parents[unknown]])]] = block
+        closing = np.flatnonzero(_is_among(roles, Role.BLOCK, Role.VERSE))
+        gaps[lasts[closing]] |= by_role[roles[closing]] * (kinds[lasts[closing]] == END)
+        if len(names := tree.named(*WHOLE_WORDS)):
+            names = names[lasts[names] > names + 1]
+            gaps[names] |= _NAME_START
+            gaps[lasts[names]] |= _NAME_END
+            # A link into its own document is as a rule the number of a footnote.
+            is_call = tree.values("target", "href").test(lambda target: target.startswith("#"))
+            gaps[names[is_call[names]]] |= _BETWEEN_WORDS
+        after_asides = lasts[roles == Role.ASIDE] + 1
+        gaps *= self.is_read
+        gaps[after_asides[after_asides < len(gaps)]] |= _BETWEEN_WORDS
+        # A block that is skipped on request still ends the sentence before it.
+        blocks = [n for n in self._skipped if self._vocabulary.roles.get(n) is Role.BLOCK]
+        gaps[tree.named(*blocks)] = block
+        return gaps
+
+    def _is_free(self, items: Longs) -> Flags:
+        """Which of the items are in no note, choice, sentence or word."""
+        whole = _is_among(self.roles, Role.ASIDE, Role.CHOICE, Role.SENTENCE, Role.WORD)
+        found: Flags = self.tree.innermost(whole)[self.tree.parents[items]] == 0
+        return found
+
+    def last_cut(self, start: int) -> int:
+        """The last item past `start` in the text before which a portion may end, or else 0."""
+        tree = self.tree
+        for items in self._cuts():
+            items = items[(tree.starts[items] > start) & (items < len(tree.kinds) - 1)]
+            if len(items := items[self._is_free(items)]):
+                return int(items[-1])
+        return 0
+
+    def _cuts(self) -> Iterator[Longs]:
+        """The items before which a portion might end, the most suitable first."""
+        tree, runs = self.tree, np.flatnonzero(self._is_run)
+        yield (breaks := np.flatnonzero(self._gaps >= _PARAGRAPH))
+        if not len(runs):
+            yield np.flatnonzero(~self.is_read)
+        elif len(tree.text) > LONGEST_PARAGRAPH:
+            ends = runs[tree.written(runs).test(lambda run: run.endswith(_SENTENCE_ENDS))]
+            yield ends[ends < len(tree.kinds) - 1] + 1
+        if len(tree.text) > 2 * LONGEST_PARAGRAPH:
+            yield np.setdiff1d(np.arange(len(tree.kinds)), breaks)
+
+    def cut_before(self, item: int) -> None:
+        """Forget that item and all that follow it."""
+        self.tree = self.tree.before(item)
+        for name in "roles", "is_read", "_asides", "_is_run", "_gaps":
+            setattr(self, name, getattr(self, name)[:item])
+
+    def prose(self) -> tuple[str, Trace, Longs]:
+        """The prose, where its runs are written, and how much of it comes before each item."""
+        tree, order, asides = self.tree, np.arange(len(self.roles)), self._asides
+        if asides.any():
+            is_break = (self._gaps >= _PARAGRAPH) & (asides == 0)
+            is_break[is_break] = self._is_free(np.flatnonzero(is_break))
+            order = np.argsort(np.cumsum(is_break) * len(order) + asides, kind="stable")
+        ranks = np.flatnonzero(self._is_run[order])
+        runs, places = order[ranks], np.zeros(len(order), np.int64)
+        starts, ends = tree.starts[runs], tree.ends[runs]
+        if not len(runs):
+            return "", Trace(runs, runs, runs, runs), places
+        # What the references stand for is put after the markup, to be copied from there.
+        references, texts = self._references
+        is_reference = tree.kinds[runs] == REFERENCE
+        meant = texts.rows[np.searchsorted(references, runs[is_reference])]
+        bounds = np.cumsum([len(tree.text), *map(len, texts.values)])
+        firsts, stops, pool = starts.copy(), ends.copy(), tree.text + "".join(texts.values)
+        firsts[is_reference], stops[is_reference] = bounds[meant], bounds[meant + 1]
+        gaps = np.bitwise_or.reduceat(
+            self._gaps[order][: ranks[-1] + 1], np.append(0, ranks[:-1] + 1)
+        )
+        gaps[1:][np.diff(asides[runs]) != 0] = _PARAGRAPH
+        codes = code_points(pool)
+        separators = self._separators(runs, gaps, np.roll(codes[stops - 1], 1), codes[firsts])
+        sizes = np.array([len(each) for each in _SEPARATORS])[separators] + stops - firsts
+        text = gather(Column(_SEPARATORS, separators), Slices.of_spans(pool, firsts, stops))
+        places[ranks] = sizes
+        places[order] = np.cumsum(places) - places
+        end_places = np.cumsum(sizes)
+        prose = str(text.joined(), "utf-8", "surrogatepass") + PARAGRAPH_BREAK
+        prose = re.sub(r"¬(?<=\w¬)\n", "\u00ad\n", prose)  # as OCR writes a soft hyphen
+        return prose, Trace(end_places - (stops - firsts), end_places, starts, ends), places
+
+    def _separators(self, runs: Longs, gaps: Smalls, before: Codes, after: Codes) -> Ints:
+        """Which separator precedes each run, given the characters on either side of it."""
+        gaps[gaps & (_NAME_START | _NAME_END) == _NAME_START | _NAME_END] |= _BETWEEN_WORDS
+        touch = np.flatnonzero((gaps >= _BETWEEN_WORDS) & (gaps < _SPACE))
+        left, right = (np.strings.isalnum(side[touch].view("<U1")) for side in (before, after))
+        gaps[touch[left & right]] = _SPACE
+        separators = (gaps >= _SPACE).astype(np.int32) + (gaps >= _LINE) + (gaps >= _PARAGRAPH)
+        words = self.tree.innermost(_is_among(self.roles, Role.WORD, Role.ASIDE))[runs]
+        is_in_word = (words == np.roll(words, 1)) & (self.roles[words] == Role.WORD)
+        is_glued = (gaps >= _GLUE) & (gaps < _PARAGRAPH)
+        # After a hyphen the line break stays, and the splitter decides whether the hyphen does.
+        broken = np.flatnonzero(is_glued | (is_in_word & (gaps >= _LINE)))
+        separators[broken] = np.where(np.isin(before[broken], _HYPHENS), 2, ~is_glued[broken])
+        separators[0] = 0
+        return separators
+
+
+def _is_among(values: Longs | Smalls, *wanted: int) -> Flags:
+    """As `np.isin`, which is several times slower for a few values."""
+    found: Flags = np.logical_or.reduce([values == int(each) for each in wanted])
+    return found

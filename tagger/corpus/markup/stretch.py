@@ -1,8 +1,8 @@
-"""The prose of a stretch of XML, HTML or Markdown, with all that is needed to put it back."""
+"""The prose of a stretch of markup, with all that is needed to put it back."""
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,75 +17,128 @@ from ...defaults import MAX_SENTENCE_WORDS
 from ..format import Source
 from ..limits import too_long
 from ..passages import Passages, Placement, sentence_starts
+from .elements import Role
+from .tree import SPACE, Smalls, Tree
 
 _START_TAG = re.compile(r"""<[^\s<>!?/]+(?:[^<>"']|"[^"]*"|'[^']*')*+>""")
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 
 
-# A `place` counts characters in the prose, an `at` in the written markup, an `offset` in the file.
-# The last two differ where an entity or a CDATA section had to be spelt out.
-class Run(NamedTuple):
-    """Prose that is written in one piece. If its sizes differ, it is a reference such as &amp;."""
+class Trace(NamedTuple):
+    """Spans of a text, in order, and the spans of another text that they were made from.
 
-    place: int
-    size: int
-    at: int
-    written_size: int
-    offset: int
-    file_size: int
+    Two spans of one size match character by character. Others, as & and &amp;, match as wholes.
+    """
+
+    starts: Longs
+    ends: Longs
+    origin_starts: Longs
+    origin_ends: Longs
+
+    @classmethod
+    def of_replacements(
+        cls, text: str, replacements: list[tuple[int, int, str]], shift: int = 0
+    ) -> tuple[str, "Trace"]:
+        """A text with some spans replaced, and its trace. The old text starts at `shift`."""
+        parts, bounds = list[str](), [0]
+        for start, end, replacement in replacements:
+            parts += text[bounds[-1] : start], replacement
+            bounds += start, end
+        parts.append(text[bounds[-1] :])
+        new, old = np.cumsum([0, *map(len, parts)]), shift + np.array([*bounds, len(text)])
+        return "".join(parts), cls(new[:-1], new[1:], old[:-1], old[1:])
+
+    def spans_of(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+        """The first and the last of our spans that each of those spans overlaps."""
+        if len(self.starts) == 1:
+            return np.zeros_like(starts), np.zeros_like(ends)
+        return np.searchsorted(self.ends, starts, "right"), np.searchsorted(self.starts, ends) - 1
+
+    def follow(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+        """Where spans of the text start and end in its origin."""
+        first, last = self.spans_of(starts, ends)
+        is_even = self.ends - self.starts == self.origin_ends - self.origin_starts
+        return (
+            self.origin_starts[first] + (starts - self.starts[first]) * is_even[first],
+            self.origin_ends[last] - (self.ends[last] - ends) * is_even[last],
+        )
 
 
-class Element(NamedTuple):
-    """An element of the input that a sentence or a word may run into or out of."""
+class Given(NamedTuple):
+    """The words, or the sentences, that the input marks itself."""
 
-    place: int
-    end_place: int
-    at: int
-    end_at: int  # after its end tag
-    is_wall: bool  # whether no added element may hold it
-
-
-class GivenWord(NamedTuple):
-    """A <w> or <pc> of the input. The parts of one word share their `place`."""
-
-    place: int
-    end_place: int
-    at: int
-    end_at: int
-    attributes_at: int
-    has_lemma: bool
-    has_pos: bool
-    has_msd: bool
-
-
-class Mark(NamedTuple):
-    """A tag, a comment or a skipped element, to be shown between tokens."""
-
-    place: int
-    at: int
-    end_at: int
+    starts: Longs  # in the prose
+    ends: Longs
+    parts: Longs  # their elements
+    is_first: Flags  # for each part
 
 
 @dataclass
 class MarkedPassages(Passages):
-    """The rows of each array are tuples of a class above, in the order of the prose."""
+    """A `place` counts characters in the prose, which is `text`."""
 
-    written: str
-    first_line: int
-    document: str
+    tree: Tree
+    roles: Smalls  # for each item of the tree: its `Role`, if it is an element
+    is_read: Flags  # whether it is outside all that is left alone
+    places: Longs  # how much prose comes before it
+    start: int  # in the tree's text, after the start tags that are repeated from earlier portions
     prefix: str  # of the TEI elements, with its colon
-    runs: Longs
-    elements: Longs
-    words: Longs
-    sentences: Longs  # the place and end place of each <s> of the input
-    marks: Longs
+    runs: Trace  # from the prose to the tree's text
+    to_file: list[Trace]  # from there on, step by step
+    first_line: int
+    line_ends: Longs  # in the file, from that line on
+    document: str
+    shows_tags: bool = True  # in vertical output
+
+    @cached_property
+    def words(self) -> Given:
+        """Each <w> and <pc> that holds prose."""
+        return self._given(Role.WORD)
+
+    @cached_property
+    def sentences(self) -> Given:
+        """Each <s> that holds prose."""
+        return self._given(Role.SENTENCE)
+
+    def _given(self, role: Role) -> Given:
+        parts = np.flatnonzero((self.roles == int(role)) & self.is_read)
+        starts, ends = self.places[parts], self.places[self.tree.lasts[parts]]
+        order = np.argsort(starts, kind="stable")  # notes have moved
+        starts, ends = self.trimmed(starts[order], ends[order])
+        parts, starts, ends = (each[starts < ends] for each in (parts[order], starts, ends))
+        if not len(parts):
+            return Given(starts, ends, parts, starts < ends)
+        labels = self.tree.values("part").take(parts)
+        is_first = ~labels.test(("M", "F").__contains__)
+        is_first[1:] |= ~labels.test(("I", "M").__contains__)[:-1]
+        is_first[0] = True
+        for part in np.flatnonzero(~is_first).tolist():
+            between = self.text[ends[part - 1] : starts[part]]
+            is_first[part] = "\n\n" in between or (role is Role.WORD and bool(between.strip()))
+        return Given(starts[is_first], ends[np.roll(is_first, -1)], parts, is_first)
+
+    def trimmed(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+        """Spans of the prose, without the white space at their edges."""
+        starts, ends, is_space = starts.copy(), ends.copy(), self._is_space
+        for edges, inside, step in (starts, 0, 1), (ends, -1, -1):
+            moving = np.flatnonzero(is_space[edges + inside]) if len(is_space) else edges[:0]
+            while len(moving := moving[starts[moving] < ends[moving]]):
+                edges[moving] += step
+                moving = moving[is_space[edges[moving] + inside]]
+        return starts, ends
+
+    @cached_property
+    def _is_space(self) -> Flags:
+        return _IS_SPACE.take(code_points(self.text), mode="clip")
 
     def adjusted(self, raw: RawText, source: Source) -> RawText:
-        if not (len(raw.starts) and len(self.words) + len(self.sentences)):
+        has_words = len(self.words.starts) > 0
+        if not (len(raw.starts) and (has_words or len(self.sentences.starts))):
             return raw
-        starts, ends = self._tokens_round_words(raw) if len(self.words) else (raw.starts, raw.ends)
+        starts, ends = self._tokens_round_words(raw) if has_words else (raw.starts, raw.ends)
         is_first = np.zeros(len(starts) + 1, np.bool_)
         is_first[np.searchsorted(starts, sentence_starts(raw))] = True
-        firsts, stops = np.searchsorted(starts, self.sentences.T)
+        firsts, stops = np.searchsorted(starts, self.sentences[:2])
         is_first &= ~covered(firsts, stops, len(is_first))
         is_first[firsts] = is_first[stops] = is_first[0] = is_first[-1] = True
         first_token = np.flatnonzero(is_first).astype(np.int32)
@@ -94,48 +147,59 @@ class MarkedPassages(Passages):
         # The search may cut the tokens anew, but not across the end of a sentence.
         firsts, lasts = np.searchsorted(stops, (raw.rivals[:, 0], raw.rivals[:, 1] - 1), "right")
         raw = raw._replace(rivals=raw.rivals[firsts == lasts])
-        if len(self.words):
-            raw = raw._replace(mends=_mends_inside_tokens(raw), fixed=True)
+        if has_words:
+            raw = raw._replace(mends=self._mends_inside_tokens(raw), fixed=True)
         if (sizes := np.diff(first_token)).max() > MAX_SENTENCE_WORDS:
             raise too_long(source, self.lines(raw)[sizes.argmax()])
         return raw
 
     def _tokens_round_words(self, raw: RawText) -> tuple[Longs, Longs]:
         """The given words, and what they leave of the splitter's tokens."""
-        is_last_part = np.append(np.diff(self.words[:, 0]) > 0, True)
-        word_starts, word_ends = self.words[is_last_part, :2].T
-        cuts = np.unique(np.concatenate((raw.starts, raw.ends, word_starts, word_ends)))
+        word_starts, word_ends = self.words[:2]
         size = len(self.text) + 1
+        if (word_ends - word_starts).sum() >= np.count_nonzero(~self._is_space) and not (
+            self._is_space & covered(word_starts, word_ends, size)[:-1]
+        ).any():
+            return word_starts, word_ends
         is_free = covered(raw.starts, raw.ends, size) & ~covered(word_starts, word_ends, size)
-        left = np.transpose((cuts[:-1], cuts[1:]))[is_free[cuts[:-1]]]
-        for span in np.flatnonzero(np.isin(left, self.words[:, :2]).any(axis=1)).tolist():
-            left[span] = trimmed(self.text[slice(*left[span])], left[span, 0])
-        spans = np.concatenate((left[left[:, 0] < left[:, 1]], self.words[is_last_part, :2]))
-        starts, ends = spans[np.argsort(spans[:, 0])].T
-        return starts.copy(), ends.copy()
+        is_cut = np.zeros(size, np.bool_)
+        is_cut[np.concatenate((raw.starts, raw.ends, word_starts, word_ends))] = True
+        cuts = np.flatnonzero(is_cut)
+        left = np.flatnonzero(is_free[cuts[:-1]])
+        starts, ends = self.trimmed(cuts[left], cuts[left + 1])
+        return (
+            np.sort(np.append(word_starts, starts[starts < ends]), kind="stable"),
+            np.sort(np.append(word_ends, ends[starts < ends]), kind="stable"),
+        )
+
+    def _mends_inside_tokens(self, raw: RawText) -> list[Mend]:
+        """The splitter's mends that still apply, and one for other odd space in a given word."""
+        codes = code_points(raw.text)
+        odd = np.flatnonzero(self._is_space & (codes != ord(" ")))
+        spans = [(place, place + 1) for place in odd[~np.isin(codes[odd], (0xA0, 0x202F))].tolist()]
+        starts, ends = np.array([mend[:2] for mend in raw.mends] + spans, np.int64).reshape(-1, 2).T
+        holders = np.searchsorted(raw.starts, starts, "right") - 1
+        mends: list[Mend] = []
+        inside = np.flatnonzero((ends < raw.ends[holders]) & (holders >= 0))
+        for number in inside[np.argsort(starts[inside], kind="stable")].tolist():
+            start = int(starts[number])
+            if number < len(raw.mends):
+                mends.append(raw.mends[number])
+            elif not mends or mends[-1].end <= start:
+                mends.append(Mend(start, start + 1, "" if raw.text[start] == "\n" else " "))
+        return mends
 
     def offsets(self, raw: RawText) -> tuple[Longs, Longs]:
-        return self._mapped(raw.starts, raw.ends, Run._fields.index("offset"))
+        return self._in_file(raw.starts, raw.ends)
 
-    def written_spans(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
-        """Where spans of the prose start and end in `written`."""
-        return self._mapped(starts, ends, Run._fields.index("at"))
-
-    def _mapped(self, starts: Longs, ends: Longs, column: int) -> tuple[Longs, Longs]:
-        places, sizes = self.runs[:, 0], self.runs[:, 1]
-        targets, target_sizes = self.runs[:, column], self.runs[:, column + 1]
-        is_even = sizes == target_sizes
-        first = np.searchsorted(places, starts, "right") - 1
-        last = np.searchsorted(places, ends, "left") - 1
-        return (
-            targets[first] + np.where(is_even[first], starts - places[first], 0),
-            targets[last] + np.where(is_even[last], ends - places[last], target_sizes[last]),
-        )
+    def _in_file(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+        for trace in self.runs, *self.to_file:
+            starts, ends = trace.follow(starts, ends)
+        return starts, ends
 
     def lines(self, raw: RawText) -> list[int]:
         starts = sentence_starts(raw)
-        line_ends = np.flatnonzero(code_points(self.written) == ord("\n"))
-        lines = np.searchsorted(line_ends, self.written_spans(starts, starts + 1)[0])
+        lines = np.searchsorted(self.line_ends, self._in_file(starts, starts + 1)[0])
         found: list[int] = (lines + self.first_line).tolist()
         return found
 
@@ -144,42 +208,39 @@ class MarkedPassages(Passages):
         starts, ends = self.offsets(batch.raw)
         return Placement.of_text(batch, True, self.document)._replace(starts=starts, ends=ends)
 
+    def markup(self, raw: RawText) -> list[tuple[int, int, str]]:
+        """End tags that directly follow a sentence stay with it. Other tags lead the next."""
+        tree, is_read = self.tree, self.is_read
+        if not self.shows_tags:
+            return []
+        # All that is left alone in one place makes one line.
+        is_shown = ((tree.kinds < SPACE) | ~is_read) & (tree.ends > self.start)
+        goes_on = np.append(~is_read[1:] & ~is_read[:-1] & is_shown[:-1], False)
+        firsts, lasts = (np.flatnonzero(is_shown & ~np.roll(goes_on, by)) for by in (1, 0))
+        order = np.argsort(self.places[firsts], kind="stable")
+        tokens = np.searchsorted(raw.starts, self.places[firsts])
+        rows = np.transpose((tokens, tree.starts[firsts], tree.ends[lasts]))[order].tolist()
+        found, number, bounds = [], 0, [*raw.first_token.tolist(), len(raw.starts) + 1]
+        for token, start, end in rows:
+            if line := _on_one_line(tree.text[start:end]):
+                while token >= bounds[number + 1] + line.startswith("</"):
+                    number += 1
+                found.append((number, token - bounds[number], line))
+        return found
+
     def with_markup(self, sentences: list[Sentence], raw: RawText) -> list[Sentence]:
-        """End tags that directly follow a sentence stay with it. Other marks lead the next."""
         sentences = [*sentences, Sentence([])]
-        bounds = list(pairwise([*raw.first_token.tolist(), len(raw.starts) + 1]))
-        tokens = np.searchsorted(raw.starts, self.marks[:, 0]).tolist()
-        number = 0
-        for token, (at, end_at) in zip(tokens, self.marks[:, 1:].tolist(), strict=True):
-            if not (mark := _on_one_line(self.written[at:end_at])):
-                continue
-            while token >= bounds[number][1] + mark.startswith("</"):
-                number += 1
-            sentences[number].markup.append((token - bounds[number][0], mark))
+        for number, token, line in self.markup(raw):
+            sentences[number].markup.append((token, line))
         return sentences if sentences[-1].markup else sentences[:-1]
 
 
-def _mends_inside_tokens(raw: RawText) -> list[Mend]:
-    """The splitter's mends that still apply, and one for each other line break in a given word."""
-    in_token = covered(raw.starts, raw.ends, len(raw.text) + 1)
-    holders = np.searchsorted(raw.starts, [mend.start for mend in raw.mends], "right") - 1
-    pairs = zip(raw.mends, raw.ends[holders].tolist(), strict=True)
-    mends = [mend for mend, token_end in pairs if mend.end < token_end and in_token[mend.start]]
-    for start, end, _ in mends:
-        in_token[start:end] = False
-    breaks = np.flatnonzero(in_token[:-1] & (code_points(raw.text) == ord("\n")))
-    return sorted(mends + [Mend(place, place + 1, "") for place in breaks.tolist()])
-
-
 def covered(starts: Longs, ends: Longs, size: int) -> Flags:
-    """Which positions below `size` lie in one of the spans."""
-    changes = np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size)
-    return np.cumsum(changes) > 0
-
-
-def trimmed(text: str, place: int) -> tuple[int, int]:
-    """The span of a text that stands at that place, without the white space round it."""
-    return place + len(text) - len(text.lstrip()), place + len(text.rstrip())
+    """Which positions below `size` lie in one of the spans, which do not overlap."""
+    changes = np.zeros(size, np.int8)
+    np.add.at(changes, starts, 1)
+    np.add.at(changes, ends, -1)
+    return np.cumsum(changes, dtype=np.int8) > 0
 
 
 def _on_one_line(mark: str) -> str:

@@ -1,238 +1,153 @@
-"""Reading XML, TEI above all, with expat. It fetches nothing, and entities may not multiply."""
+"""Reading XML, TEI above all. Expat checks it. Nothing is fetched, and entities are bounded."""
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
-from html import escape
 from html.entities import name2codepoint
+from itertools import chain
 from typing import NoReturn
 from xml.parsers import expat
-from xml.sax.saxutils import quoteattr
+
+import numpy as np
+
+from tagchain.fst.arrays import Flags
 
 from ...defaults import MAX_LINE_CHARACTERS
 from ..format import Source
-from .elements import HTML, OTHER, local_name, vocabulary_of
-from .prose import Prose, name_in
-from .stretch import MarkedPassages
+from .elements import Vocabulary, local_name, vocabulary_of
+from .prose import Reader, Replacements
+from .stretch import MarkedPassages, Trace
+from .tree import CDATA, REFERENCE, START, Tree
 
 TEI_NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
 # Entities may add this much, and then this many times the size of the file.
 _FREE_EXPANSION, _MOST_EXPANSION = 1_000_000, 10
-_EVENT_WEIGHT = 4
-_DECLARED_ENCODING = re.compile(r"""\A(<\?xml\s[^>]*\bencoding\s*=\s*["'])(?!(?i:utf-8))[^"']*""")
-_SPECIAL = re.compile(r"([&<>\r])")
-
-# A tokenised edition has four events for each word, so stretches of plain <s>, <w> and <pc> are
-# read by these patterns instead. Expat still checks them.
-_SPACE = r"(?:[ \t\n]|\r\n)*+"
-_ATTRIBUTES = r'(?: (?!part=|force=|hidden=|style=)[\w:]++="[^"<>&]*+")*+'
-_WORD_START = rf"<(?:\w+:)?(?:w|pc){_ATTRIBUTES}>"
-_FORM, _WORD_END = r"[^\s<>&]++", r"</(?:\w+:)?(?:w|pc)>"
-_SENTENCE_TAG = rf"</?(?:\w+:)?s{_ATTRIBUTES}>"
-_ITEM = f"(?:{_WORD_START}{_FORM}{_WORD_END}|{_SENTENCE_TAG})"
-_STRETCH = re.compile(f"{_ITEM}((?:{_SPACE}{_ITEM}){{2,}}+)")
-_SENTENCE_TAGS = re.compile(f"({_SENTENCE_TAG})")
-_WORDS = re.compile(f"({_SPACE})(<[^>]*+>)([^<]++)(<[^>]*+>)")
-_LONGEST_PLAIN_TAG = 10_000
+_TOO_LONG = f"its entities make it over {_MOST_EXPANSION} times as long; spell them out"
+_DEEPEST_ENTITY = 50
+_DECLARED_ENCODING = re.compile(r"""<\?xml\s[^>]*\bencoding\s*=\s*["']((?!(?i:utf-8))[^"']*)""")
+_SPECIAL = re.compile(r"[&<>]")
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
-_Event = tuple[int, str, str, dict[str, str] | None]
-"""A byte index, a kind, a name or text, and any attributes.
+class _Document:
+    """Passes a document through expat, and notes its root and its entities."""
 
-Its markup runs from its index to that of the next event, unless it comes from an entity.
-"""
-
-
-class _Reader:
     def __init__(self, source: Source) -> None:
-        self.source = source
-        self.prose = Prose(source, OTHER)
-        self.events: list[_Event] = []
-        self.held = b""  # the input from the first event that is not dealt with
-        self.held_index = self.offset = 0
-        self.allowance = _FREE_EXPANSION
-        self.latest_index = -1
-        self.has_root = self.in_cdata = self.after_empty_tag = False
-        self.parser = parser = expat.ParserCreate("utf-8")
-        parser.SkippedEntityHandler = self.undeclared_entity
-        parser.ExternalEntityRefHandler = self.external_entity
-        self.handlers = {
-            "StartElementHandler": partial(self.note, "start"),
-            "EndElementHandler": partial(self.note, "end"),
-            "CharacterDataHandler": partial(self.note, "text"),
-            "StartCdataSectionHandler": partial(self.note, "cdata", ""),
-            "EndCdataSectionHandler": partial(self.note, "cdata", ""),
-            "DefaultHandlerExpand": partial(self.note, "other"),
-        }
-        self.listen(True)
+        self.source, self.root = source, ""
+        self.entities: dict[str, str] = {}  # by reference
+        self._spellings: dict[str, str] = {}
+        self._allowance, self._lacks_prefix, self._is_first_portion = _FREE_EXPANSION, False, True
+        self._parser = parser = expat.ParserCreate("utf-8")
+        parser.StartElementHandler = self._note_root
+        parser.EntityDeclHandler = self._note_entity
+        parser.SkippedEntityHandler = self._undeclared_entity
+        parser.ExternalEntityRefHandler = self._external_entity
 
-    def listen(self, is_on: bool) -> None:
-        for name, handler in self.handlers.items():
-            setattr(self.parser, name, handler if is_on else None)
+    def checked(self, pieces: Iterable[str]) -> Iterator[str]:
+        """The same text, once expat has seen it. Nothing is given before the root is known."""
+        held: list[str] = []
+        waiting, fed, is_blank = bytearray(), 0, True
+        for piece in pieces:
+            held.append(piece)
+            waiting += piece.encode()
+            is_blank = is_blank and not piece.strip()
+            if not self.root and fed > MAX_LINE_CHARACTERS:
+                self._fail(f"no element starts in the first {MAX_LINE_CHARACTERS:,} characters")
+            # Expat reads an unfinished tag again from its start, so a long one is fed ever more.
+            if len(waiting) >= fed - self._parser.CurrentByteIndex:
+                fed += len(waiting)
+                self._parse(waiting, last=False)
+                waiting = bytearray()
+                if self.root:
+                    yield from held
+                    held = []
+        if not is_blank:
+            self._parse(waiting, last=True)
+            yield from held
 
-    def note(self, kind: str, value: str, attributes: dict[str, str] | None = None) -> None:
-        self.events.append((self.parser.CurrentByteIndex, kind, value, attributes))
-        self.allowance -= len(value) + _EVENT_WEIGHT
-        if self.allowance < 0:
-            self.fail(f"its entities make it over {_MOST_EXPANSION} times as long; spell them out")
-
-    def undeclared_entity(self, name: str, is_parameter: bool) -> None:
-        """An entity of a DTD that is not fetched. Those of HTML, such as &eacute;, are known."""
-        if is_parameter:
-            self.note("other", f"%{name};")
-        elif name in name2codepoint:
-            self.note("text", chr(name2codepoint[name]))
-        else:
-            self.fail(f"&{name}; is not declared here, and no DTD is fetched; write its text")
-
-    def external_entity(self, name: str, base: object, file: object, public: object) -> NoReturn:
-        self.fail(f"&{name}; stands for {file}, and nothing is fetched; put its text in its place")
-
-    def fail(self, problem: str) -> NoReturn:
-        raise self.source.error(self.parser.CurrentLineNumber, problem)
-
-    def feed(self, text: str, last: bool = False) -> None:
-        done = 0
-        for stretch in _STRETCH.finditer(text):
-            if len(self.held) > _LONGEST_PLAIN_TAG:
-                break
-            self.read_events(text[done : stretch.start(1)])
-            done = stretch.start(1)
-            if self.is_after_tag():
-                self.pass_events(whole=True)
-                self.read_stretch(stretch[1])
-                done = stretch.end()
-        self.read_events(text[done:], last)
-
-    def is_after_tag(self) -> bool:
-        """Whether expat has read a tag and nothing more, so that it is in no comment or CDATA."""
-        is_tag = bool(self.events) and self.events[-1][1] in ("start", "end")
-        return is_tag and self.held[:1] == b"<" and self.held.count(b"<") == 1
-
-    def parse(self, data: bytes, last: bool = False) -> None:
-        self.allowance += _MOST_EXPANSION * len(data)
+    def _parse(self, data: bytearray, last: bool) -> None:
+        self._allowance += _MOST_EXPANSION * len(data)
         try:
-            self.parser.Parse(data, last)
+            self._parser.Parse(data, last)
         except expat.ExpatError as error:
+            cause = expat.ErrorString(error.code)
             cure = "mend it, or read it leniently with --input-format text --markup"
-            problem = f"is not well-formed XML ({expat.ErrorString(error.code)}); {cure}"
-            raise self.source.error(error.lineno, problem) from None
+            problem = f"is not well-formed XML ({cause}); {cure}"
+            raise self.source.error(
+                error.lineno, _TOO_LONG if "amplification" in cause else problem
+            ) from None
 
-    def read_stretch(self, text: str) -> None:
-        self.listen(False)
-        self.parse(data := text.encode())
-        self.listen(True)
-        self.held_index += len(data)
-        for number, part in enumerate(_SENTENCE_TAGS.split(text)):
-            if number % 2 == 0:
-                self.prose.words(_WORDS.findall(part), self.offset)
-                if space := part[part.rfind(">") + 1 :]:
-                    self.prose.text(space, space, self.offset + len(part) - len(space), len(space))
-            elif part.startswith("</"):
-                self.prose.end(part)
-            else:
-                self.prose.start(name_in(part), {}, part)
-            self.offset += len(part)
+    def _note_root(self, name: str, attributes: dict[str, str]) -> None:
+        self.root, self._parser.StartElementHandler = name, None
+        self._lacks_prefix = local_name(name) == "html" and "xmlns:tei" not in attributes
 
-    def read_events(self, text: str, last: bool = False) -> None:
-        self.held += (data := text.encode())
-        self.parse(data, last)
-        self.pass_events(whole=last)
+    def _note_entity(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if value is not None and not is_parameter:
+            self.entities.setdefault(f"&{name};", value)
 
-    def pass_events(self, whole: bool) -> None:
-        """The last event waits for the next to show where it ends, unless all is `whole`."""
-        held, start, events = self.held, 0, self.events
-        ends = [event[0] - self.held_index for event in events[1:]] + [len(held)] * whole
-        for event, end in zip(events, ends, strict=False):
-            written = held[start:end].decode()
-            if held.startswith(b"&", start) and not self.in_cdata:
-                self.pass_reference(event, written, held[start : held.find(b";", start) + 1])
-            else:
-                self.pass_on(event, written)
-            self.offset, self.latest_index = self.offset + len(written), event[0]
-            start = end
-        self.events = [] if whole else events[-1:]
-        self.held, self.held_index = held[start:], self.held_index + start
-        if len(self.held) > MAX_LINE_CHARACTERS:
-            self.fail(f"a tag or comment passes the limit of {MAX_LINE_CHARACTERS:,} characters")
+    def _undeclared_entity(self, name: str, is_parameter: bool) -> None:
+        """An entity of a DTD that is not fetched. Those of HTML, such as &eacute;, are known."""
+        if not is_parameter and name not in name2codepoint:
+            self._fail(f"&{name}; is not declared here, and no DTD is fetched; write its text")
 
-    def pass_on(self, event: _Event, written: str) -> None:
-        _, kind, value, attributes = event
-        prose, self.after_empty_tag = self.prose, False
-        if kind == "text":
-            is_as_written = not self.in_cdata and (written == value or written[:1] == "\r")
-            if is_as_written or prose.is_skipping:
-                prose.text(value, written, self.offset, len(written))
-            else:
-                self.spell_out(value, None)
-        elif kind == "start":
-            self.after_empty_tag = written.endswith("/>")
-            prose.start(
-                value, attributes or {}, written if self.has_root else self.root(event, written)
-            )
-        elif kind == "end":
-            prose.end(written)
-        elif kind == "cdata":
-            # No tag can be added inside a CDATA section, so its prose is escaped instead.
-            self.in_cdata = not self.in_cdata
-            prose.other(written * prose.is_skipping, joined=True)
-        elif not self.offset:
-            prose.other(_DECLARED_ENCODING.sub(r"\1UTF-8", written))
-        else:
-            prose.other(written, joined=not self.has_root or prose.is_skipping)
+    def _external_entity(self, name: str, base: object, file: object, public: object) -> NoReturn:
+        self._fail(f"&{name}; stands for {file}, and nothing is fetched; put its text in its place")
 
-    def pass_reference(self, event: _Event, written: str, reference: bytes) -> None:
-        """A reference to one character stays. Any other is spelt out, to take tags inside it."""
-        _, kind, value, attributes = event
-        is_alone = bool(written) and event[0] != self.latest_index
-        if kind == "text" and is_alone and len(value) == 1:
-            self.prose.text(value, written, self.offset, len(written))
-        elif kind == "text":
-            self.spell_out(value, len(reference.decode()))
-        elif kind == "start":
-            pairs = "".join(
-                f" {name}={quoteattr(text)}" for name, text in (attributes or {}).items()
-            )
-            self.prose.start(value, attributes or {}, f"<{value}{pairs}>")
-        elif kind == "end":
-            self.prose.end(written if self.after_empty_tag else f"</{value}>")
-        elif kind == "other":
-            self.prose.other(value, joined=self.prose.is_skipping)
-        self.after_empty_tag = False
+    def _fail(self, problem: str) -> NoReturn:
+        raise self.source.error(self._parser.CurrentLineNumber, problem)
 
-    def spell_out(self, text: str, reference_size: int | None) -> None:
-        offset = self.offset
-        for part in filter(None, _SPECIAL.split(text)):
-            written = "&#13;" if part == "\r" else escape(part, quote=False)
-            self.prose.text(part, written, offset, reference_size or len(part))
-            offset += 0 if reference_size else len(part)
+    def spell_out(self, tree: Tree, is_read: Flags) -> Replacements:
+        """No tag can be added inside an entity or a CDATA section, so these give way to their text.
 
-    def root(self, event: _Event, written: str) -> str:
-        """Choose the vocabulary. In XHTML, where <s> means something else, TEI gets a prefix."""
-        _, _, name, attributes = event
-        self.has_root, prose = True, self.prose
-        prose.vocabulary = vocabulary_of(local_name(name))
-        prose.prefix = name[: name.find(":") + 1]
-        if prose.vocabulary is HTML:
-            prose.prefix = "tei:"
-            if "xmlns:tei" not in (attributes or ()):
-                return written.replace(name, f'{name} xmlns:tei="{TEI_NAMESPACE}"', 1)
-        return written
+        The declaration is made to name UTF-8, and XHTML's root gains the prefix of TEI's elements.
+        """
+        changes = self._spelt_out(tree, is_read, depth=0)
+        if self._is_first_portion and (declared := _DECLARED_ENCODING.match(tree.text)):
+            changes.append((*declared.span(1), "UTF-8"))
+        if self._lacks_prefix and len(roots := np.flatnonzero(tree.kinds == START)[1:2]):
+            at, self._lacks_prefix = int(tree.starts[roots[0]]) + len(f"<{self.root}"), False
+            changes.append((at, at, f' xmlns:tei="{TEI_NAMESPACE}"'))
+        self._is_first_portion = False
+        return sorted(changes)
+
+    def _spelt_out(self, tree: Tree, is_read: Flags, depth: int) -> Replacements:
+        changes: Replacements = []
+        items = np.flatnonzero(is_read & (tree.kinds >= (REFERENCE if self.entities else CDATA)))
+        for start, end in zip(tree.starts[items].tolist(), tree.ends[items].tolist(), strict=True):
+            if tree.text[start] == "<":
+                specials = _SPECIAL.finditer(tree.text, start + len("<![CDATA["), end - len("]]>"))
+                changes.append((start, start + len("<![CDATA["), ""))
+                changes += [(*special.span(), _ESCAPES[special[0]]) for special in specials]
+                changes.append((end - len("]]>"), end, ""))
+            elif len(self.entities.get(reference := tree.text[start:end], " ")) != 1:
+                changes.append((start, end, self._spelling(reference, depth)))
+        return changes
+
+    def _spelling(self, reference: str, depth: int) -> str:
+        if depth > _DEEPEST_ENTITY:
+            self._fail(f"its entities nest more than {_DEEPEST_ENTITY} deep; spell them out")
+        if reference not in self._spellings:
+            tree = Tree.of(self.entities[reference])
+            changes = self._spelt_out(tree, np.ones(len(tree.kinds), np.bool_), depth + 1)
+            self._spellings[reference] = Trace.of_replacements(tree.text, changes)[0]
+        self._allowance -= len(self._spellings[reference])
+        if self._allowance < 0:
+            self._fail(_TOO_LONG)
+        return self._spellings[reference]
 
 
-def read_xml(pieces: Iterable[str], source: Source) -> Iterator[MarkedPassages]:
-    """Raises InputError, with the line, for XML that is not well-formed or needs another file."""
-    reader, is_blank = _Reader(source), True
-    waiting = ""
-    for piece in pieces:
-        is_blank = is_blank and not piece.strip()
-        waiting += piece
-        # Expat reads an unfinished tag again from its start, so a long one is fed ever more.
-        if 2 * len(waiting) >= len(reader.held):
-            reader.feed(waiting)
-            waiting = ""
-            yield from reader.prose.portions()
-    if not is_blank:
-        reader.feed(waiting, last=True)
-        yield from reader.prose.finish()
+def read_xml(
+    pieces: Iterable[str], source: Source, vocabulary: Vocabulary | None = None
+) -> Iterator[MarkedPassages]:
+    """The prose of an XML document, whose root chooses the vocabulary unless one is given.
+
+    Raises InputError, with the line, for XML that is not well-formed or needs another file.
+    """
+    document = _Document(source)
+    checked = document.checked(pieces)
+    first, root = next(checked, ""), document.root
+    vocabulary = vocabulary or vocabulary_of(local_name(root))
+    # In XHTML, where <s> means something else, TEI's elements have a prefix.
+    prefix = "tei:" if vocabulary.is_html else root[: root.find(":") + 1]
+    reader = Reader(source, vocabulary, False, prefix, document.entities, document.spell_out)
+    yield from reader.portions(chain([first], checked))

@@ -17,6 +17,7 @@ from tagchain.fst.arrays import Ints
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.lanes import (
     LANES,
+    Lanes,
     at_least,
     larger,
     largest,
@@ -39,10 +40,12 @@ CANDIDATE_MARGIN = 5.5
 """A tag that a form's own features put further behind than this is no candidate for it."""
 _JOINT_REACH = 1.0
 """Joint features weigh the tags that are at most this far outside the margin of the lattice."""
-_BLOCK = 256
-_SUMS_BYTES = 32 << 20
+_BLOCK = 512
+_SUMS_BYTES = 96 << 20
 _UNSUMMED = 0  # the row of a form that has none; its runs are all the runs
-_UNSETTLED = -2
+_GROUPS = READING_GROUP + 1
+_NO_MARGIN = 1 << 20
+Index = np.uint64  # spares the test for a negative index
 
 
 class FormSums(NamedTuple):
@@ -65,18 +68,22 @@ class FormSums(NamedTuple):
         runs[_UNSUMMED] = width // LANES, *range(0, width, LANES)
         row = np.zeros((attributes.shape[1], READING), np.int32)
         scores, only_tag = np.empty((rows, width), np.int16), np.empty(rows, np.int32)
+        only_tag[_UNSUMMED] = ABSENT
         return cls(attributes, row, scores, runs, only_tag, np.ones(1, np.int32))
 
 
 class Block(NamedTuple):
-    """Room to score one block of edges. Those whose features are being summed are *listed*."""
+    """Room to score one block of edges."""
 
     windows: Ints  # of each edge
+    rows: Ints  # of FormSums, for each edge and place
     scores: Scores  # for each edge and tag
     runs: Scores  # for each edge, laid out as in FormSums
-    outcomes: Ints  # for each edge: its only tag, ABSENT if it has several, or _UNSETTLED
-    bonuses: Ints  # the score of each edge's reading
-    listed: Ints
+    only_tag: Ints  # for each edge, or ABSENT
+    best: Ints  # the best score of each edge
+    bonus: Ints  # the score of each edge's reading
+    listed: Ints  # for each group of templates, the edges whose features are to be looked up
+    listed_count: Ints
     listed_windows: Ints
     tallies: Scores  # for each listed edge; all zero between the steps
     keys: Keys  # and a spare row
@@ -84,13 +91,13 @@ class Block(NamedTuple):
 
     @classmethod
     def empty(cls, weights: WeightTable) -> "Block":
-        windows, listed_windows = np.empty((2, _BLOCK, len(PLACES)), np.int32)
+        windows, rows, listed_windows = np.empty((3, _BLOCK, len(PLACES)), np.int32)
         scores = np.empty((_BLOCK, weights.width), np.int16)
         runs = np.empty((_BLOCK, 1 + weights.width // LANES), np.int16)
-        outcomes, bonuses, listed = np.empty((3, _BLOCK), np.int32)
+        by_edge = windows, rows, scores, runs, *np.empty((3, _BLOCK), np.int32)
+        lists = np.empty((_GROUPS, _BLOCK + 1), np.int32), np.zeros(_GROUPS, np.int32)
         look_ups = np.empty((2, _BLOCK), Key), np.empty((4, _BLOCK + 1), np.int32)
-        of_listed = listed, listed_windows, weights.tallies(_BLOCK)
-        return cls(windows, scores, runs, outcomes, bonuses, *of_listed, *look_ups)
+        return cls(*by_edge, *lists, listed_windows, weights.tallies(_BLOCK), *look_ups)
 
 
 @inner_kernel
@@ -109,6 +116,9 @@ def score_edges(
 
     An arc costs what its tag scores below the edge's best, less the score of its reading.
     """
+    margin = int(min(pruning.margin / weights.unit, _NO_MARGIN))
+    sure_margin = int(min(pruning.sure_margin / weights.unit, _NO_MARGIN))
+    reach, has_candidates = int(_JOINT_REACH / weights.unit), pruning.margin < CANDIDATE_MARGIN
     for first in range(0, len(windows), _BLOCK):
         size = min(_BLOCK, len(windows) - first)
         if sums.next_row[0] + READING * size > len(sums.scores):
@@ -118,153 +128,167 @@ def score_edges(
                     sums.row[form, place] = _UNSUMMED
         for edge in range(size):
             for place in range(len(PLACES)):
-                block.windows[edge, place] = numbers[windows[first + edge, place]]
-            block.outcomes[edge], block.bonuses[edge] = _UNSETTLED, 0
-        # The word's own place comes first, then those of its neighbours, then the other groups.
-        for step in range(READING_GROUP + 1):
+                block.windows[edge, place] = numbers[windows[Index(first + edge), place]]
+            block.bonus[edge] = 0
+            _find_row(block, edge, sums, OWN)
+            _list_if(block, READING_GROUP, edge, windows[Index(first + edge), READING] != NO_FORM)
+        # One loop, so that the look-up is compiled once. The word's own place comes first.
+        for step in range(_GROUPS):
             group = (step + OWN) % READING if step < READING else step
-            count = 0
-            for edge in range(size):
-                if group == READING_GROUP:
-                    is_listed = windows[first + edge, READING] != NO_FORM
-                elif block.outcomes[edge] != _UNSETTLED:
-                    continue
-                elif group == JOINT_GROUP:
-                    best = _sum_words(block, edge, sums)
-                    if restriction.of_edge[first + edge] == ANY_TAG:
-                        _settle(block, edge, best, pruning, weights.unit)
-                    is_listed = block.outcomes[edge] == _UNSETTLED
-                else:
-                    is_listed = _claim_row(block, edge, sums, group)
-                if is_listed:
-                    block.listed[count] = edge
-                    for place in range(len(PLACES)):
-                        block.listed_windows[count, place] = block.windows[edge, place]
-                    count += 1
-            if count:
-                _tally_group(templates, group, weights, sums, block, count)
-            for index in range(count):
-                _use_tally(weights, sums, block, index, group)
-            for edge in range(size if group == OWN else 0):
-                is_free = restriction.of_edge[first + edge] == ANY_TAG
-                _take_candidates(block, edge, sums, is_free and pruning.margin < CANDIDATE_MARGIN)
+            if step == 1:
+                for edge in range(size):
+                    is_free = restriction.of_edge[Index(first + edge)] == ANY_TAG
+                    _take_candidates(block, edge, sums, is_free and has_candidates)
+            elif group == JOINT_GROUP:
+                for edge in range(size):
+                    if block.only_tag[edge] == ABSENT:
+                        _sum_words(block, edge, sums)
+                        is_free = restriction.of_edge[Index(first + edge)] == ANY_TAG
+                        is_sure = is_free and _is_sure(block, edge, sure_margin, margin, reach)
+                        _list_if(block, JOINT_GROUP, edge, not is_sure)
+            if block.listed_count[group]:
+                _tally_group(templates, group, weights, sums, block)
+                for index in range(block.listed_count[group]):
+                    _use_tally(weights, sums, block, index, group)
+                block.listed_count[group] = 0
         for edge in range(size):
-            _add_arcs(lattices, first + edge, block, edge, restriction, pruning, weights.unit)
+            arcs = margin, pruning.width, weights.unit
+            _add_arcs(lattices, Index(first + edge), block, edge, restriction, arcs)
 
 
 @subroutine
-def _claim_row(block: Block, edge: int, sums: FormSums, place: int) -> bool:
-    """Give the form at a place of the window a row if it has none, and say whether it had none."""
-    form = np.uint32(block.windows[edge, place])
-    row = sums.row[form, place]
-    if row == _UNSUMMED:
+def _list_if(block: Block, group: int, edge: int, condition: bool) -> None:
+    block.listed[group, Index(block.listed_count[group])] = edge
+    block.listed_count[group] += condition
+
+
+@subroutine
+def _find_row(block: Block, edge: int, sums: FormSums, place: int) -> None:
+    """Note the row of the form at a place of the window. A new row is listed to be summed."""
+    form = Index(block.windows[edge, place])
+    if sums.row[form, place] == _UNSUMMED:
         sums.row[form, place] = sums.next_row[0]
         sums.next_row[0] += 1
-    elif place != OWN:
-        for run in range(1, block.runs[edge, 0] + 1):
-            prefetch(sums.scores, row * sums.scores.shape[1] + block.runs[edge, run])
-    return bool(row == _UNSUMMED)
+        _list_if(block, place, edge, True)
+    block.rows[edge, place] = sums.row[form, place]
+
+
+@subroutine
+def _take_candidates(block: Block, edge: int, sums: FormSums, is_narrowed: bool) -> None:
+    """Give an edge its form's candidates, or else every tag. One candidate needs no neighbours."""
+    row = Index(block.rows[edge, OWN] if is_narrowed else _UNSUMMED)
+    block.only_tag[edge] = sums.only_tag[row]
+    if block.only_tag[edge] == ABSENT:
+        for place in range(READING):
+            if place != OWN:
+                _find_row(block, edge, sums, place)
+        block.runs[edge, 0] = sums.runs[row, 0]
+        for run in range(sums.runs[row, 0]):
+            lane = block.runs[edge, Index(run + 1)] = sums.runs[row, Index(run + 1)]
+            for place in range(READING):
+                prefetch(sums.scores, block.rows[edge, place] * sums.scores.shape[1] + lane)
 
 
 @subroutine
 def _tally_group(
-    templates: Templates, group: int, weights: WeightTable, sums: FormSums, block: Block, count: int
+    templates: Templates, group: int, weights: WeightTable, sums: FormSums, block: Block
 ) -> None:
     """Add the weights of a group's features in each listed window to its tally."""
     keys, found, tallies = block.keys[0], block.found, block.tallies
-    windows, every_run = block.listed_windows[:count], sums.runs[_UNSUMMED]
+    listed, width = block.listed[group, : block.listed_count[group]], len(weights.padding)
+    for index in range(len(listed)):
+        for place in range(len(PLACES)):
+            block.listed_windows[index, place] = block.windows[Index(listed[index]), place]
+    windows = block.listed_windows[: len(listed)]
     for template in range(templates.first_of_group[group], templates.first_of_group[group + 1]):
         feature_keys(templates, template, sums.attributes, windows, keys, block.keys[1])
-        for index in range(count):
+        for index in range(len(listed)):
             prefetch(weights.rows, home_slot(weights.rows, keys[index]))
         long = short = 0
-        for index in range(count):
+        for index in range(len(listed)):
             row = look_up(weights.rows, keys[index])
             prefetch(weights.cells, row)
-            found[0, np.uint64(long)] = found[2, np.uint64(short)] = row
-            found[1, np.uint64(long)] = found[3, np.uint64(short)] = index
+            prefetch(weights.cells, row + 30)
+            found[0, Index(long)] = found[2, Index(short)] = row
+            found[1, Index(long)] = found[3, Index(short)] = index
             long += (row != ABSENT) & row
             short += ~row & 1
-        for index in range(long):
-            row, owner = found[0, index] - 1, found[1, index]
-            runs = block.runs[block.listed[owner]] if group == JOINT_GROUP else every_run
-            for run in range(1, runs[0] + 1):
-                at = owner * tallies.shape[1] + runs[run]
-                store(tallies, at, plus(load(tallies, at), load(weights.cells, row + runs[run])))
         for index in range(short):
             add_short_row(weights, found[2, index], tallies, found[3, index])
+        for index in range(long):
+            row, tally = found[0, index] - 1, found[1, index] * tallies.shape[1]
+            if group == JOINT_GROUP:
+                edge = Index(listed[Index(found[1, index])])
+                for run in range(block.runs[edge, 0]):
+                    _add_run(weights, row, tallies, tally, block.runs[edge, Index(run + 1)])
+            else:
+                for lane in range(0, width, LANES):
+                    _add_run(weights, row, tallies, tally, lane)
+
+
+@subroutine
+def _add_run(weights: WeightTable, row: int, tallies: Scores, tally: int, lane: int) -> None:
+    store(tallies, tally + lane, plus(load(tallies, tally + lane), load(weights.cells, row + lane)))
 
 
 @subroutine
 def _use_tally(weights: WeightTable, sums: FormSums, block: Block, index: int, group: int) -> None:
     """Move a listed edge's tally to where its group's scores go, and leave it clear."""
-    edge, tally = block.listed[index], block.tallies[index]
+    edge, tally, top = block.listed[group, index], block.tallies[index], repeated(LOWEST)
     if group == READING_GROUP:
         # A reading's features weigh the first tag only, which stands for the whole edge.
-        block.bonuses[edge] = tally[0]
-    elif group == JOINT_GROUP:
-        scores = block.scores[edge]
-        for run in range(1, block.runs[edge, 0] + 1):
-            lane = block.runs[edge, run]
-            store(scores, lane, plus(load(scores, lane), tag_scores(weights, tally, lane)))
+        block.bonus[edge] = tally[0]
     else:
-        row = sums.row[block.windows[edge, group], group]
-        scores = sums.scores[row]
-        for lane in range(0, len(scores), LANES):
-            padding = load(weights.padding, lane) if group == OWN else repeated(0)
-            store(scores, lane, plus(padding, tag_scores(weights, tally, lane)))
+        is_joint, row = group == JOINT_GROUP, block.rows[edge, min(group, READING)]
+        scores = block.scores[edge] if is_joint else sums.scores[row]
+        runs = block.runs[edge] if is_joint else sums.runs[_UNSUMMED]
+        base = scores if is_joint else weights.padding
+        for run in range(runs[0]):
+            lane = runs[Index(run + 1)]
+            total = tag_scores(weights, tally, lane)
+            total = plus(total, load(base, lane)) if is_joint or group == OWN else total
+            store(scores, lane, total)
+            top = larger(top, total)
+        block.best[edge] = largest(top)
         if group == OWN:
-            floor = _best(scores, sums.runs[_UNSUMMED]) - CANDIDATE_MARGIN / weights.unit
-            sums.only_tag[row] = _narrow(scores, floor, sums.runs[_UNSUMMED], sums.runs[row])
+            floor = block.best[edge] - int(CANDIDATE_MARGIN / weights.unit)
+            sums.only_tag[row] = _narrow(scores, floor, runs, sums.runs[row])
     for lane in range(0, len(tally), LANES):
         store(tally, lane, repeated(0))
 
 
 @subroutine
-def _take_candidates(block: Block, edge: int, sums: FormSums, is_narrowed: bool) -> None:
-    row = sums.row[block.windows[edge, OWN], OWN] if is_narrowed else _UNSUMMED
-    if is_narrowed and sums.only_tag[row] != ABSENT:
-        block.outcomes[edge] = sums.only_tag[row]
-    else:
-        for run in range(sums.runs[row, 0] + 1):
-            block.runs[edge, run] = sums.runs[row, run]
-
-
-@subroutine
-def _sum_words(block: Block, edge: int, sums: FormSums) -> int:
-    """Sum what each word of an edge's window says by itself, and return the best score."""
-    width, window, top = sums.scores.shape[1], block.windows[edge], repeated(LOWEST)
-    for run in range(1, block.runs[edge, 0] + 1):
-        lane, total = block.runs[edge, run], repeated(0)
+def _sum_words(block: Block, edge: int, sums: FormSums) -> None:
+    """Sum what each word of an edge's window says by itself."""
+    width, top = sums.scores.shape[1], repeated(LOWEST)
+    for run in range(block.runs[edge, 0]):
+        lane, total = block.runs[edge, Index(run + 1)], repeated(0)
         for place in range(READING):
-            row = sums.row[np.uint32(window[place]), place]
-            total = plus(total, load(sums.scores, row * width + lane))
+            total = plus(total, load(sums.scores, block.rows[edge, place] * width + lane))
         store(block.scores, edge * width + lane, total)
         top = larger(top, total)
-    return largest(top)
+    block.best[edge] = largest(top)
 
 
 @subroutine
-def _settle(block: Block, edge: int, best: int, pruning: Pruning, unit: float) -> None:
-    """Settle an edge whose best tag has a clear lead, and drop the runs that are too far behind."""
-    scores, runs = block.scores[edge], block.runs[edge]
-    floor = repeated(_score(best - pruning.sure_margin / unit))
-    count = 0
-    for run in range(1, runs[0] + 1):
-        count += _up_to_two(at_least(load(scores, runs[run]), floor))
-    margin = pruning.margin + (_JOINT_REACH if count > 1 else 0)
-    only = _narrow(scores, best - margin / unit, runs, runs)
-    block.outcomes[edge] = only if count == 1 else _UNSETTLED
+def _is_sure(block: Block, edge: int, sure_margin: int, margin: int, reach: int) -> bool:
+    """Whether an edge's best tag has a clear lead. It loses the runs that are too far behind."""
+    scores, runs, best = block.scores[edge], block.runs[edge], block.best[edge]
+    floor, count = _floor(best - sure_margin), 0
+    for run in range(runs[0]):
+        count += _up_to_two(at_least(load(scores, runs[Index(run + 1)]), floor))
+    only_tag = _narrow(scores, best - margin - (reach if count > 1 else 0), runs, runs)
+    block.only_tag[edge] = only_tag if count == 1 else ABSENT
+    return count == 1
 
 
 @subroutine
-def _narrow(scores: Scores, least: float, runs: Scores, kept: Scores) -> int:
+def _narrow(scores: Scores, least: int, runs: Scores, kept: Scores) -> int:
     """Keep the runs that have a score of at least `least`. Returns the only such tag, or ABSENT."""
-    floor, size, count, tag = repeated(_score(least)), 0, 0, 0
-    for run in range(1, runs[0] + 1):
-        lane = runs[run]
+    floor, size, count, tag = _floor(least), 0, 0, 0
+    for run in range(runs[0]):
+        lane = kept[Index(size + 1)] = runs[Index(run + 1)]
         near = at_least(load(scores, lane), floor)
-        kept[size + 1] = lane
         size += near != 0
         count += _up_to_two(near)
         tag = lane + trailing_zeros(near) if near else tag
@@ -278,16 +302,8 @@ def _up_to_two(bits: int) -> int:
 
 
 @subroutine
-def _score(value: float) -> int:
-    return int(max(LOWEST, value))
-
-
-@subroutine
-def _best(scores: Scores, runs: Scores) -> int:
-    top = repeated(LOWEST)
-    for run in range(1, runs[0] + 1):
-        top = larger(top, load(scores, runs[run]))
-    return largest(top)
+def _floor(least: int) -> Lanes:
+    return repeated(max(LOWEST, least))
 
 
 @subroutine
@@ -297,27 +313,26 @@ def _add_arcs(
     block: Block,
     index: int,
     restriction: Restriction,
-    pruning: Pruning,
-    unit: float,
+    settings: tuple[int, int, float],
 ) -> None:
-    """Give an edge of the lattices the arcs of the block's edge at `index`."""
-    arc, bonus = lattices.first_arc[edge], block.bonuses[index]
-    if block.outcomes[index] >= 0:
-        lattices.label[arc], lattices.cost[arc] = block.outcomes[index], -bonus * unit
-        lattices.first_arc[edge + 1] = arc + 1
+    """Give an edge the arcs of the block's edge at `index`, by their margin, width and unit."""
+    (margin, width, unit), arc = settings, lattices.first_arc[edge]
+    lattices.first_arc[edge + Index(1)] = arc + (block.only_tag[index] != ABSENT)
+    lattices.label[Index(arc)] = block.only_tag[index]
+    lattices.cost[Index(arc)] = -block.bonus[index] * unit
+    if block.only_tag[index] != ABSENT:
         return
-    lattices.first_arc[edge + 1] = arc
     scores, runs = block.scores[index], block.runs[index]
-    allowed = restriction.allowed[restriction.of_edge[edge]]
-    best = best_allowed = _best(scores, runs)
+    allowed, best = restriction.allowed[Index(restriction.of_edge[edge])], block.best[index]
+    free = best - block.bonus[index]
     if restriction.of_edge[edge] != ANY_TAG:
-        best_allowed = LOWEST
+        best = LOWEST
         for tag in range(len(allowed)):
-            best_allowed = max(best_allowed, scores[tag]) if allowed[tag] else best_allowed
-    floor = repeated(_score(best_allowed - pruning.margin / unit))
-    for run in range(1, runs[0] + 1):
-        near = at_least(load(scores, runs[run]), floor)
+            best = max(best, scores[tag]) if allowed[tag] else best
+    for run in range(runs[0]):
+        lane = runs[Index(run + 1)]
+        near = at_least(load(scores, lane), _floor(best - margin))
         while near:
-            tag, near = runs[run] + trailing_zeros(near), near & (near - 1)
-            if tag < len(allowed) and allowed[tag]:
-                offer_arc(lattices, edge, tag, (best - bonus - scores[tag]) * unit, pruning.width)
+            tag, near = lane + trailing_zeros(near), near & (near - 1)
+            if tag < len(allowed) and allowed[Index(tag)]:
+                offer_arc(lattices, np.int64(edge), tag, (free - scores[Index(tag)]) * unit, width)

@@ -10,14 +10,16 @@ import logging
 import re
 import sys
 from collections.abc import Callable
+from copy import copy
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event
+from numba.core import caching, codegen, compiler, event
 from numba.core.runtime import rtsys
+from numba.core.types import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -46,8 +48,35 @@ def subroutine(function: Function) -> Function:
     It is inlined in its callers, since a call would copy every field of every array.
     """
     unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    compiler = numba.njit(_nrt=False, error_model="numpy", forceinline=True, **unwrapped)
-    return cast(Function, compiler(function))
+    options = {"_nrt": False, "error_model": "numpy", "forceinline": True, **unwrapped}
+    compiled = numba.njit(pipeline_class=_SubroutineCompiler, **options)(function)
+    # Numba would compile it again for each literal number that a caller passes.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: template([*map(unliteral, given)], named)
+    return cast(Function, compiled)
+
+
+class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever inlined, so that its kernel alone need optimise and assemble it."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+        self._codegen = copy(self._codegen)
+        self._codegen.set_env = lambda name, environment: None
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _SubroutineCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _UnfinishedLibrary(self.state.targetctx.codegen(), function.__name__)
+        return super().compile_extra(function)
 
 
 def _compile(function: Function, **options: bool) -> Function:

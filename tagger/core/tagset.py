@@ -42,6 +42,11 @@ class Tag(NamedTuple):
     def name(self) -> str:
         return tag_name(self) or EMPTY
 
+    @property
+    def coarse(self) -> str:
+        """The universal tag, or else the first part of the tagset's own."""
+        return self.upos if self.upos != EMPTY else self.xpos.split("|")[0]
+
     def stated(self) -> "Tag":
         """Without the features that it denies."""
         features = [feature for feature in self.feats.split("|") if not feature.endswith("=_")]

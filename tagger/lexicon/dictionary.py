@@ -59,6 +59,12 @@ def _usual(coarse: str, frequency: int, dominance: int) -> str:
     return f"{coarse}\t{frequency}{dominance}"
 
 
+def common_keys(coarse_names: Iterable[str]) -> Keys:
+    """Return the values of the trait `usual` that mark a form met at least ten times."""
+    cases = product(coarse_names, [3], range(4))
+    return Strings.of([_usual(*case) for case in cases]).keys()
+
+
 def trait_keys(profiles: Iterable[Profile]) -> Keys:
     """A row for each profile, and a last one for unknown forms."""
     values = [value for profile in (*profiles, _UNKNOWN) for value in profile]

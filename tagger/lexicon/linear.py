@@ -12,6 +12,7 @@ from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.hashing import Key, Keys, restored, shortened
 from ..core.normalisation import normalise
+from ..core.tagset import Tagset
 from ..core.vocabulary import MOST_FORMS, Vocabulary, is_full
 from ..morphology.morphology import Morphology
 from ..segmentation.words.word_graph import READING, WordGraph
@@ -28,6 +29,7 @@ from .weight_table import Weights, WeightTable, lay_out
 
 @dataclass(frozen=True)
 class LinearLexicon:
+    tagset: Tagset
     templates: list[str]
     parts: Parts
     dictionaries: Dictionaries
@@ -60,7 +62,7 @@ class LinearLexicon:
         return lattices.trimmed()
 
     def _numbered_forms(self) -> "_NumberedForms":
-        return _NumberedForms(self.attributes, self._compiled[1])
+        return _NumberedForms(self.attributes, self._compiled[1], self.tagset)
 
     def to_fields(self) -> Fields:
         return component(
@@ -82,10 +84,10 @@ class LinearLexicon:
 
     @classmethod
     def from_section(
-        cls, section: Section, tag_count: int, morphology: Morphology
+        cls, section: Section, tagset: Tagset, morphology: Morphology
     ) -> "LinearLexicon":
         section.kind(linear=1)
-        templates = section.strings("templates")
+        tag_count, templates = len(tagset), section.strings("templates")
         try:
             compile_templates(templates)
         except ValueError:
@@ -102,7 +104,9 @@ class LinearLexicon:
         section.require(0 < units <= 1 << 15, "units_in_one")
         weights = Weights(keys, first_weight, part, weight, 1 / units)
         columns = section.strings("columns") if "columns" in section else []
-        return cls(templates, parts, _dictionaries_from(section, morphology), weights, columns)
+        return cls(
+            tagset, templates, parts, _dictionaries_from(section, morphology), weights, columns
+        )
 
 
 def _dictionaries_from(section: Section, morphology: Morphology) -> Dictionaries:
@@ -125,11 +129,16 @@ class _NumberedForms:
     Number 0 stands for what lies beyond a sentence's ends.
     """
 
-    def __init__(self, attributes: Callable[[list[str]], Keys], table: WeightTable) -> None:
+    def __init__(
+        self, attributes: Callable[[list[str]], Keys], table: WeightTable, tagset: Tagset
+    ) -> None:
         self._attributes_of = attributes
         self._numbers: dict[str, int] = {}
         self._characters = 0
-        self.sums, self.block = FormSums.empty(attributes([]), table.width), Block.empty(table)
+        self.sums, self.block = (
+            FormSums.empty(attributes([]), table.width, tagset),
+            Block.empty(table),
+        )
 
     def numbers_of(self, forms: list[str]) -> Ints:
         """The number of each form, and then that of NO_FORM."""

@@ -30,19 +30,31 @@ from tagchain.fst.compiled.lanes import (
 from tagchain.fst.compiled.prefetch import prefetch
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
 
-from ..core.hashing import ABSENT, Key, Keys, home_slot, look_up
+from ..core.hashing import ABSENT, Key, Keys, Strings, home_slot, key_table, look_up
+from ..core.tagset import Tagset
 from ..segmentation.words.word_graph import NO_FORM, OWN, PLACES, READING
+from .attributes import NAMES
+from .dictionary import common_keys
 from .restriction import ANY_TAG, Restriction
 from .templates import JOINT_GROUP, READING_GROUP, Templates, feature_keys
 from .weight_table import LOWEST, Scores, WeightTable, add_short_row, tag_scores
 
-CANDIDATE_MARGIN = 5.5
-"""A tag that a form's own features put further behind than this is no candidate for it."""
+_CANDIDATE_MARGIN, _COMMON_FORM_MARGIN = 5.5, 3.0
+"""A form's candidates are the tags that its own features put within the first margin of the best.
+If training met it often, a tag that it did not have there must be within the second."""
+_USUAL = NAMES.index("seen.usual")
+_ATTESTED = tuple(
+    NAMES.index(f"{source}.{trait}")
+    for source in ("seen", "folded")
+    for trait in ("first", "fine#2", "fine#3", "fine#4")
+)
 _JOINT_REACH = 1.0
 """Joint features weigh the tags that are at most this far outside the margin of the lattice."""
 _BLOCK = 512
-_SUMS_BYTES = 96 << 20
+_SUMS_BYTES = 64 << 20
 _UNSUMMED = 0  # the row of a form that has none; its runs are all the runs
+_MET_ONCE = -1
+_FIRST_KEPT_ROW = 1 + READING * _BLOCK
 _GROUPS = READING_GROUP + 1
 _NO_MARGIN = 1 << 20
 Index = np.uint64  # spares the test for a negative index
@@ -51,7 +63,9 @@ Index = np.uint64  # spares the test for a negative index
 class FormSums(NamedTuple):
     """What each form brings to each place of a window, summed when it is first needed.
 
-    When the rows run out they are all forgotten, so memory does not grow with the text.
+    Half of the forms never come again. So a neighbour that is new gets a row that lasts for one
+    block, and holds only the runs that its edge needs. When the rows run out they are all
+    forgotten, so memory does not grow with the text.
     """
 
     attributes: Keys  # a column for each form
@@ -60,16 +74,20 @@ class FormSums(NamedTuple):
     runs: Scores  # for a row of the place OWN: how many runs have candidates, and their first tags
     only_tag: Ints  # for such a row: its one candidate, or ABSENT if it has several
     next_row: Ints  # one number
+    tag_of_name: Keys  # a table from keys to tags
+    common: Keys  # a table of the values of _USUAL that mark a common form
 
     @classmethod
-    def empty(cls, attributes: Keys, width: int) -> "FormSums":
-        rows = max(_SUMS_BYTES // (2 * width), 2 * READING * _BLOCK)
+    def empty(cls, attributes: Keys, width: int, tagset: Tagset) -> "FormSums":
+        rows = max(_SUMS_BYTES // (2 * width), 3 * _FIRST_KEPT_ROW)
         runs = np.empty((rows, 1 + width // LANES), np.int16)
         runs[_UNSUMMED] = width // LANES, *range(0, width, LANES)
         row = np.zeros((attributes.shape[1], READING), np.int32)
         scores, only_tag = np.empty((rows, width), np.int16), np.empty(rows, np.int32)
         only_tag[_UNSUMMED] = ABSENT
-        return cls(attributes, row, scores, runs, only_tag, np.ones(1, np.int32))
+        names = Strings.of(tagset.names).keys(), common_keys({tag.coarse for tag in tagset.tags})
+        tables = (key_table(keys, np.arange(len(keys), dtype=np.int32)) for keys in names)
+        return cls(attributes, row, scores, runs, only_tag, np.int32([_FIRST_KEPT_ROW]), *tables)
 
 
 class Block(NamedTuple):
@@ -85,6 +103,7 @@ class Block(NamedTuple):
     listed: Ints  # for each group of templates, the edges whose features are to be looked up
     listed_count: Ints
     listed_windows: Ints
+    listed_runs: Scores
     tallies: Scores  # for each listed edge; all zero between the steps
     keys: Keys  # and a spare row
     found: Ints  # for long rows and for short ones: the row, and its tally
@@ -93,11 +112,13 @@ class Block(NamedTuple):
     def empty(cls, weights: WeightTable) -> "Block":
         windows, rows, listed_windows = np.empty((3, _BLOCK, len(PLACES)), np.int32)
         scores = np.empty((_BLOCK, weights.width), np.int16)
-        runs = np.empty((_BLOCK, 1 + weights.width // LANES), np.int16)
+        runs, listed_runs = np.empty((2, _BLOCK, 1 + weights.width // LANES), np.int16)
         by_edge = windows, rows, scores, runs, *np.empty((3, _BLOCK), np.int32)
         lists = np.empty((_GROUPS, _BLOCK + 1), np.int32), np.zeros(_GROUPS, np.int32)
         look_ups = np.empty((2, _BLOCK), Key), np.empty((4, _BLOCK + 1), np.int32)
-        return cls(*by_edge, *lists, listed_windows, weights.tallies(_BLOCK), *look_ups)
+        return cls(
+            *by_edge, *lists, listed_windows, listed_runs, weights.tallies(_BLOCK), *look_ups
+        )
 
 
 @inner_kernel
@@ -118,11 +139,15 @@ def score_edges(
     """
     margin = int(min(pruning.margin / weights.unit, _NO_MARGIN))
     sure_margin = int(min(pruning.sure_margin / weights.unit, _NO_MARGIN))
-    reach, has_candidates = int(_JOINT_REACH / weights.unit), pruning.margin < CANDIDATE_MARGIN
+    reach = int(_JOINT_REACH / weights.unit)
+    # A wider pruning than the usual asks for every tag to be weighed.
+    has_candidates = (
+        pruning.margin < _CANDIDATE_MARGIN and pruning.sure_margin <= _COMMON_FORM_MARGIN
+    )
     for first in range(0, len(windows), _BLOCK):
         size = min(_BLOCK, len(windows) - first)
         if sums.next_row[0] + READING * size > len(sums.scores):
-            sums.next_row[0] = 1
+            sums.next_row[0] = _FIRST_KEPT_ROW
             for form in range(len(sums.row)):
                 for place in range(READING):
                     sums.row[form, place] = _UNSUMMED
@@ -166,11 +191,15 @@ def _list_if(block: Block, group: int, edge: int, condition: bool) -> None:
 def _find_row(block: Block, edge: int, sums: FormSums, place: int) -> None:
     """Note the row of the form at a place of the window. A new row is listed to be summed."""
     form = Index(block.windows[edge, place])
-    if sums.row[form, place] == _UNSUMMED:
-        sums.row[form, place] = sums.next_row[0]
-        sums.next_row[0] += 1
+    row = sums.row[form, place]
+    if row <= _UNSUMMED:
+        if row == _UNSUMMED and place != OWN:
+            row, sums.row[form, place] = 1 + place * _BLOCK + block.listed_count[place], _MET_ONCE
+        else:
+            row = sums.row[form, place] = sums.next_row[0]
+            sums.next_row[0] += 1
         _list_if(block, place, edge, True)
-    block.rows[edge, place] = sums.row[form, place]
+    block.rows[edge, place] = row
 
 
 @subroutine
@@ -195,10 +224,17 @@ def _tally_group(
 ) -> None:
     """Add the weights of a group's features in each listed window to its tally."""
     keys, found, tallies = block.keys[0], block.found, block.tallies
-    listed, width = block.listed[group, : block.listed_count[group]], len(weights.padding)
+    listed = block.listed[group, : block.listed_count[group]]
     for index in range(len(listed)):
+        edge = Index(listed[index])
         for place in range(len(PLACES)):
-            block.listed_windows[index, place] = block.windows[Index(listed[index]), place]
+            block.listed_windows[index, place] = block.windows[edge, place]
+        is_brief = group == JOINT_GROUP or (
+            group < READING and block.rows[edge, group] < _FIRST_KEPT_ROW
+        )
+        runs = block.runs[edge] if is_brief else sums.runs[_UNSUMMED]
+        for run in range(runs[0] + 1):
+            block.listed_runs[index, run] = runs[run]
     windows = block.listed_windows[: len(listed)]
     for template in range(templates.first_of_group[group], templates.first_of_group[group + 1]):
         feature_keys(templates, template, sums.attributes, windows, keys, block.keys[1])
@@ -217,18 +253,10 @@ def _tally_group(
             add_short_row(weights, found[2, index], tallies, found[3, index])
         for index in range(long):
             row, tally = found[0, index] - 1, found[1, index] * tallies.shape[1]
-            if group == JOINT_GROUP:
-                edge = Index(listed[Index(found[1, index])])
-                for run in range(block.runs[edge, 0]):
-                    _add_run(weights, row, tallies, tally, block.runs[edge, Index(run + 1)])
-            else:
-                for lane in range(0, width, LANES):
-                    _add_run(weights, row, tallies, tally, lane)
-
-
-@subroutine
-def _add_run(weights: WeightTable, row: int, tallies: Scores, tally: int, lane: int) -> None:
-    store(tallies, tally + lane, plus(load(tallies, tally + lane), load(weights.cells, row + lane)))
+            runs = block.listed_runs[Index(found[1, index])]
+            for run in range(runs[0]):
+                at, lane = tally + runs[Index(run + 1)], row + runs[Index(run + 1)]
+                store(tallies, at, plus(load(tallies, at), load(weights.cells, lane)))
 
 
 @subroutine
@@ -241,8 +269,7 @@ def _use_tally(weights: WeightTable, sums: FormSums, block: Block, index: int, g
     else:
         is_joint, row = group == JOINT_GROUP, block.rows[edge, min(group, READING)]
         scores = block.scores[edge] if is_joint else sums.scores[row]
-        runs = block.runs[edge] if is_joint else sums.runs[_UNSUMMED]
-        base = scores if is_joint else weights.padding
+        runs, base = block.listed_runs[index], scores if is_joint else weights.padding
         for run in range(runs[0]):
             lane = runs[Index(run + 1)]
             total = tag_scores(weights, tally, lane)
@@ -251,10 +278,26 @@ def _use_tally(weights: WeightTable, sums: FormSums, block: Block, index: int, g
             top = larger(top, total)
         block.best[edge] = largest(top)
         if group == OWN:
-            floor = block.best[edge] - int(CANDIDATE_MARGIN / weights.unit)
-            sums.only_tag[row] = _narrow(scores, floor, runs, sums.runs[row])
+            _choose_candidates(
+                sums, block.windows[edge, OWN], block.best[edge], tally, weights.unit
+            )
     for lane in range(0, len(tally), LANES):
         store(tally, lane, repeated(0))
+
+
+@subroutine
+def _choose_candidates(sums: FormSums, form: int, best: int, spare: Scores, unit: float) -> None:
+    row, margin = sums.row[form, OWN], int(_CANDIDATE_MARGIN / unit)
+    scores = sums.scores[row]
+    for lane in range(0, len(scores), LANES):
+        store(spare, lane, load(scores, lane))
+    if look_up(sums.common, sums.attributes[_USUAL, form]) != ABSENT:
+        for attribute in _ATTESTED:
+            tag = look_up(sums.tag_of_name, sums.attributes[attribute, form])
+            if tag != ABSENT and scores[tag] >= best - margin:
+                spare[tag] = best
+        margin = int(_COMMON_FORM_MARGIN / unit)
+    sums.only_tag[row] = _narrow(spare, best - margin, sums.runs[_UNSUMMED], sums.runs[row])
 
 
 @subroutine

@@ -77,11 +77,14 @@ def scored(
 ) -> Rows:
     """A row for each form, put at that place of a window. The lexicon must see no neighbour."""
     parts, vocabulary = [Rows.of([])], Vocabulary()
+    unhurried = pruning._replace(sure_margin=np.inf)
     for start in range(0, len(forms), _FORMS_AT_ONCE):
         some = forms[start : start + _FORMS_AT_ONCE]
         graph = build_graph(Batch.of_words([["x"] * len(some)]))._replace(forms=["x", *some])
         graph.edges.window[:, place] = np.arange(1, len(some) + 1)
-        lattices = lexicon.lattices(graph, pruning, Restriction.none(graph, tag_count), vocabulary)
+        lattices = lexicon.lattices(
+            graph, unhurried, Restriction.none(graph, tag_count), vocabulary
+        )
         parts.append(Rows(lattices.first_arc, lattices.label, lattices.cost))
     return Rows.joined(parts)
 

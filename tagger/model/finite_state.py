@@ -64,7 +64,7 @@ def scorers_from_section(
     section.require(weighted.trie.longest == settings.n, "rules")
     if kind == "counted":
         return search, CountedLexicon.from_section(words, len(tagset)), weighted
-    return search, LinearLexicon.from_section(words, len(tagset), morphology), weighted
+    return search, LinearLexicon.from_section(words, tagset, morphology), weighted
 
 
 class FiniteState(NamedTuple):

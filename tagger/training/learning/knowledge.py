@@ -52,7 +52,9 @@ class Knowledge:
         if listing := self._material.listing:
             templates, weights = templates + PENALTY_TEMPLATES, weights.updated(listing.penalties())
         columns = self._material.columns if "column1" in templates else []
-        return LinearLexicon(templates, parts, self._dictionaries, weights, columns)
+        return LinearLexicon(
+            self._material.gold.tagset, templates, parts, self._dictionaries, weights, columns
+        )
 
     def folds(self, context: bool) -> Iterator[Fold]:
         """The training sentences, a tenth at a time, with dictionaries that do not count them."""

@@ -39,7 +39,7 @@ from .restriction import ANY_TAG, Restriction
 from .templates import JOINT_GROUP, READING_GROUP, Templates, feature_keys
 from .weight_table import LOWEST, Scores, WeightTable, add_short_row, tag_scores
 
-_CANDIDATE_MARGIN, _COMMON_FORM_MARGIN = 5.5, 3.0
+_CANDIDATE_MARGIN, _COMMON_FORM_MARGIN = 5.5, 3.5
 """A form's candidates are the tags that its own features put within the first margin of the best.
 If training met it often, a tag that it did not have there must be within the second."""
 _USUAL = NAMES.index("seen.usual")

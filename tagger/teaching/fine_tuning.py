@@ -7,6 +7,7 @@ from random import Random
 
 import torch
 
+from ..core.chunks import token_forms
 from ..errors import InputError
 from ..files import atomic_output
 from ..progress import Progress
@@ -29,7 +30,7 @@ def fine_tune(
     progress: Progress,
 ) -> None:
     """Train with AdamW, whose rate rises and then falls. `checkpoint` holds the steps done."""
-    encoded = teacher.encode([tokens_of(sentence) for sentence in sentences])
+    encoded = teacher.encode([token_forms(sentence) for sentence, _ in sentences])
     if not encoded:
         raise InputError("every sentence is too long for the teacher; cut the corpus's sentences")
     random, batches = Random(seed), []
@@ -68,7 +69,3 @@ def fine_tune(
                 torch.save({"steps": step + 1, "weights": trained, "optimiser": moments}, file)
             saved_at = time.monotonic()
     teacher.eval()
-
-
-def tokens_of(labelled: GoldSentence) -> list[str]:
-    return [token.form for token in labelled.sentence.token_ranges()]

@@ -1,4 +1,4 @@
-"""A teacher with 8-bit weights, which labels about twice as fast on a CPU.
+"""A teacher with 8-bit weights, which labels about 1.6 times as fast on a CPU.
 
 An encoder's states have outliers in a few dimensions and at a few tokens. On one scale, these
 would leave the other values only a bit or two. So each dimension shares its range with its

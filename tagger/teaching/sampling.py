@@ -3,7 +3,9 @@
 import heapq
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
+from ..core.chunks import token_forms
 from ..corpus.reading import read
 from ..errors import InputError
 from ..files import PathLike, display_name
@@ -28,10 +30,10 @@ def sample_sentences(
     for number, path in enumerate(texts):
         progress("Reading plain text", number, len(texts))
         sentences = read(path, segmenter=segmenter)
-        tokens = (tuple(token.form for token in each.token_ranges()) for each in sentences)
+        tokens = (tuple(token_forms(each)) for each in sentences)
         if not (chosen := _shuffled(tokens, words)):
             raise InputError(f"{display_name(path)} holds no sentence to label")
-        streams.append(_after_sizes(chosen))
+        streams.append(zip(accumulate(map(len, chosen), initial=0), chosen, strict=False))
     total = 0
     for _, sentence in heapq.merge(*streams):
         yield sentence
@@ -57,11 +59,3 @@ def _shuffled(sentences: Iterable[Tokens], words: int | None) -> list[Tokens]:
                 held.remove(dropped)
                 size -= len(dropped)
     return [sentence for _, sentence in sorted(heap, reverse=True)]
-
-
-def _after_sizes(sentences: list[Tokens]) -> Iterator[tuple[int, Tokens]]:
-    """Each sentence, after the number of tokens that precede it."""
-    size = 0
-    for sentence in sentences:
-        yield size, sentence
-        size += len(sentence)

@@ -1,10 +1,5 @@
 """From a gold corpus and plain text to silver text.
 
-teach           fine-tunes a teacher, scores it, and writes what it makes of the text
-trained_teacher does the first of these
-score_teacher   does the second
-remove_work     deletes what `teach` saved on the way
-
 Each stage saves to a work folder, under a name made from all that it depends on. A run that was
 killed goes on where it stopped, and one with other inputs never takes up what is not its own.
 """
@@ -22,6 +17,7 @@ import torch
 import transformers
 
 from ..core.batch import batched
+from ..core.chunks import token_forms
 from ..core.sentence import Sentence
 from ..core.tag_columns import tags_of
 from ..corpus.tagged import Corpus
@@ -33,8 +29,8 @@ from ..segmentation.training import train_segmenter
 from ..segmentation.words.contractions import learn_contractions
 from ..training.data.gold import UNTAGGED, Label, Labeller, allowed_tags, read_gold
 from ..training.data.silver import LABELLED_BY
-from ..training.data.span_corpora import bioes_labels, scheme_of
-from .fine_tuning import fine_tune, tokens_of
+from ..training.data.spans import bioes_labels, scheme_of
+from .fine_tuning import fine_tune
 from .quantisation import quantised
 from .sampling import sample_sentences
 from .settings import TeacherSettings
@@ -151,7 +147,7 @@ def trained_teacher(
     transformers.logging.set_verbosity_error()  # it would list the weights that tagging leaves out
     transformers.logging.disable_progress_bar()
     gold, device = read_gold(corpora, kind), "cuda" if torch.cuda.is_available() else "cpu"
-    tokens = {token for sentence in gold.sentences for token in tokens_of(sentence)}
+    tokens = {token for sentence, _ in gold.sentences for token in token_forms(sentence)}
     torch.manual_seed(settings.seed)
     teacher: Teacher = Teacher(
         settings.teacher, settings.layers, gold.tagset, learn_contractions(corpora), tokens
@@ -169,7 +165,7 @@ def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScor
     tagset, labeller = teacher.tagset, Labeller(teacher.tagset.kind)
     gold = labeller.label(held_out)
     started = time.process_time()
-    found = teacher.label(list(map(tokens_of, gold)))
+    found = teacher.label(list(map(token_forms, held_out)))
     seconds = max(time.process_time() - started, 1e-3)  # the clock may be coarse
     coarse = [Label(tag._replace(xpos="_", feats="_"), False) for tag, _ in labeller.labels]
     views = labeller.labels if tagset.kind in ("plain", "xpos") else coarse, labeller.labels
@@ -194,7 +190,7 @@ def score_teacher(teacher: Teacher, held_out: Sequence[Sentence]) -> TeacherScor
 
 def _numbered(sentences: dict[int, Sentence], part: int) -> list[Sentence]:
     for number, sentence in sentences.items():
-        text = " ".join(token.form for token in sentence.token_ranges())
+        text = " ".join(token_forms(sentence))
         sentence.comments = [f"# sent_id = {part}-{number + 1}", f"# text = {text}"]
     return list(sentences.values())
 

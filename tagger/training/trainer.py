@@ -23,8 +23,13 @@ from ..core.normalisation import normalise
 from ..corpus.tagged import Corpus
 from ..errors import InputError
 from ..lemmas.training import train_lemmatiser
+from ..lexicon.attributes import Dictionaries
 from ..lexicon.counted import CountedLexicon
+from ..lexicon.dictionary import Dictionary
+from ..lexicon.linear import LinearLexicon
+from ..lexicon.parts import parts_of
 from ..lexicon.tabulation import tabulate
+from ..lexicon.templates import default_templates
 from ..model.finite_state import FiniteState
 from ..model.model import Model
 from ..model.search_settings import SearchSettings
@@ -32,18 +37,19 @@ from ..model.settings import Settings
 from ..progress import Progress
 from ..segmentation.training import train_segmenter
 from ..segmentation.words.contractions import learn_contractions
-from .data.gold import Gold
-from .data.material import gather, lemma_examples
-from .data.sources import PlainText, Sources
-from .data.span_corpora import forbidden_pairs
+from .data.dictionaries import Jackknife
+from .data.gold import Gold, lemma_examples
+from .data.penalties import PENALTY_TEMPLATES
+from .data.sources import PlainText, Sources, read_training_data
+from .data.spans import forbidden_pairs
+from .data.word_classes import learn_word_classes
 from .learning.development import Development
-from .learning.knowledge import Knowledge
 from .learning.learner import Learning
 from .learning.recipe import ProjectionRecipe, Recipe
 from .learning.trainable_rules import TrainableProjectedRules, TrainableTagRules
 
 _log = logging.getLogger("tagchain")
-_RECIPE, _PROJECTION_RECIPE = Recipe(), ProjectionRecipe()
+_RECIPE = Recipe()
 
 
 def train_model(
@@ -60,18 +66,18 @@ def train_model(
     """
     if settings.weights != "learned" and (sources.lexicons or sources.texts):
         raise InputError("lexicons and plain text need learned weights; drop them or --weights")
-    material = gather(corpora, kind, sources, settings.seed, progress)
-    gold, morphology, origins = material.gold, material.morphology, material.origins
-    if material.spans and settings.n < 2:
+    data = read_training_data(corpora, kind, sources, settings.seed, progress)
+    gold, morphology, origins = data.gold, data.tag_dictionary.ambiguities.morphology, data.origins
+    if data.spans and settings.n < 2:
         raise InputError("span labels need rules of two tags to keep them in order; raise -n")
     sentences = [corpus.sentences for corpus in corpora]
-    development = Development(sources.dev, gold.tagset, material.spans) if sources.dev else None
+    development = Development(sources.dev, gold.tagset, data.spans) if sources.dev else None
 
     progress("Counting rules", 0, 1)
     lengths = np.array([len(labels) for _, labels in gold.with_silver], np.int32)
     tags = gold.certain_tags(gold.with_silver)
     gold_ends = np.cumsum(lengths[: len(gold.sentences)])
-    pairs = forbidden_pairs(gold.tagset) if material.spans else NO_PAIRS
+    pairs = forbidden_pairs(gold.tagset) if data.spans else NO_PAIRS
     trie = count_marked_rules(tags, lengths, len(gold.tagset), settings.n, pairs)
     progress("Learning tokens and lemmas", 0, 1)
     contractions = learn_contractions(sentences)
@@ -85,9 +91,9 @@ def train_model(
         training_tags=np.insert(tags[: gold_ends[-1]], gold_ends, GAP),
         contractions=contractions,
         segmenter=segmenter,
-        lemmatiser=None if material.spans else train_lemmatiser(lemma_examples(gold), morphology),
+        lemmatiser=None if data.spans else train_lemmatiser(lemma_examples(gold), morphology),
         morphology=morphology,
-        spans=material.spans,
+        spans=data.spans,
         origins=origins,
         version=__version__,
     )
@@ -102,13 +108,32 @@ def train_model(
     bounded = settings.min_count >= defaults.MIN_COUNT
     most_states = recipe.most_steps // len(gold.tagset) if bounded else None
     trie = frequent_rules(trie, settings.min_count, most_states)
-    text = PlainText(sources.texts, segmenter) if sources.texts else None
-    knowledge = Knowledge(material, text, settings.seed, progress)
-    origins += text.origins if text else []
+    ambiguities, nothing = data.tag_dictionary.ambiguities, Dictionary.of({})
+    jackknife = Jackknife(gold, Dictionaries(nothing, nothing, ambiguities, nothing), settings.seed)
+    if sources.texts:
+        text, categories = PlainText(sources.texts, segmenter), jackknife.usual_categories()
+        classes = learn_word_classes(text, categories, settings.seed, progress)
+        jackknife.base = jackknife.base._replace(classes=classes)
+        origins += text.origins
+    dictionaries = jackknife.dictionaries()
+
+    def start(rules: TrainableTagRules | TrainableProjectedRules, context: bool) -> Learning:
+        progress("Finding features", 0, 1)
+        columns, has_classes = data.columns if context else [], bool(dictionaries.classes)
+        templates = default_templates(context, bool(ambiguities), has_classes, len(columns))
+        templates += PENALTY_TEMPLATES if data.tag_dictionary else []
+        penalties = data.tag_dictionary.penalties()
+        lexicon = LinearLexicon(
+            gold.tagset, templates, parts_of(gold.tagset), dictionaries, penalties, columns
+        )
+        own_recipe = recipe if context else recipe.without_context()
+        return Learning(
+            gold, jackknife.folds(columns, []), contractions, lexicon, rules, own_recipe
+        )
 
     def with_context() -> Model:
         rules = TrainableTagRules(trie, pairs, recipe)
-        learning = Learning(gold, rules, contractions, knowledge, True, recipe)
+        learning = start(rules, context=True)
 
         def current_model() -> Model:
             lexicon, costs = learning.result()
@@ -117,8 +142,8 @@ def train_model(
         return _best_pass(learning.passes(settings.seed, progress), current_model, development)
 
     def without_context() -> Model:
-        rules = TrainableProjectedRules(gold, settings, pairs, _PROJECTION_RECIPE)
-        learning = Learning(gold, rules, contractions, knowledge, False, recipe.without_context())
+        rules = TrainableProjectedRules(gold, settings, pairs, ProjectionRecipe())
+        learning = start(rules, context=False)
         own_settings = replace(settings, context=False)
         search = SearchSettings.default(own_settings)
 
@@ -130,16 +155,14 @@ def train_model(
                 settings=own_settings, search=search, lexicon=table, rules=rules.result(costs)
             )
 
-        passes = learning.passes(settings.seed, progress)
+        passes = learning.passes(settings.seed, progress, "Training without context")
         return _best_pass(passes, current_model, None if settings.context else development)
 
-    progress("Finding features", 0, 1)
     if not settings.context:
         return without_context()
     model = with_context()
     if not recipe.finite_state:
         return model
-    progress("Finding features", 0, 1)
     alone = without_context()
     return replace(model, finite_state=FiniteState.of(alone.search, alone.lexicon, alone.rules))
 

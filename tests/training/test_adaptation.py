@@ -97,10 +97,10 @@ def test_a_span_model_is_corrected_in_the_conllu_that_it_wrote(tmp_path):
     assert Tagger.load(mine).tag(["ask", "May"]) == [("ask", "O"), ("May", "B-MONTH")]
 
 
-def test_widened_rules_weigh_old_tags_as_before_and_a_new_one_as_its_kin():
+def test_widened_rules_weigh_old_tags_as_before_and_a_new_one_as_its_nearest():
     rules = toy_tagger(context=True).model.rules
-    count, kin = rules.end_mark, 2
-    widened = summed_over_suffixes(*widened_rules(rules, np.array([kin]), np.array([[0, 0]])))
+    count, nearest = rules.end_mark, 2
+    widened = summed_over_suffixes(*widened_rules(rules, np.array([nearest]), np.array([[0, 0]])))
     old, new = map(compile_acceptor, (rules, widened))
 
     def cost(acceptor, labels):
@@ -117,7 +117,7 @@ def test_widened_rules_weigh_old_tags_as_before_and_a_new_one_as_its_kin():
     bigrams = compile_acceptor(summed_over_suffixes(rules.trie, own))
     for tag in range(count):
         assert cost(new, [count, tag, count]) == pytest.approx(
-            cost(bigrams, [kin, tag, kin]), abs=1e-3
+            cost(bigrams, [nearest, tag, nearest]), abs=1e-3
         )
 
 

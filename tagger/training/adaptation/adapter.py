@@ -11,9 +11,8 @@ from tagchain.fst.rules import GAP
 from tagchain.fst.weighted_rules import NO_PAIRS
 
 from ... import __version__
-from ...core.checks import check_forms
 from ...core.sentence import EMPTY, Sentence
-from ...core.spans import given_span_labels, span_labels
+from ...core.spans import given_span_labels
 from ...core.tagset import Tagset
 from ...corpus.tagged import Corpus
 from ...defaults import MAX_TAGS
@@ -23,12 +22,11 @@ from ...lexicon.table import TableLexicon
 from ...model.finite_state import FiniteState
 from ...model.model import Model
 from ...progress import Progress
-from ..data.gold import Gold, foreign_tags, read_gold
-from ..data.material import lemma_examples, span_gold
+from ..data.gold import Gold, foreign_tags, lemma_examples, read_gold
 from ..data.sources import origin_of
-from ..data.span_corpora import bioes_labels, forbidden_pairs, scheme_of
+from ..data.spans import forbidden_pairs, scheme_of, span_gold
 from .linear import adapted_linear
-from .new_tags import nearest_kin
+from .new_tags import nearest_tags
 from .table import adapted_table
 
 _log = logging.getLogger("tagchain")
@@ -46,12 +44,12 @@ def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Pr
             "train on the old and the new sentences together"
         )
     gold = _read_corrections(model, corpora)
-    kin = nearest_kin(model, gold)
+    nearest = nearest_tags(model, gold)
     forbidden = forbidden_pairs(gold.tagset) if model.spans else NO_PAIRS
     if isinstance(model.lexicon, TableLexicon):
-        adapted = adapted_table(model, gold, kin, forbidden)
+        adapted = adapted_table(model, gold, nearest, forbidden)
     else:
-        lexicon, rules = adapted_linear(model, gold, kin, forbidden, seed, progress)
+        lexicon, rules = adapted_linear(model, gold, nearest, forbidden, seed, progress)
         # A correction may rest on joint features, which a word that seems sure is spared.
         pruning = model.search.pruning
         pruning = pruning._replace(sure_margin=max(pruning.sure_margin, pruning.margin))
@@ -59,7 +57,7 @@ def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Pr
         adapted = replace(model, tagset=gold.tagset, lexicon=lexicon, rules=rules, search=search)
     if model.finite_state:
         progress("Training without context", 0, 1)
-        alone = adapted_table(model.without_context(), gold, kin, forbidden)
+        alone = adapted_table(model.without_context(), gold, nearest, forbidden)
         finite_state = FiniteState.of(alone.search, alone.lexicon, alone.rules)
         adapted = replace(adapted, finite_state=finite_state)
 
@@ -84,11 +82,10 @@ def _read_corrections(model: Model, corpora: Sequence[Corpus]) -> Gold:
     old = model.tagset
     for corpus in corpora:
         _check_kind(corpus, model)
-    sentences = [_in_model_columns(corpus, model) for corpus in corpora]
+    sentences = [_without_foreign_xpos(corpus, model.tagset) for corpus in corpora]
     # Tags of the model's own may be in XPOS, or may all happen to be spelled as universal ones.
     kind = "xpos" if old.kind == "plain" else old.kind
     gold = span_gold(sentences) if model.spans else read_gold(sentences, kind)
-    check_forms(list({form for sentence, _ in gold.sentences for form in sentence.forms}))
     whole = {label.tag.name for label in gold.labels if label.complete}
     new = [
         tag
@@ -99,7 +96,7 @@ def _read_corrections(model: Model, corpora: Sequence[Corpus]) -> Gold:
         raise InputError(f"{len(old) + len(new):,} tags are past the limit of {MAX_TAGS:,}")
     if new:
         names = ", ".join(tag.name for tag in new[:_NAMED_TAGS])
-        _log.info(f"New tags ({len(new):,}): {names}{', …' * (len(new) > _NAMED_TAGS)}")
+        _log.info(f"New tags ({len(new):,}): {names}{', …' if len(new) > _NAMED_TAGS else ''}")
     tagset = Tagset(old.kind, old.tags + new)
     return replace(gold, tagset=tagset, labels=[label.within(tagset) for label in gold.labels])
 
@@ -120,11 +117,8 @@ def _check_kind(corpus: Corpus, model: Model) -> None:
         )
 
 
-def _in_model_columns(corpus: Corpus, model: Model) -> list[Sentence]:
-    """The sentences, with span labels where training reads them, and no XPOS of another tagset."""
-    if model.spans and not any(map(span_labels, corpus.sentences)):
-        return list(bioes_labels(corpus.sentences))
-    tagset = model.tagset
+def _without_foreign_xpos(corpus: Corpus, tagset: Tagset) -> list[Sentence]:
+    """The sentences, without their XPOS if it is of another tagset than the model's."""
     given = [xpos for s in corpus.sentences for xpos in s.columns.get("xpos", ()) if xpos != EMPTY]
     known = {tag.xpos for tag in tagset.tags}
     if tagset.kind != "all" or 2 * sum(xpos in known for xpos in given) >= len(given):

@@ -1,6 +1,9 @@
-"""Go on training a linear lexicon and its rules, from the weights that they have."""
+"""Go on training a linear lexicon and its rules, from the weights that they have.
 
-from collections.abc import Iterator
+So that it forgets little, the model also rehearses made-up sentences. It holds the tag sequences
+of its corpora: each is filled with words of those tags, and labelled by the model itself.
+"""
+
 from dataclasses import replace
 
 import numpy as np
@@ -9,22 +12,20 @@ from tagchain.fst.arrays import Ints, offsets_of
 from tagchain.fst.rules import GAP
 from tagchain.fst.weighted_rules import WeightedRules
 
-from ...lexicon.attributes import Dictionaries
+from ...core.hashing import Strings
+from ...core.sentence import Sentence
+from ...lexicon.dictionary import TRAITS, Dictionary
 from ...lexicon.linear import LinearLexicon
-from ...lexicon.parts import Parts
-from ...lexicon.weight_table import Weights
 from ...model.model import Model
 from ...progress import Progress
-from ..data.dictionaries import TrainingDictionary, folds_of
-from ..data.gold import Gold, GoldSentence, Labeller
-from ..data.penalties import PENALTY_TEMPLATES, with_exceptions
-from ..learning.examples import Fold
-from ..learning.knowledge import FoldMaker
+from ..data.dictionaries import Jackknife, coarse_name
+from ..data.gold import Gold, GoldSentence, Label, Labeller
+from ..data.penalties import with_exceptions
+from ..learning.development import predicted_tags
 from ..learning.learner import Learning
 from ..learning.recipe import Recipe
 from ..learning.trainable_rules import TrainableTagRules
 from .new_tags import widened_lexicon, widened_rules
-from .rehearsal import rehearsal
 
 RECIPE = Recipe(
     passes=5, averaged_passes=3, rate=0.05, rule_rate=0.03, dropout=0.3, smallest_weight=0.02
@@ -34,36 +35,41 @@ _REHEARSED_SHARE = 2
 _FEWEST_WORDS, _MOST_REPEATS = 1000, 30
 """Fewer corrections are repeated, so that they can stand against a rehearsal of some size."""
 _NEW_TAG_COST = 2.0
-"""At first a new tag loses to its kin by this much, so that it wins only where it is taught to."""
+"""At first a new tag loses to its nearest old one by this much, so it wins only where taught."""
+_SHORTEST = 2
+_WEIGHT_OF_FREQUENCY = np.array([1.0, 2.5, 6.0, 60.0])
+_SECOND_TAG_SHARE = 0.15
 
 
 def adapted_linear(
-    model: Model, gold: Gold, kin: Ints, forbidden: Ints, seed: int, progress: Progress
+    model: Model, gold: Gold, nearest: Ints, forbidden: Ints, seed: int, progress: Progress
 ) -> tuple[LinearLexicon, WeightedRules]:
     """The model's lexicon and rules after further passes over `gold`.
 
-    `gold` has the model's tags, and then a new one for each old tag in `kin`, which it resembles.
+    `gold` has the model's tags, and then a new one that resembles each tag of `nearest`.
     `forbidden` has a row for each pair of tags that may not meet.
     """
     assert isinstance(model.lexicon, LinearLexicon)
     assert isinstance(model.rules, WeightedRules)
-    start = widened_lexicon(model.lexicon, kin)
+    start = widened_lexicon(model.lexicon, nearest)
     labeller = Labeller(gold.tagset.kind, gold.labels)
     size = sum(len(labels) for _, labels in gold.sentences)
     words = _REHEARSED_SHARE * max(size, _FEWEST_WORDS)
-    rehearsed = rehearsal(model, start.dictionaries.seen, words, labeller, seed)
+    rehearsed = _rehearsal(model, start.dictionaries.seen, words, labeller, seed)
     gold = replace(gold, labels=labeller.labels)
-    trie, own_costs = widened_rules(model.rules, kin, np.vstack((_pairs_in(gold), forbidden)))
+    trie, own_costs = widened_rules(model.rules, nearest, np.vstack((_pairs_in(gold), forbidden)))
     own_costs[1 + len(model.tagset) : 1 + len(gold.tagset)] += _NEW_TAG_COST
     rules = TrainableTagRules(trie, forbidden, RECIPE)
     rules.costs.own[:] = own_costs / RECIPE.final_scale(len(gold.tagset))
     repeated = gold.sentences * min(_FEWEST_WORDS // size, _MOST_REPEATS)
-    knowledge = _AdaptedKnowledge(start, gold, repeated + rehearsed, seed)
-    learning = Learning(gold, rules, model.contractions, knowledge, True, RECIPE, start)
+    jackknife = Jackknife(gold, start.dictionaries, seed)
+    folds = jackknife.folds(start.columns, repeated + rehearsed)
+    start = replace(start, dictionaries=jackknife.dictionaries())
+    learning = Learning(gold, folds, model.contractions, start, rules, RECIPE)
     for _ in learning.passes(seed, progress):
         pass
     lexicon, costs = learning.result()
-    return lexicon, rules.result(costs)
+    return with_exceptions(lexicon, gold), rules.result(costs)
 
 
 def _pairs_in(gold: Gold) -> Ints:
@@ -76,31 +82,31 @@ def _pairs_in(gold: Gold) -> Ints:
     return np.compress((pairs != GAP).all(axis=1), pairs, axis=0)
 
 
-class _AdaptedKnowledge:
-    """A trained lexicon's dictionaries, which gain the forms that only the corrections have."""
+def _rehearsal(
+    model: Model, seen: Dictionary, words: int, labeller: Labeller, seed: int
+) -> list[GoldSentence]:
+    """About that many words. `seen` holds the model's training forms."""
+    random, stream = np.random.default_rng(seed), model.training_tags
+    ends = np.flatnonzero(stream == GAP)
+    starts = np.append(0, ends[:-1] + 1)
+    runs = random.permutation(np.flatnonzero(ends - starts >= _SHORTEST))
+    runs = runs[: 1 + np.searchsorted(np.cumsum((ends - starts)[runs]), words)]
+    if not len(runs):
+        return []
+    tags = np.concatenate([stream[starts[run] : ends[run]] for run in runs])
 
-    def __init__(
-        self, start: LinearLexicon, gold: Gold, copies: list[GoldSentence], seed: int
-    ) -> None:
-        self._start, self._gold, self._copies, self._seed = start, gold, copies, seed
-        self._training = [TrainingDictionary(gold, lower_case=lower) for lower in (False, True)]
+    traits, forms = seen.traits[seen.rows], np.array(seen.forms(), object)
+    first, second = (traits[:, TRAITS.index(name)] for name in ("first", "fine#2"))
+    weights = _WEIGHT_OF_FREQUENCY[seen.frequencies(set(map(coarse_name, model.tagset.tags)))]
+    names, filled = Strings.of(model.tagset.names).keys(), random.choice(forms, len(tags))
+    for tag in np.unique(tags).tolist():
+        chances = weights * ((first == names[tag]) + _SECOND_TAG_SHARE * (second == names[tag]))
+        if chances.any():
+            places = np.flatnonzero(tags == tag)
+            filled[places] = random.choice(forms, len(places), p=chances / chances.sum())
 
-    def templates(self, context: bool) -> list[str]:
-        return [name for name in self._start.templates if name not in PENALTY_TEMPLATES]
-
-    def lexicon(self, templates: list[str], parts: Parts, weights: Weights) -> LinearLexicon:
-        weights = self._start.weights.updated(weights)
-        lexicon = replace(self._start, dictionaries=self._dictionaries([]), weights=weights)
-        return with_exceptions(lexicon, self._gold)
-
-    def folds(self, context: bool) -> Iterator[Fold]:
-        gold = self._gold
-        maker = FoldMaker(gold, self._start.columns, self._seed)
-        for own in filter(None, folds_of(gold.corpora)):
-            yield maker.fold(own, [], [], self._dictionaries(own))
-        yield maker.fold(gold.sentences, [], self._copies, self._dictionaries([]))
-
-    def _dictionaries(self, left_out: list[GoldSentence]) -> Dictionaries:
-        old = self._start.dictionaries
-        seen, folded = (dictionary.without(left_out) for dictionary in self._training)
-        return old._replace(seen=old.seen.extended(seen), folded=old.folded.extended(folded))
+    cuts = np.cumsum((ends - starts)[runs])[:-1]
+    sentences = [Sentence(part.tolist()) for part in np.split(filled, cuts)]
+    numbers = np.array([labeller.number(Label(tag, complete=True)) for tag in model.tagset.tags])
+    labels = np.split(numbers[predicted_tags(model, sentences)], cuts)
+    return list(map(GoldSentence, sentences, (each.tolist() for each in labels)))

@@ -1,7 +1,7 @@
 """The tagset that corpora define together, and what each word's annotation allows of it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain
@@ -12,6 +12,7 @@ import numpy as np
 from tagchain.fst.arrays import Flags, Ints
 from tagchain.fst.rules import GAP
 
+from ...core.checks import check_forms
 from ...core.sentence import EMPTY, Sentence
 from ...core.tag_columns import TAGSET_COLUMNS, has_column, tags_of
 from ...core.tagset import OPEN, Tag, Tagset
@@ -43,6 +44,8 @@ UNTAGGED = Label(Tag(), complete=False)
 
 @dataclass(frozen=True)
 class Gold:
+    """Training sentences. Each word has a number in `labels`, which `allowed` maps to tags."""
+
     tagset: Tagset
     labels: list[Label]
     corpora: list[list[GoldSentence]]
@@ -57,6 +60,12 @@ class Gold:
     def allowed(self) -> Flags:
         return allowed_tags(self.labels, self.tagset)
 
+    @cached_property
+    def only_tags(self) -> Ints:
+        """For each label, the only tag that it allows, or GAP."""
+        is_single = self.allowed.sum(axis=1) == 1
+        return np.where(is_single, self.allowed.argmax(axis=1), GAP).astype(np.int32)
+
     @property
     def with_silver(self) -> list[GoldSentence]:
         """The gold sentences first, and then all the others."""
@@ -65,12 +74,7 @@ class Gold:
     def certain_tags(self, sentences: Iterable[GoldSentence]) -> Ints:
         """For each word in turn, the only tag that its label allows, or GAP."""
         labels = np.fromiter(chain.from_iterable(each.labels for each in sentences), np.int32)
-        return only_tags(self.allowed)[labels]
-
-
-def only_tags(allowed: Flags) -> Ints:
-    """For each label, the only tag that it allows, or GAP."""
-    return np.where(allowed.sum(axis=1) == 1, allowed.argmax(axis=1), GAP).astype(np.int32)
+        return self.only_tags[labels]
 
 
 def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:
@@ -82,6 +86,16 @@ def allowed_tags(labels: Sequence[Label], tagset: Tagset) -> Flags:
         elif tag.name in tagset.numbers:
             row[tagset.numbers[tag.name]] = True
     return allowed
+
+
+def lemma_examples(gold: Gold) -> list[list[tuple[str, str | None, str]]]:
+    """For each gold sentence, the form, the name of the tag and the lemma of each word."""
+    names = [None if label == UNTAGGED else label.tag.stated().name for label in gold.labels]
+    return [
+        list(zip(sentence.forms, (names[label] for label in labels), lemmas, strict=True))
+        for sentence, labels in gold.sentences
+        for lemmas in [sentence.columns.get("lemma") or [EMPTY] * len(labels)]
+    ]
 
 
 def count_pairs(sentences: Iterable[GoldSentence]) -> Counter[tuple[str, int]]:
@@ -116,6 +130,7 @@ def read_gold(corpora: Sequence[Sequence[Sentence]], kind: str) -> Gold:
         )
     labeller = Labeller(kind)
     labelled = list(map(labeller.label, corpora))
+    check_forms(list({form for corpus in corpora for each in corpus for form in each.forms}))
     return Gold(_tagset_of(labeller.labels, kind), labeller.labels, labelled)
 
 
@@ -133,7 +148,40 @@ class Labeller:
         return self._numbers[label]
 
     def label(self, corpus: Sequence[Sentence]) -> list[GoldSentence]:
-        return _label_corpus(corpus, self._kind, self.number)
+        wanted = ("xpos",) if self._kind == "plain" else TAGSET_COLUMNS[self._kind]
+        spelled = {
+            name: Tag(xpos=name) if wanted == ("xpos",) else Tag.parse(name)
+            for name in _plain_names(corpus)
+        }
+        given = all(
+            any(has_column(sentence, column) for sentence in corpus)
+            or any(getattr(tag, column) != EMPTY for tag in spelled.values())
+            for column in wanted
+        )
+
+        @cache
+        def number(values: tuple[str, ...]) -> int:
+            tag = Tag(
+                *(v if c in wanted else EMPTY for c, v in zip(Tag._fields, values, strict=True))
+            )
+            if getattr(tag, wanted[0]) == EMPTY:
+                return self.number(UNTAGGED)
+            features = tag.feats.split("|")
+            if features[-1] == OPEN:
+                return self.number(
+                    Label(tag._replace(feats="|".join(features[:-1]) or EMPTY), False)
+                )
+            return self.number(Label(tag.stated(), given))
+
+        def values_of(sentence: Sentence) -> Iterable[tuple[str, ...]]:
+            if _is_plain(sentence):
+                return [spelled.get(name or EMPTY, Tag()) for name in tags_of(sentence, "plain")]
+            blank = [EMPTY] * len(sentence)
+            return zip(
+                *(sentence.columns.get(column, blank) for column in Tag._fields), strict=True
+            )
+
+        return [GoldSentence(each, list(map(number, values_of(each)))) for each in corpus]
 
 
 def _is_plain(sentence: Sentence) -> bool:
@@ -150,39 +198,6 @@ def _kind_spelled(corpora: Sequence[Sequence[Sentence]]) -> str:
     if any(tag.xpos != EMPTY for tag in tags):
         return "all"
     return "upos+feats" if any(tag.feats != EMPTY for tag in tags) else "upos"
-
-
-def _label_corpus(
-    corpus: Sequence[Sentence], kind: str, number_of: Callable[[Label], int]
-) -> list[GoldSentence]:
-    wanted = ("xpos",) if kind == "plain" else TAGSET_COLUMNS[kind]
-    spelled = {
-        name: Tag(xpos=name) if wanted == ("xpos",) else Tag.parse(name)
-        for name in _plain_names(corpus)
-    }
-    given = all(
-        any(has_column(sentence, column) for sentence in corpus)
-        or any(getattr(tag, column) != EMPTY for tag in spelled.values())
-        for column in wanted
-    )
-
-    @cache
-    def number(values: tuple[str, ...]) -> int:
-        tag = Tag(*(v if c in wanted else EMPTY for c, v in zip(Tag._fields, values, strict=True)))
-        if getattr(tag, wanted[0]) == EMPTY:
-            return number_of(UNTAGGED)
-        features = tag.feats.split("|")
-        if features[-1] == OPEN:
-            return number_of(Label(tag._replace(feats="|".join(features[:-1]) or EMPTY), False))
-        return number_of(Label(tag.stated(), given))
-
-    def values_of(sentence: Sentence) -> Iterable[tuple[str, ...]]:
-        if _is_plain(sentence):
-            return [spelled.get(name or EMPTY, Tag()) for name in tags_of(sentence, "plain")]
-        blank = [EMPTY] * len(sentence)
-        return zip(*(sentence.columns.get(column, blank) for column in Tag._fields), strict=True)
-
-    return [GoldSentence(sentence, list(map(number, values_of(sentence)))) for sentence in corpus]
 
 
 def _tagset_of(labels: list[Label], kind: str) -> Tagset:

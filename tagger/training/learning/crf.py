@@ -1,8 +1,4 @@
-"""Conditional random field training over the lexicon and the rules together.
-
-Learner     the weights as they are learned
-Workspace   the arrays in which one sentence is worked on
-train_on    one AdaGrad step for each of some sentences
+"""Train the lexicon and the rules together, as one conditional random field.
 
 The gradient is the expectation over the paths that the gold tags allow, less that over all paths.
 So partly tagged words train by summing over what is not given.
@@ -14,24 +10,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagchain.fst.acceptor import Acceptor
-from tagchain.fst.arrays import Flags, Floats, Ints
+from tagchain.fst.arrays import Floats, Ints
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.prefetch import prefetch
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
 from tagchain.fst.rules import GAP
 from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, kept_history, weigh_transitions
 
-from ...lexicon.parts import Parts, sum_parts
-from .examples import RIVAL, Examples
+from ...lexicon.parts import Parts
+from .examples import WRONG_READING, Examples
 from .recipe import Recipe
-from .weights import Gradient, Rows, add_rows, update_rows
+from .weights import Gradient, PartTrie, Rows, add_rows, add_shared_parts, update_rows
 
 _NEGLIGIBLE_STEP = 0.002
 
 
 class Learner(NamedTuple):
+    """The weights as they are learned, and all that says what they weigh."""
+
     recipe: Recipe
+    first_allowed: Ints  # for each label: where its tags start in `allowed`
+    allowed: Ints
+    tag_templates: int  # how many of the templates weigh tags; the others weigh readings
     parts: Parts
+    trie: PartTrie
     rows: Rows
     acceptor: Acceptor  # of no cost: the costs are in `rules`
     rules: RuleCosts
@@ -46,21 +48,21 @@ class Workspace(NamedTuple):
 
     kept: Ints  # for each edge, the features that dropout left: first for tags, then its reading
     kept_ends: Ints  # for each edge, where those two lists end
-    tag_scores: Floats
+    scores: Floats  # for each part
+    trie_sums: Floats
     tag_gradient: Floats  # for each edge
-    part_scores: Floats
     gradient: Gradient
-    any_tag: Flags
-    free: Lattices
-    gold: Lattices
+    every_tag: Ints
+    free: Lattices  # the likeliest tags
+    gold: Lattices  # the likeliest among those that the labels allow
     symbols: Ints  # for each arc of either lattice
     trellis: Trellis
     rule_gradient: Floats
     moved_rules: Ints
 
     @classmethod
-    def for_training(cls, examples: Examples, edges: int, learner: Learner) -> "Workspace":
-        tags, parts = examples.allowed.shape[1], learner.parts.total
+    def for_training(cls, templates: int, edges: int, learner: Learner) -> "Workspace":
+        tags, parts = len(learner.trie.of_tag), learner.parts.total
         arcs = edges * learner.recipe.pruning.width
         transitions = (arcs + 1) * learner.recipe.beam.width + learner.recipe.pruning.width
 
@@ -70,13 +72,13 @@ class Workspace(NamedTuple):
             return Lattices(np.zeros(2, np.int32), source, target, first_arc, labels, costs)
 
         return cls(
-            np.empty((edges, examples.features.shape[1]), np.int32),
+            np.empty((edges, templates), np.int32),
             np.empty((edges, 2), np.int32),
-            np.empty(tags, np.float32),
-            np.zeros((edges, tags), np.float32),
             np.empty(parts, np.float32),
-            Gradient(np.empty(parts, np.int32), np.empty(parts, np.float32)),
-            np.ones(tags, np.bool_),
+            np.zeros(len(learner.trie.part), np.float32),
+            np.zeros((edges, tags), np.float32),
+            Gradient(np.empty(parts, np.int32), np.zeros(parts, np.float32), np.zeros(parts, bool)),
+            np.arange(tags, dtype=np.int32),
             lattice(),
             lattice(),
             np.empty(arcs, np.int32),
@@ -88,6 +90,7 @@ class Workspace(NamedTuple):
 
 @inner_kernel
 def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: Workspace) -> None:
+    """Take one AdaGrad step for each of those sentences, in turn."""
     for sentence in sentences:
         first, end = examples.first_edge[sentence], examples.first_edge[sentence + 1]
         workspace.free.first_edge[1] = workspace.gold.first_edge[1] = end - first
@@ -193,41 +196,44 @@ def _score_edge(
     edge: int, example: int, examples: Examples, learner: Learner, workspace: Workspace
 ) -> None:
     """Score an edge under dropout, and give it its arcs in both lattices."""
-    features, kept, scores = examples.features[example], workspace.kept[edge], workspace.part_scores
-    tag_end = _drop_out(features[: examples.tag_templates], kept, 0, learner)
-    reading_end = _drop_out(features[examples.tag_templates :], kept, tag_end, learner)
+    features, kept, scores = examples.features[example], workspace.kept[edge], workspace.scores
+    tag_end = _drop_out(features[: learner.tag_templates], kept, 0, learner)
+    reading_end = _drop_out(features[learner.tag_templates :], kept, tag_end, learner)
     workspace.kept_ends[edge, 0], workspace.kept_ends[edge, 1] = tag_end, reading_end
-    boost = np.float32(1 / (1 - learner.recipe.dropout))
     for part in range(len(scores)):
         scores[part] = 0
     add_rows(learner.rows, kept[tag_end:reading_end], scores)
-    reading_score, scores[0] = scores[0] * boost, 0
+    reading_score, scores[0] = scores[0], 0
     add_rows(learner.rows, kept[:tag_end], scores)
-    tag_scores = workspace.tag_scores
-    sum_parts(learner.parts, scores, tag_scores)
-    best, allowed = np.float32(-np.inf), examples.allowed[examples.label[example]]
-    margin = np.float32(learner.recipe.margin if examples.label[example] != RIVAL else 0)
-    for tag in range(len(tag_scores)):
-        tag_scores[tag] = tag_scores[tag] * boost - margin * allowed[tag]
-        best = max(best, tag_scores[tag])
+    add_shared_parts(learner.trie, scores, workspace.trie_sums)
 
-    free, gold, base = workspace.free, workspace.gold, best - reading_score
-    _add_best_arcs(free, edge, tag_scores, workspace.any_tag, learner.recipe.pruning, base)
-    _add_best_arcs(gold, edge, tag_scores, allowed, learner.recipe.pruning, base)
+    label, recipe, kept_share = examples.label[example], learner.recipe, 1 - learner.recipe.dropout
+    allowed = learner.allowed[learner.first_allowed[label] : learner.first_allowed[label + 1]]
+    for tag in allowed:
+        scores[tag] -= recipe.margin * kept_share
+    pruning = Pruning(recipe.pruning.width, recipe.pruning.margin * kept_share, np.inf)
+    _add_best_arcs(workspace.free, edge, scores, workspace.every_tag, pruning)
+    _add_best_arcs(workspace.gold, edge, scores, allowed, pruning)
+    base = workspace.free.cost[workspace.free.first_arc[edge]] + reading_score
+    for lattice in (workspace.free, workspace.gold):
+        for arc in range(lattice.first_arc[edge], lattice.first_arc[edge + 1]):
+            lattice.cost[arc] = (lattice.cost[arc] - base) / kept_share
 
 
 @subroutine
 def _add_best_arcs(
-    lattice: Lattices, edge: int, scores: Floats, allowed: Flags, pruning: Pruning, base: float
+    lattice: Lattices, edge: int, scores: Floats, tags: Ints, pruning: Pruning
 ) -> None:
-    best = np.float32(-np.inf)
-    for tag in range(len(scores)):
-        if allowed[tag] and scores[tag] > best:
-            best = scores[tag]
-    floor = np.float32(best - pruning.margin)
-    for tag in range(len(scores)):
-        if scores[tag] >= floor and allowed[tag]:
-            offer_arc(lattice, edge, tag, base - scores[tag], pruning.width)
+    """Those of the tags that survive the pruning, each with minus its score as its cost."""
+    first, floor = lattice.first_arc[edge], np.float32(-np.inf)
+    for tag in tags:
+        if scores[np.uint32(tag)] > floor:
+            offer_arc(lattice, edge, tag, -scores[tag], pruning.width)
+            floor = np.float32(-lattice.cost[first] - pruning.margin)
+            if lattice.first_arc[edge + 1] - first == pruning.width:
+                floor = max(floor, -lattice.cost[first + pruning.width - 1])
+    while len(tags) and lattice.cost[lattice.first_arc[edge + 1] - 1] > -floor:
+        lattice.first_arc[edge + 1] -= 1
 
 
 @subroutine
@@ -243,32 +249,31 @@ def _drop_out(features: Ints, kept: Ints, end: int, learner: Learner) -> int:
 
 @subroutine
 def _update_lexicon(edge: int, label: int, learner: Learner, workspace: Workspace) -> None:
-    recipe, tag_gradient, gradient = (
-        learner.recipe,
-        workspace.tag_gradient[edge],
-        workspace.gradient,
-    )
-    tag_end, reading_end = workspace.kept_ends[edge, 0], workspace.kept_ends[edge, 1]
-    part_count = len(workspace.part_scores)
-    edge_gradient = np.float32(0)
-    for value in tag_gradient:
-        edge_gradient += value
-    if abs(edge_gradient) > recipe.negligible:
-        gradient.part[0], gradient.value[0] = 0, edge_gradient
-        moved = Gradient(gradient.part[:1], gradient.value[:1])
-        update_rows(
-            learner.rows, workspace.kept[edge, tag_end:reading_end], moved, part_count, recipe
-        )
-    # Costs count from the edge's best tag: what moves the whole edge must leave that tag alone.
-    tag_gradient[workspace.free.label[workspace.free.first_arc[edge]]] -= edge_gradient
-    if label != RIVAL:
+    """Move the weights of an edge's tags, and then those of its reading."""
+    recipe, gradient, free = learner.recipe, workspace.gradient, workspace.free
+    tag_gradient, kept = workspace.tag_gradient[edge], workspace.kept[edge]
+    if label != WRONG_READING:
         own_share = recipe.lexicon_share / (1 - recipe.lexicon_share)
         _add_softmax(workspace.gold, edge, own_share, tag_gradient)
-        _add_softmax(workspace.free, edge, -own_share, tag_gradient)
-    size = _spread_over_parts(tag_gradient, learner, workspace)
-    if size:
-        moved = Gradient(gradient.part[:size], gradient.value[:size])
-        update_rows(learner.rows, workspace.kept[edge, :tag_end], moved, part_count, recipe)
+        _add_softmax(free, edge, -own_share, tag_gradient)
+    size, of_edge = 0, 0.0
+    for lattice in (free, workspace.gold):
+        for tag in lattice.label[lattice.first_arc[edge] : lattice.first_arc[edge + 1]]:
+            size = _add_to_parts(learner.parts, tag, tag_gradient[tag], gradient, size)
+            of_edge, tag_gradient[tag] = of_edge + tag_gradient[tag], 0
+    # Costs count from the edge's best tag: what moves the whole edge must leave that tag alone.
+    size = _add_to_parts(learner.parts, free.label[free.first_arc[edge]], -of_edge, gradient, size)
+    start = 0
+    for end in workspace.kept_ends[edge]:
+        moved = gradient.moved[: _sort_by_size(gradient, size, recipe.negligible)]
+        if len(moved):
+            step = Gradient(moved, gradient.value, gradient.applied)
+            update_rows(learner.rows, kept[start:end], step, recipe)
+        for part in moved:
+            gradient.value[part] = 0
+        # The features of a reading weigh part 0 alone.
+        start, size, gradient.moved[0], gradient.value[0] = end, 1, 0, of_edge
+    gradient.value[0] = 0
 
 
 @subroutine
@@ -283,19 +288,27 @@ def _add_softmax(lattice: Lattices, edge: int, share: float, tag_gradient: Float
 
 
 @subroutine
-def _spread_over_parts(tag_gradient: Floats, learner: Learner, workspace: Workspace) -> int:
-    """List the parts worth moving, and clear the tags' gradient. Returns their number."""
-    parts, sums, gradient = learner.parts, workspace.part_scores, workspace.gradient
-    for part in range(len(sums)):
-        sums[part] = 0
-    for tag in range(len(tag_gradient)):
-        if tag_gradient[tag] != 0:
-            for part in parts.part[parts.first[tag] : parts.first[tag + 1]]:
-                sums[part] += tag_gradient[tag]
-            tag_gradient[tag] = 0
-    size = 0
-    for part in range(len(sums)):
-        if abs(sums[part]) > learner.recipe.negligible:
-            gradient.part[size], gradient.value[size] = part, sums[part]
+def _add_to_parts(parts: Parts, tag: int, value: float, gradient: Gradient, size: int) -> int:
+    """Add a tag's gradient to that of its parts. Returns how many parts are listed as moved."""
+    for part in parts.part[parts.first[tag] : parts.first[tag + 1]]:
+        gradient.value[part] += value
+        if not gradient.applied[part]:
+            gradient.applied[part], gradient.moved[size] = True, part
             size += 1
     return size
+
+
+@subroutine
+def _sort_by_size(gradient: Gradient, size: int, negligible: float) -> int:
+    """Sort the moved parts, and forget those whose value is negligible. Returns how many stay."""
+    moved, value, kept = gradient.moved, gradient.value, 0
+    for part in moved[:size]:
+        gradient.applied[part] = False
+        if abs(value[part]) > negligible:
+            at, kept = kept, kept + 1
+            while at and abs(value[moved[at - 1]]) < abs(value[part]):
+                moved[at], at = moved[at - 1], at - 1
+            moved[at] = part
+        else:
+            value[part] = 0
+    return kept

@@ -1,17 +1,20 @@
 """Score a model in training on held-out sentences."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
+from tagchain.fst.arrays import Ints, offsets_of
+
 from ...core.batch import Batch, batched
+from ...core.sentence import Sentence
 from ...core.spans import Scheme, span_matches
 from ...core.tagset import Tagset
 from ...corpus.tagged import Corpus
 from ...model.model import Model
 from ...tagging.pipeline import Pipeline
 from ..data.gold import UNTAGGED, allowed_tags, read_gold
-from ..data.material import span_gold
+from ..data.spans import span_gold
 
 
 class Development:
@@ -28,12 +31,16 @@ class Development:
 
     def accuracy(self, model: Model) -> float:
         """The share of words that are right or, for a span model, span F1."""
-        pipeline = Pipeline.of(model)
-        copies = (replace(each, columns=dict(each.columns)) for each in self._sentences)
-        batches = map(Batch.of_sentences, batched(copies))
-        tagged = [pipeline.tags(batch) for batch in batches]
-        if model.spans:
-            found = (each.columns["tag"] for batch in tagged for each in batch.sentences())
-            return span_matches((each.columns["tag"] for each in self._sentences), found).f1
-        tags = np.concatenate([batch.columns["tag"].rows for batch in tagged])
-        return float(self._allowed[self._labels, tags][self._scored].mean())
+        tags = predicted_tags(model, self._sentences)
+        if not model.spans:
+            return float(self._allowed[self._labels, tags][self._scored].mean())
+        expected = [sentence.columns["tag"] for sentence in self._sentences]
+        found = np.split(np.array(model.tagset.names)[tags], offsets_of(list(map(len, expected))))
+        return span_matches(expected, (labels.tolist() for labels in found[1:-1])).f1
+
+
+def predicted_tags(model: Model, sentences: Sequence[Sentence]) -> Ints:
+    """The number of the tag that the model gives to each word in turn."""
+    pipeline = Pipeline.of(model)
+    decodings = (pipeline.decode(Batch.of_sentences(group)) for group in batched(sentences))
+    return np.concatenate([each.path_labels(each.path_edges()) for each in decodings])

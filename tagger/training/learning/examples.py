@@ -1,7 +1,7 @@
 """Training sentences as flat arrays: their edges, each edge's features, and its gold label.
 
 Every sentence is there as its chain of gold words. One with an ambiguous token is there again as
-raw text would give it, rival readings included, or the search would never learn to choose. So is
+raw text would give it, wrong readings included, or the search would never learn to choose. So is
 every sentence of a language without spaces, with the spans that the character model proposes.
 """
 
@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of, ranges_of
+from tagchain.fst.arrays import Ints, Longs, offsets_of, ranges_of
 from tagchain.fst.rules import GAP
 
 from ...core.batch import Batch
 from ...core.hashing import Keys
 from ...defaults import SEED
-from ...lexicon.templates import READING_GROUP, Templates
+from ...lexicon.templates import Templates
 from ...segmentation.samples import UNSPACED_SHARE, samples_of, touching_share
 from ...segmentation.words.contractions import Contractions, fold
 from ...segmentation.words.word_graph import (
@@ -31,60 +31,37 @@ from ...segmentation.words.word_graph import (
     WordGraph,
     build_graph,
 )
-from ..data.gold import GoldSentence, only_tags
-from ..data.settled import settled_tags
+from ..data.dictionaries import Fold
+from ..data.gold import GoldSentence
 from .feature_index import FeatureIndex
 
-RIVAL = -1
-"""The label of a word of a wrong reading. The last row of `allowed`, its own, is empty."""
+WRONG_READING = 0
+"""The label of a word that the gold reading lacks. The gold labels are numbered after it."""
 
 _LONGEST_EXAMPLE = 256
 _SILVER_SENTENCES_AT_ONCE = 300
+_FIXED_FROM_COUNT, _FIXED_FROM_SHARE, _ONE_LEARNED_IN = 10, 0.99, 8
 
 
 class Examples(NamedTuple):
-    first_edge: Ints
+    first_edge: Ints  # for each sentence. The other fields have a row for each edge
     source: Ints
     target: Ints
     label: Ints
-    given: Ints  # for each edge: GAP, or a tag that it has for sure, and is not scored for
-    features: Ints  # for each edge and template
-    tag_templates: int  # how many of the templates weigh tags; the others weigh readings
-    allowed: Flags
-    word_class: Ints  # for each edge; rules may tell the classes apart
-
-
-class _Graph(NamedTuple):
-    words: WordGraph
-    labels: Ints
+    given: Ints  # GAP, or a tag that the edge has for sure, and is not scored for
+    word_class: Ints  # rules may tell the classes apart
+    features: Ints  # one for each template
 
 
 class _Shard(NamedTuple):
-    graph: _Graph
+    """Examples that have, in place of their features, the windows from which these are found."""
+
+    examples: Examples
     attributes: Keys
-    word_class: Ints
 
 
-class _SilverShard(NamedTuple):
-    """Only what training reads of a shard, as there may be millions of edges."""
-
-    first_edge: Ints
-    source: Ints
-    target: Ints
-    label: Ints
-    given: Ints
-    window: Ints
-    attributes: Keys
-    word_class: Ints
-
-
-class Fold(NamedTuple):
-    """Sentences whose words are looked up in the same dictionaries."""
-
-    gold: Sequence[GoldSentence]
-    silver: Sequence[GoldSentence]
-    with_tokens: Callable[[GoldSentence], bool]  # whether its corpus marks multiword tokens
-    attributes_of: Callable[[list[str]], Keys]
+_Graph = tuple[WordGraph, Ints]
+"""With each edge's gold label, or GAP in a wrong reading."""
 
 
 class TrainingSet:
@@ -96,83 +73,82 @@ class TrainingSet:
         silver_words: int,
         contractions: Contractions,
         templates: Templates,
-        allowed: Flags,
-        classes_of: Callable[[list[str]], Ints] | None = None,
+        only_tags: Ints,
+        classes_of: Callable[[list[str]], Ints] | None,
     ) -> None:
+        """`only_tags` has the one tag that each gold label allows, or GAP."""
         self._classes_of = classes_of or (lambda forms: np.zeros(len(forms), np.int32))
-        self._readings_of = cache(contractions.readings_of)
-        self._templates, self._index = templates, FeatureIndex(templates, silver_words)
-        self._allowed = np.vstack((allowed, np.zeros_like(allowed[0])))
-        self._silver: list[_SilverShard] = []
+        self._only_tags, self._index = only_tags, FeatureIndex(templates, silver_words)
+        self._silver: list[_Shard] = []
         gold: list[_Shard] = []
+        readings_of = cache(contractions.readings_of)
         for part, spans in _with_spans(folds):
-            gold += self._shards(part.gold, part, spans)
-            if part.silver:
-                self._silver += map(self._silver_shard, self._shards(part.silver, part, []))
-        sizes = offsets_of([len(shard.graph.labels) for shard in gold])
-        features = np.empty((sizes[-1], len(templates.seed)), np.int32)
-        for (graph, attributes, _), start, end in zip(gold, sizes, sizes[1:], strict=False):
-            self._index.number(attributes, graph.words.edges.window, features[start:end])
-        for shard in self._silver:
-            self._index.admit(shard.attributes, shard.window[shard.given == GAP])
-        self.keys, self.occurrences = self._index.thin_out(features)
-        edges = [shard.graph.words.edges for shard in gold]
-        self.gold = self._examples(
-            np.concatenate([np.diff(e.first_edge) for e in edges]),
-            np.concatenate([e.source for e in edges]),
-            np.concatenate([e.target for e in edges]),
-            np.concatenate([shard.graph.labels for shard in gold]),
-            np.full(len(features), GAP, np.int32),
-            features,
-            np.concatenate([shard.word_class for shard in gold]),
-        )
-        bounds = self.gold.first_edge, *(shard.first_edge for shard in self._silver)
+            for sentences, shards in ((part.gold, gold), (part.silver, self._silver)):
+                if sentences:
+                    with_tokens = list(filter(part.with_tokens, sentences))
+                    graphs = [_chains(sentences), _branchings(with_tokens, readings_of)]
+                    graphs += spans if shards is gold else []
+                    shards += [self._shard(graph, part, shards is not gold) for graph in graphs]
+        first_edges, *columns, windows = zip(*(shard.examples for shard in gold), strict=True)
+        features = np.empty((sum(map(len, windows)), len(templates.seed)), np.int32)
+        stretches = np.split(features, offsets_of(list(map(len, windows)))[1:-1])
+        for (examples, attributes), stretch in zip(gold, stretches, strict=True):
+            self._index.add_gold(attributes, examples.features, stretch)
+        for examples, attributes in self._silver:
+            self._index.add_silver(attributes, examples.features[examples.given == GAP])
+        self.keys, self.occurrences = self._index.close(features)
+        first_edge = offsets_of(np.concatenate(list(map(np.diff, first_edges))))
+        self.gold = Examples._make([first_edge, *map(np.concatenate, columns), features])
+        bounds = first_edge, *(shard.examples.first_edge for shard in self._silver)
         self.longest = max(int(np.diff(each).max(initial=0)) for each in bounds)
 
     def silver_pass(self, random: np.random.Generator) -> list[Callable[[], Examples]]:
         """Makers of groups of examples, which together hold all the silver, in a random order."""
         groups = []
         for shard in self._silver:
-            order = random.permutation(len(shard.first_edge) - 1)
+            order = random.permutation(len(shard.examples.first_edge) - 1)
             parts = np.array_split(order, 1 + len(order) // _SILVER_SENTENCES_AT_ONCE)
             groups += [partial(self._of_silver, shard, part) for part in parts if len(part)]
         return [groups[number] for number in random.permutation(len(groups))]
 
-    def _silver_shard(self, shard: _Shard) -> _SilverShard:
-        (words, labels), attributes, word_class = shard
-        first_edge, source, target, window, *_ = words.edges
-        given = settled_tags(words.edge_forms(), only_tags(self._allowed)[labels])
-        given[(labels == RIVAL) | (window[:, READING] != NO_FORM)] = GAP
-        edges = first_edge, source, target, labels, given, window
-        return _SilverShard(*edges, attributes, word_class)
+    def _of_silver(self, shard: _Shard, sentences: Longs) -> Examples:
+        owners, edges = ranges_of(shard.examples.first_edge, sentences)
+        columns = (column[edges] for column in shard.examples[1:])
+        chosen = Examples._make([offsets_of(np.bincount(owners)), *columns])
+        features = np.empty((len(edges), self.gold.features.shape[1]), np.int32)
+        scored = chosen.given == GAP
+        features[scored] = self._index.features(shard.attributes, chosen.features[scored])
+        return chosen._replace(features=features)
 
-    def _of_silver(self, shard: _SilverShard, sentences: Longs) -> Examples:
-        owners, chosen = ranges_of(shard.first_edge, sentences)
-        scored = shard.given[chosen] == GAP
-        features = np.empty((len(chosen), len(self._templates.seed)), np.int32)
-        features[scored] = self._index.features(shard.attributes, shard.window[chosen[scored]])
-        columns = (each[chosen] for each in (shard.source, shard.target, shard.label, shard.given))
-        return self._examples(np.bincount(owners), *columns, features, shard.word_class[chosen])
+    def _shard(self, graph: _Graph, part: Fold, is_silver: bool) -> _Shard:
+        words, labels = graph
+        edges, forms, given = words.edges, words.edge_forms(), np.full_like(labels, GAP)
+        if is_silver:
+            given = fixed_tags(forms, np.append(self._only_tags, np.int32(GAP))[labels])
+            given[(labels == GAP) | (edges.window[:, READING] != NO_FORM)] = GAP
+        classes = self._classes_of(words.forms)[forms]
+        columns = edges.source, edges.target, labels - np.int32(GAP), given, classes, edges.window
+        return _Shard(Examples(edges.first_edge, *columns), part.attributes_of(words.forms))
 
-    def _examples(self, lengths: Ints | Longs, *columns: Ints) -> Examples:
-        source, target, labels, given, features, classes = columns
-        tag_templates = int(self._templates.first_of_group[READING_GROUP])
-        edges = offsets_of(lengths), source, target, labels, given
-        return Examples(*edges, features, tag_templates, self._allowed, classes)
 
-    def _shards(
-        self, sentences: Sequence[GoldSentence], fold: Fold, spans: list[_Graph]
-    ) -> list[_Shard]:
-        with_tokens = list(filter(fold.with_tokens, sentences))
-        graphs = _chains(sentences), _branchings(with_tokens, self._readings_of), *spans
-        return [
-            _Shard(
-                graph,
-                fold.attributes_of(graph.words.forms),
-                self._classes_of(graph.words.forms)[graph.words.edge_forms()],
-            )
-            for graph in graphs
-        ]
+def fixed_tags(words: Ints, tags: Ints) -> Ints:
+    """For each word of silver text, the tag that it is given, or GAP if it is learned from.
+
+    Half of a text's words have a form that always gets the same tag, and so teach nothing.
+    `words` are the numbers of their forms, and `tags` has a GAP where a label allows several.
+    """
+    certain, forms, width = tags != GAP, words.max(initial=0) + 1, tags.max(initial=0) + 1
+    keys, counts = np.unique(
+        words[certain].astype(np.int64) * width + tags[certain], return_counts=True
+    )
+    form, tag = np.divmod(keys, width)
+    totals = np.bincount(words[certain], minlength=forms)
+    fixed = (counts >= _FIXED_FROM_COUNT) & (counts >= _FIXED_FROM_SHARE * totals[form])
+    usual = np.full(forms, GAP, np.int32)
+    usual[form[fixed]] = tag[fixed]
+    given = usual[words]
+    given[::_ONE_LEARNED_IN] = GAP
+    return given
 
 
 def _chains(sentences: Sequence[GoldSentence]) -> _Graph:
@@ -183,7 +159,7 @@ def _chains(sentences: Sequence[GoldSentence]) -> _Graph:
         for start in range(0, len(sentence), _LONGEST_EXAMPLE)
     ]
     labels = [label for sentence in sentences for label in sentence.labels]
-    return _Graph(build_graph(Batch.of_words(pieces)), np.array(labels, np.int32))
+    return build_graph(Batch.of_words(pieces)), np.array(labels, np.int32)
 
 
 def _branchings(sentences: Sequence[GoldSentence], readings_of: ReadingsOf) -> _Graph:
@@ -198,7 +174,7 @@ def _branchings(sentences: Sequence[GoldSentence], readings_of: ReadingsOf) -> _
         right = [
             _reading_number(r.form, sentence.forms[r.first : r.end], readings_of) for r in ranges
         ]
-        if RIVAL not in right:
+        if GAP not in right:
             token_lists.append([token.form for token in ranges])
             right_readings += right
             first_words += [len(labels) + token.first for token in ranges]
@@ -207,13 +183,13 @@ def _branchings(sentences: Sequence[GoldSentence], readings_of: ReadingsOf) -> _
     token, reading, position = graph.edges.token, graph.edges.reading, graph.edges.position
     is_right = reading == np.array(right_readings, np.int32)[token]
     words = (np.array(first_words, np.int32)[token] + position)[is_right]
-    edge_labels = np.full(len(token), RIVAL, np.int32)
+    edge_labels = np.full(len(token), GAP, np.int32)
     edge_labels[is_right] = np.array(labels, np.int32)[words]
-    return _Graph(graph, edge_labels)
+    return graph, edge_labels
 
 
 def _with_spans(folds: Iterable[Fold]) -> Iterator[tuple[Fold, list[_Graph]]]:
-    """Each fold, with the graph of its rival spans if its language has no spaces."""
+    """Each fold, with the graph of its competing spans if its language has no spaces."""
     rest = iter(folds)
     parts = [next(rest)]
     # The bar is low, so that a model never has a character model without having learned from it.
@@ -232,20 +208,20 @@ def _with_spans(folds: Iterable[Fold]) -> Iterator[tuple[Fold, list[_Graph]]]:
     samples = list(chain.from_iterable(by_fold))
     (forms, edges, _), words = graph_with_gold(held_out_cuts(samples, SEED), samples)
     labels = [label for sample in samples for label in labels_of[id(sample.sentence)]]
-    edge_labels = np.array([*labels, RIVAL], np.int32)[words]
+    edge_labels = np.array([*labels, GAP], np.int32)[words]
     bounds = pairwise(offsets_of(list(map(len, by_fold))).tolist())
     for part, (first, end) in zip(parts, bounds, strict=True):
         first_edge = edges.first_edge[first : end + 1]
         own = slice(first_edge[0], first_edge[-1])
         picked = Edges(first_edge - first_edge[0], *(column[own] for column in edges[1:]))
-        yield part, [_Graph(WordGraph(forms, picked), edge_labels[own])]
+        yield part, [(WordGraph(forms, picked), edge_labels[own])]
 
 
 def _reading_number(token: str, words: list[str], readings_of: ReadingsOf) -> int:
-    """Which of a token's readings has these words; RIVAL if none has."""
+    """Which of a token's readings has these words; GAP if none has."""
     readings = readings_of(token)
     if not readings:
-        return 0 if len(words) == 1 else RIVAL
+        return 0 if len(words) == 1 else GAP
     splits = [list(map(fold, reading.words)) for reading in readings]
     split = list(map(fold, words))
-    return splits.index(split) if split in splits else RIVAL
+    return splits.index(split) if split in splits else GAP

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Ints, Longs
+from tagchain.fst.arrays import Ints
 from tagchain.fst.compiled.jit import kernel
 from tagchain.fst.compiled.prefetch import prefetch
 
@@ -21,73 +21,67 @@ _SKETCH_BYTES_A_WORD = 24
 
 
 class FeatureIndex:
-    """Give it the gold edges with `number`, then the silver with `admit`, and then `thin_out`."""
+    """Call `add_gold`, then `add_silver`, then `close`. After that, `features` only looks up."""
 
     def __init__(self, templates: Templates, silver_words: int = 0) -> None:
-        self._templates = templates
-        self._size = 0
-        self._keys, self._occurrences = np.empty(0, Key), np.empty((0, 2), np.int64)
+        self._templates, self._size, self._has_silver = templates, 0, silver_words > 0
+        self._keys, self._occurrences = np.empty(0, Key), np.empty((0, 2), np.int32)
         self._table = key_table(self._keys, np.empty(0, np.int32))
         # Most features of a large text occur once. Each waits here as a count, perhaps shared.
         self._sketch = np.zeros(1 + _SKETCH_BYTES_A_WORD * silver_words, np.uint8)
-        self._growth = max(1.0, silver_words / _WORDS_AT_LEAST_COUNTS)
         self._joint = slice(*templates.first_of_group[[JOINT_GROUP, READING_GROUP]])
+        least = np.full(len(templates.seed), _LEAST_IN_SILVER)
+        least[self._joint] = _LEAST_JOINT_IN_SILVER
+        growth = max(1.0, silver_words / _WORDS_AT_LEAST_COUNTS)
+        self._least = (least * growth).clip(max=_NEVER - 1).astype(np.uint8)
 
-    def number(self, attributes: Keys, windows: Ints, features: Ints) -> None:
-        """Write the number of each edge's feature for each template, or ABSENT."""
-        least = np.zeros(len(self._templates.seed), np.uint8)
-        for start in range(0, len(windows), _EDGES_AT_ONCE):
-            edges = slice(start, start + _EDGES_AT_ONCE)
-            self._find(attributes, windows[edges], features[edges], least, 0)
+    def add_gold(self, attributes: Keys, windows: Ints, features: Ints) -> None:
+        """Write to `features` the number of each edge's feature for each template, or ABSENT."""
+        self._find(attributes, windows, features, np.zeros_like(self._least), 0)
 
-    def admit(self, attributes: Keys, windows: Ints) -> None:
+    def add_silver(self, attributes: Keys, windows: Ints) -> None:
         """Count the features of silver edges, and number those that recur."""
-        counts = np.full(len(self._templates.seed), _LEAST_IN_SILVER)
-        counts[self._joint] = _LEAST_JOINT_IN_SILVER
-        least = (counts * self._growth).clip(max=_NEVER - 1).astype(np.uint8)
-        features = np.empty((_EDGES_AT_ONCE, len(least)), np.int32)
-        for start in range(0, len(windows), _EDGES_AT_ONCE):
-            self._find(attributes, windows[start : start + _EDGES_AT_ONCE], features, least, 1)
+        features = np.empty((_EDGES_AT_ONCE, len(self._least)), np.int32)
+        for edges in np.array_split(windows, 1 + len(windows) // _EDGES_AT_ONCE):
+            self._find(attributes, edges, features, self._least, 1)
 
     def features(self, attributes: Keys, windows: Ints) -> Ints:
-        """As `number`, after `thin_out`: no feature is added any more."""
-        least = np.full(len(self._templates.seed), _NEVER, np.uint8)
-        features = np.empty((len(windows), len(least)), np.int32)
-        for start in range(0, len(windows), _EDGES_AT_ONCE):
-            edges = slice(start, start + _EDGES_AT_ONCE)
-            self._find(attributes, windows[edges], features[edges], least, 0)
+        features = np.empty((len(windows), len(self._least)), np.int32)
+        self._find(attributes, windows, features, np.full_like(self._least, _NEVER), 0)
         return features
 
-    def thin_out(self, features: Ints) -> tuple[Keys, Longs]:
+    def close(self, features: Ints) -> tuple[Keys, Ints]:
         """Drop the features of several words that are seen once: half of all, and of no use.
 
-        Renumbers `features` in place. Returns the key of each feature that is left, and its counts
-        in gold and in silver.
+        Renumbers the gold `features` in place. Returns the key of each feature that is left, and
+        its counts in gold and in silver.
         """
         keep = np.ones(self._size + 1, np.bool_)  # the last stands for ABSENT
-        keep[features[:, self._joint]] = False
+        for column in features.T[self._joint]:
+            keep[column] = False
         keep[:-1] |= self._occurrences[: self._size].sum(axis=1) > 1
         keep[ABSENT] = False
         numbers = np.where(keep, np.cumsum(keep, dtype=np.int32) - 1, ABSENT)
-        for start in range(0, len(features), _EDGES_AT_ONCE):
-            edges = features[start : start + _EDGES_AT_ONCE]
+        for edges in np.array_split(features, 1 + len(features) // _EDGES_AT_ONCE):
             edges[:] = numbers[edges]
         kept = np.flatnonzero(keep)
         self._keys, self._occurrences = self._keys[kept], self._occurrences[kept]
-        if len(self._sketch) > 1:
-            self._table = key_table(self._keys, np.arange(len(kept), dtype=np.int32))
-            self._sketch = self._sketch[:1].copy()
+        needed = self._keys[: len(kept) if self._has_silver else 0]
+        self._table = key_table(needed, np.arange(len(needed), dtype=np.int32))
+        self._sketch = self._sketch[:1].copy()
         return self._keys, self._occurrences
 
     def _find(
         self, attributes: Keys, windows: Ints, features: Ints, least: NDArray[np.uint8], column: int
     ) -> None:
-        if least[0] != _NEVER:
-            self._reserve(features.size)
-        found = (self._table, self._keys, self._occurrences, column, self._size)
-        self._size = _number(
-            self._templates, attributes, windows, features, least, self._sketch, *found
-        )
+        for start in range(0, len(windows), _EDGES_AT_ONCE):
+            edges = slice(start, start + _EDGES_AT_ONCE)
+            if least[0] != _NEVER:
+                self._reserve(features[edges].size)
+            found = self._sketch, self._table, self._keys, self._occurrences, column, self._size
+            self._size = _number(
+                self._templates, attributes, windows[edges], features[edges], least, *found
+            )
 
     def _reserve(self, more: int) -> None:
         if self._size + more > len(self._keys):
@@ -108,7 +102,7 @@ def _number(
     sketch: NDArray[np.uint8],
     table: Keys,
     keys: Keys,
-    occurrences: Longs,
+    occurrences: Ints,
     column: int,
     size: int,
 ) -> int:

@@ -23,10 +23,11 @@ class Recipe(NamedTuple):
     pruning: Pruning = Pruning(width=8, margin=6.5)
     beam: Beam = Beam(width=16, margin=5.0)
     negligible: float = 0.005  # a smaller gradient is not applied
+    evicting: float = 0.05  # a smaller one takes no slot from another part, in a row that is full
     smallest_weight: float = 0.06  # a smaller weight is left out of the model
     most_weights: int = 3_000_000  # beyond these, those that change the fewest scores go too
     scale: float = 0.72  # of the final weights, which the margin leaves too sure of themselves
-    scale_slope: float = 0.03  # the more so with many tags, as pruning hides more of the rivals
+    scale_slope: float = 0.03  # the more so with many tags, as pruning hides more competitors
     most_steps: int = 5_000_000  # states times tags, for the rules that go with context
     finite_state: bool = True  # whether a model with context also gets a tagger without
 

@@ -1,8 +1,7 @@
 """What a dictionary in UPOS and FEATS does for training, beyond giving attributes.
 
-Listing.tagset      gains the dictionary's tags that the treebank lacks
-Listing.taught      corrects silver labels by it, and makes examples of the tags that have few
-Listing.penalties   keep a listed form to the readings that it can have
+It brings the tags that the treebank lacks, corrects silver labels, makes examples of the tags that
+have few, and keeps each form that it lists to that form's readings.
 """
 
 from collections import Counter, defaultdict
@@ -26,19 +25,19 @@ from ...lexicon.ambiguities import Ambiguities, category_sets
 from ...lexicon.weight_table import Weights
 from ...morphology.transducer import UNLISTED
 from .gold import UNTAGGED, Gold, GoldSentence, Label, Labeller, count_pairs
-from .kin import OTHER_CATEGORY, distances, feature_weights
 from .penalties import Exceptions, penalties_of, rows_of
+from .tag_distances import OTHER_CATEGORY, distances, feature_weights
 
 _MOST_CONTRADICTED = 0.03
 """The dictionary decides on a part of speech unless the treebank's rarest words contradict it more
 often than this."""
 _ALWAYS_OPEN = ("PROPN", "X")
 _ENOUGH_EXAMPLES = 16
-_KIN_MARGIN = 0.15
+_NEAR_MARGIN = 0.15
 _WINDOW = 3
 
 
-class Listing:
+class TagDictionary:
     """The dictionary's tags, set against the treebanks'. It is false if the dictionary has none."""
 
     def __init__(self, gold: Gold, ambiguities: Ambiguities) -> None:
@@ -70,10 +69,8 @@ class Listing:
                 raise InputError(f"with the lexicon's, the tags pass the limit of {MAX_TAGS:,}")
         return Tagset(known.kind, [tags[name] for name in sorted(tags)]) if self else known
 
-    def taught(self, gold: Gold, seed: int) -> Gold:
-        """`gold`, which must have `self.tagset`, with its silver text corrected in place and with
-        made-up examples of the tags that have few.
-        """
+    def applied_to(self, gold: Gold, seed: int) -> Gold:
+        """Correct the silver text of `gold` in place, and add examples. It needs `self.tagset`."""
         if not self:
             return gold
         labeller = Labeller(gold.tagset.kind, gold.labels)
@@ -84,6 +81,8 @@ class Listing:
 
     def penalties(self) -> Weights:
         """Weights for PENALTY_TEMPLATES: against excluded tags, and for their exceptions."""
+        if not self:
+            return penalties_of(np.zeros((0, 0), bool), {})
         return penalties_of(self._excluded, self._exceptions)
 
     @cached_property
@@ -172,14 +171,14 @@ class Listing:
             gaps = np.where(possible, self._distances[allowed].min(axis=0), np.inf)
             if gaps.min() >= OTHER_CATEGORY:
                 return labeller.number(UNTAGGED)
-            nearest = np.flatnonzero(gaps <= gaps.min() + _KIN_MARGIN)
+            nearest = np.flatnonzero(gaps <= gaps.min() + _NEAR_MARGIN)
             return labeller.number(_shared_label([self.tagset.tags[tag] for tag in nearest]))
 
         for sentence, labels in sentences:
             labels[:] = map(corrected, sentence.forms, labels)
 
     def _copies(self, gold: Gold, labeller: Labeller, random: Random) -> Iterator[GoldSentence]:
-        """For each tag with few examples, windows in which a form of it replaces a near kin."""
+        """For each tag with few examples, windows in which a form of it replaces a similar tag."""
         met = gold.certain_tags(gold.with_silver)
         counts = np.bincount(met[met != GAP], minlength=len(gold.tagset))
         sizes = np.array([len(tag.atoms()) for tag in gold.tagset.tags])
@@ -192,8 +191,8 @@ class Listing:
         bounds = offsets_of([len(labels) for _, labels in sentences])
         gaps = np.where(np.isin(np.arange(len(counts)), tags), self._distances, np.inf)
         for tag, forms in self._forms_of(wanted).items():
-            kin = np.flatnonzero(gaps[tag] <= min(gaps[tag].min() + _KIN_MARGIN, OTHER_CATEGORY))
-            places = np.flatnonzero(np.isin(tags, kin)).tolist()
+            near = np.flatnonzero(gaps[tag] <= min(gaps[tag].min() + _NEAR_MARGIN, OTHER_CATEGORY))
+            places = np.flatnonzero(np.isin(tags, near)).tolist()
             label = labeller.number(Label(self.tagset.tags[tag], complete=True))
             for place in random.choices(places, k=min(_ENOUGH_EXAMPLES, 2 * len(places))):
                 number = int(np.searchsorted(bounds, place, side="right")) - 1

@@ -19,6 +19,7 @@ from ...core.spans import (
 )
 from ...core.tagset import Tagset
 from ...corpus.tagged import Corpus
+from .gold import Gold, GoldSentence, read_gold
 
 
 def scheme_of(corpora: Sequence[Corpus]) -> Scheme | None:
@@ -27,13 +28,32 @@ def scheme_of(corpora: Sequence[Corpus]) -> Scheme | None:
     return recognise_scheme(span_labels(s) or s.columns.get("tag", ()) for s in sentences)
 
 
-def as_bioes(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Copies with their labels in `tag`. Other columns stay, to be features and nothing else."""
+def with_labels(sentences: Iterable[Sentence], scheme: str | None = "BIOES") -> Iterator[Sentence]:
+    """Copies with their span labels in `tag`, in that scheme or else as they are written.
+
+    CoNLL-U may give the labels in XPOS or in MISC. Other columns stay, to be features.
+    """
     for original in sentences:
+        labels = given_span_labels(original) or [EMPTY] * len(original)
         sentence = replace(original, columns=dict(original.columns))
         move_labels_to_tag(sentence)
-        sentence.columns["tag"] = relabel(sentence.columns.get("tag") or [EMPTY] * len(sentence))
+        sentence.columns["tag"] = relabel(labels, scheme) if scheme else labels
         yield sentence
+
+
+def bioes_labels(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Copies with their BIOES labels, and no other column."""
+    for each in with_labels(sentences):
+        yield Sentence(each.forms, {"tag": each.columns["tag"]}, each.multiwords)
+
+
+def span_gold(corpora: Sequence[Sequence[Sentence]]) -> Gold:
+    """The labels are BIOES, and the sentences keep their further columns."""
+    gold = read_gold([list(bioes_labels(corpus)) for corpus in corpora], "plain")
+    for corpus, labelled in zip(corpora, gold.corpora, strict=True):
+        pairs = zip(with_labels(filter(None, corpus)), labelled, strict=True)
+        labelled[:] = [GoldSentence(sentence, each.labels) for sentence, each in pairs]
+    return gold
 
 
 def forbidden_pairs(tagset: Tagset) -> Ints:
@@ -41,15 +61,3 @@ def forbidden_pairs(tagset: Tagset) -> Ints:
     pairs = np.argwhere(impossible_pairs(tagset.names)).astype(np.int32)
     pairs[:, 0] += pairs[:, 0] == len(tagset)
     return pairs
-
-
-def bioes_labels(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Copies with their BIOES labels alone. CoNLL-U may give these in XPOS or in MISC."""
-    for sentence in sentences:
-        tags = relabel(given_span_labels(sentence) or [EMPTY] * len(sentence))
-        yield Sentence(sentence.forms, {"tag": tags}, sentence.multiwords)
-
-
-def labels_only(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    for sentence in sentences:
-        yield Sentence(sentence.forms, {"tag": sentence.columns["tag"]}, sentence.multiwords)

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 
 from tagchain.fst.rules import GAP
-from tagchain.training.data.settled import settled_tags
+from tagchain.training.learning.examples import fixed_tags
 
 
 def test_only_frequent_forms_with_one_tag_are_given_and_some_of_them_are_still_learned():
@@ -14,12 +14,12 @@ def test_only_frequent_forms_with_one_tag_are_given_and_some_of_them_are_still_l
     counts = Counter(words[tags != GAP].tolist())
     settled = np.array([form % 3 > 0 and counts[form] >= 10 for form in words.tolist()])
 
-    given = settled_tags(words, tags)
+    given = fixed_tags(words, tags)
     assert (given[~settled] == GAP).all()
     assert ((given == GAP) | (given == words % 7)).all()
     assert 0.1 < (given[settled] == GAP).mean() < 0.15
 
 
 def test_nothing_is_given_where_no_label_is_whole_or_there_is_no_word():
-    assert (settled_tags(np.zeros(50, np.int32), np.full(50, GAP, np.int32)) == GAP).all()
-    assert not len(settled_tags(np.empty(0, np.int32), np.empty(0, np.int32)))
+    assert (fixed_tags(np.zeros(50, np.int32), np.full(50, GAP, np.int32)) == GAP).all()
+    assert not len(fixed_tags(np.empty(0, np.int32), np.empty(0, np.int32)))

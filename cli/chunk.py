@@ -72,9 +72,8 @@ def chunk(
       tagchain chunk reference.xml -o system.xml
       tagchain chunk tagged.conllu --output-format bio
     """
-    from tagchain.chunking.chunker import Chunker
+    from tagchain.chunking.chunker import Chunker, chunk_files
     from tagchain.chunking.grammar import copy_bundled
-    from tagchain.chunking.inputs import chunk_files
     from tagchain.corpus.format import Source
     from tagchain.corpus.writing import output_format as format_by_name
     from tagchain.corpus.writing import write

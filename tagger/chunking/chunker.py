@@ -1,7 +1,9 @@
 """Marking constituents in sentences, tagged or not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,17 +11,24 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, offsets_of
 
+from ..core.batch import batched
 from ..core.chunks import continuation, token_labels, token_tags
-from ..core.sentence import Sentence
-from ..errors import InputError
-from .fitness import check_language, check_model, is_tagged
+from ..core.sentence import EMPTY, Sentence
+from ..corpus.format import Source
+from ..corpus.reading import open_source, parse
+from ..corpus.registry import RAW_FORMATS
+from ..errors import InputError, ModelError
+from ..files import PathLike
+from .categories import CONTINUES, Categories, Symbols
 from .forms import tag_forms
 from .grammar import FRENCH, Grammar
-from .symbols import CONTINUES, Symbols
 from .transducers import REJECTED, rewrite
 
 if TYPE_CHECKING:
     from ..tagger import Tagger
+
+_SAMPLE_SENTENCES = 50
+_FEWEST_FUNCTION_WORDS = 4
 
 
 class Chunker:
@@ -37,7 +46,7 @@ class Chunker:
         labels = ["", *self.grammar.labels]
         self._labels = np.array([labels, list(map(continuation, labels))], object)
         if model is not None:
-            check_model(self.tagger, self.grammar.categories)
+            _ = self.tagger  # so that an unfit model is refused at once
 
     def __reduce__(self) -> tuple[type["Chunker"], tuple[object, object]]:
         return Chunker, (self._model, self._folder)
@@ -46,11 +55,10 @@ class Chunker:
     def tagger(self) -> "Tagger":
         from ..tagger import Tagger
 
-        if isinstance(self._model, Tagger):
-            return self._model
-        tagger = Tagger.load(self._model or "fr")
-        if self._model is None:
-            check_model(tagger, self.grammar.categories)
+        tagger = (
+            self._model if isinstance(self._model, Tagger) else Tagger.load(self._model or "fr")
+        )
+        _check_model(tagger, self.grammar.categories)
         return tagger
 
     def chunk(self, sentences: Iterable[Sentence], *, retag: bool = False) -> list[Sentence]:
@@ -72,9 +80,9 @@ class Chunker:
     def _tagged(self, sentences: Sequence[Sentence], retag: bool) -> list[Sentence]:
         """What the grammar is given for each sentence: itself, or a tagged copy of its forms."""
         result = list(sentences)
-        check_language(result, self.grammar.categories)
+        _check_language(result, self.grammar.categories)
         if untagged := [
-            at for at, sentence in enumerate(result) if retag or not is_tagged(sentence)
+            at for at, sentence in enumerate(result) if retag or not _is_tagged(sentence)
         ]:
             spellings = self.grammar.categories.spellings
             copies = tag_forms([result[at] for at in untagged], self.tagger, spellings)
@@ -88,8 +96,7 @@ class Chunker:
         cascade, names = self.grammar.cascade, self.grammar.categories.names
         before = self._symbols.of([tagged], offsets_of([len(tagged)]))
         after, units = before.copy(), before != CONTINUES
-        rules = cascade._replace(starts=cascade.starts[:-1])
-        after[units] = rewrite(rules, before[units], offsets_of([units.sum()]))
+        after[units] = rewrite(cascade[:-1], before[units], offsets_of([units.sum()]))
         after[after == before] = CONTINUES
         categories = ([names[symbol] for symbol in symbols] for symbols in (before, after))
         upos, labels = tagged.columns.get("upos", []), tagged.columns["chunk"]
@@ -123,3 +130,69 @@ def _on_words(labels: list[str], sentence: Sentence) -> list[str]:
         for label, (first, end, _) in zip(labels, sentence.token_ranges(), strict=True)
         for word in range(first, end)
     ]
+
+
+def chunk_files(
+    chunker: Chunker, paths: Sequence[PathLike], source: Source, *, retag: bool = False
+) -> tuple[str, Iterator[Sentence]]:
+    """The format of the first file, and the chunked sentences of them all."""
+    opened = (open_source(path, replace(source, chunks=True)) for path in paths)
+    first = next(opened)
+
+    def sentences() -> Iterator[Sentence]:
+        for pieces, settled in chain([first], opened):
+            if is_raw := settled.format in RAW_FORMATS:
+                settled = replace(settled, segmenter=chunker.tagger.pipeline.segmenter)
+            for batch in batched(filter(None, parse(pieces, settled))):
+                if is_raw:
+                    chunker.tagger.tag_batch(batch, expand=True)
+                if len(paths) > 1 and settled.format == "easy":
+                    for sentence in batch:  # each file numbers its sentences from E1
+                        sentence.comments = None
+                yield from chunker.chunk(batch, retag=retag and not is_raw)
+
+    return str(first[1].format), sentences()
+
+
+def _check_model(tagger: "Tagger", categories: Categories) -> None:
+    """Refuse a model of another language than the grammar's, or without UPOS and FEATS."""
+    language, kind = categories.language, tagger.model.tagset.kind
+    forms, expected = zip(*categories.probe, strict=True)
+    probe = Sentence(list(forms))
+    tagger.tag_batch([probe])
+    found = probe.columns.get("upos")
+    cure = f"use a {language} model trained with --tagset upos+feats"
+    if found and sum(map(str.__eq__, found, expected)) < 2 * len(forms) / 3:
+        raise ModelError(
+            f"the chunk grammar is for {language}, but the model is for another language: it tags "
+            f"{' '.join(forms)!r} as {' '.join(found)}; {cure}"
+        )
+    if not found or "feats" not in probe.columns:
+        raise ModelError(
+            f"the {language} chunk grammar needs UD's UPOS and FEATS, but the model's tags are "
+            f"{kind}; {cure}"
+        )
+
+
+def _check_language(sentences: Sequence[Sentence], categories: Categories) -> None:
+    """Refuse sentences whose determiners and prepositions are mostly foreign to the grammar."""
+    words = [
+        form
+        for sentence in sentences[:_SAMPLE_SENTENCES]
+        for form, upos in zip(sentence.forms, sentence.columns.get("upos", ()), strict=False)
+        if upos in ("ADP", "DET")
+    ]
+    foreign = [word for word in words if categories.key(word) not in categories.function_words]
+    if len(foreign) >= max(_FEWEST_FUNCTION_WORDS, 0.8 * len(words)):
+        raise InputError(
+            f"the chunk grammar is for {categories.language}, but the text is tagged as another "
+            f"language, with determiners and prepositions such as {', '.join(foreign[:3])}"
+        )
+
+
+def _is_tagged(sentence: Sentence) -> bool:
+    """Whether every word has its UPOS, and the verbs the FEATS that tell their forms apart."""
+    upos, feats = sentence.columns.get("upos"), sentence.columns.get("feats")
+    if upos is None or feats is None or EMPTY in upos:
+        return not sentence.forms
+    return "VerbForm" in "".join(feats) or not ("VERB" in upos or "AUX" in upos)

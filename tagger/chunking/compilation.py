@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 import pynini
 
+from tagchain.fst.acceptor import STEP
+from tagchain.fst.arrays import offsets_of
+
 from ..errors import InputError
 from .notation import Fst, Notation
-from .transducers import Cascade
+from .transducers import Transducer
 
 # Composition multiplies states, so a rule that could pass this many opens a new level.
 _LEVEL_STATES = 500
@@ -30,29 +33,24 @@ def transducers_of(cascade_file: Path) -> tuple[list[Fst], list[str]]:
         raise InputError(f"{cascade_file}{place}: {error}") from error
 
 
-def flatten(transducers: list[Fst], symbols: int) -> Cascade:
+def flatten(transducers: list[Fst], symbols: int) -> list[Transducer]:
     """Lay the transducers out as arrays. Each but the last writes symbols below `symbols`."""
-    starts: list[int] = []
-    finals: list[float] = []
-    arcs: list[tuple[int, int, int, float]] = []
-    width = symbols + 1
+    cascade = []
     for level in _levels(transducers, symbols):
-        base = len(finals)
-        starts.append(base + level.start())
-        finals += [float(level.final(state)) for state in level.states()]
-        for state, arc in _arcs(level):
-            key = (base + state) * width + arc.ilabel
-            arcs.append((key, arc.olabel, base + arc.nextstate, float(arc.weight)))
-    keys, outputs, targets, costs = np.array(sorted(arcs)).T
-    first_arc = np.searchsorted(keys, np.arange(len(finals) * width))
-    return Cascade(
-        np.array(starts, np.int32),
-        np.array(finals, np.float32),
-        first_arc.astype(np.int32).reshape(-1, width),
-        outputs.astype(np.int32),
-        targets.astype(np.int32),
-        costs.astype(np.float32),
-    )
+        rows = [(s, a.ilabel, a.olabel, a.nextstate, float(a.weight)) for s, a in _arcs(level)]
+        columns = np.array(sorted(rows)).T
+        state, symbol, output, target = columns[:4].astype(np.int32)
+        keys = state * symbols + symbol
+        rank = np.arange(len(keys)) - np.searchsorted(keys, keys)
+        most = np.zeros(symbols, np.int32)
+        np.maximum.at(most, symbol, rank + 1)
+        first_label = offsets_of(most)
+        table = np.full((level.num_states(), first_label[-1]), np.array((np.inf, 0), STEP))
+        steps = state, first_label[symbol] + rank
+        table["cost"][steps], table["arc"][steps] = columns[4], np.arange(len(keys))
+        final_cost = np.array([float(level.final(s)) for s in level.states()], np.float32)
+        cascade.append(Transducer(first_label, table, final_cost, level.start(), target, output))
+    return cascade
 
 
 def _levels(transducers: list[Fst], symbols: int) -> list[Fst]:

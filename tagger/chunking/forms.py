@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, islice
 from typing import TYPE_CHECKING
 
 from ..core.chunks import token_forms
@@ -60,15 +60,9 @@ def _is_elided(form: str, following: str, opens_sentence: bool) -> bool:
 
 def _regroup(sentence: Sentence, forms: list[str], splits: dict[str, list[str]]) -> None:
     """Make each form one token again, over all the words of its pieces."""
-    sizes = [1] * len(token_forms(sentence))
-    extra = 0
-    for first, end, _ in sentence.multiwords:
-        sizes[first - extra] = end - first
-        extra += end - first - 1
-    sentence.multiwords, piece, word = [], 0, 0
+    pieces, multiwords = iter(sentence.token_ranges()), []
     for form in forms:
-        pieces = len(splits[form]) if form in splits else 1
-        size = sizes[piece] if pieces == 1 else sum(sizes[piece : piece + pieces])
-        if size > 1:
-            sentence.multiwords.append(Multiword(word, word + size, form))
-        piece, word = piece + pieces, word + size
+        own = list(islice(pieces, len(splits.get(form, [form]))))
+        if own[-1].end - own[0].first > 1:
+            multiwords.append(Multiword(own[0].first, own[-1].end, form))
+    sentence.multiwords = multiwords

@@ -15,21 +15,23 @@ from ..core.pynini_support import require_pynini
 from ..errors import InputError
 from ..files import atomic_output
 from .categories import FILE_NAME, Categories
-from .transducers import Cascade
+from .transducers import Transducer
 
 FRENCH = Path(__file__).with_name("french")
 CASCADE_FILE = "cascade.py"
+_log = logging.getLogger("tagchain")
 
 
 class Grammar(NamedTuple):
     """`cascade` reads the symbols of `categories`, and writes positions in `labels`, from 1."""
 
     categories: Categories
-    cascade: Cascade
+    cascade: list[Transducer]
     labels: list[str]
 
     @classmethod
     def load(cls, folder: str | Path = FRENCH) -> "Grammar":
+        """The grammar in a folder. Raises InputError if it has none, or one with a mistake."""
         folder = Path(folder)
         if not all((folder / name).is_file() for name in (FILE_NAME, CASCADE_FILE)):
             raise InputError(
@@ -42,14 +44,19 @@ class Grammar(NamedTuple):
         cached = platformdirs.user_cache_path("tagchain") / f"grammar-{_digest(folder)}.npz"
         # A missing or damaged cache file (its members have checksums) is simply made again.
         with suppress(Exception), cached.open("rb") as stored, np.load(stored) as arrays:
-            cascade = Cascade(*(arrays[name] for name in Cascade._fields))
-            return cls(categories, cascade, arrays["labels"].tolist())
-        grammar = cls(categories, *_compile(folder / CASCADE_FILE, len(categories.names)))
+            labels, *fields = arrays.values()
+            levels = zip(*[iter(fields)] * len(Transducer._fields), strict=True)
+            return cls(categories, list(map(Transducer._make, levels)), labels.tolist())
+        from .compilation import flatten, transducers_of
+
+        _log.info("Compiling the grammar; later runs start from the result.")
+        transducers, labels = transducers_of(folder / CASCADE_FILE)
+        cascade = flatten(transducers, len(categories.names))
         with suppress(OSError):
             cached.parent.mkdir(parents=True, exist_ok=True)
             with atomic_output(cached) as file:
-                np.savez(file, labels=grammar.labels, **grammar.cascade._asdict())
-        return grammar
+                np.savez(file, labels, *(field for level in cascade for field in level))
+        return cls(categories, cascade, labels)
 
 
 def copy_bundled(folder: str | Path) -> None:
@@ -60,14 +67,6 @@ def copy_bundled(folder: str | Path) -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
     for copy in copies:
         shutil.copyfile(FRENCH / copy.name, copy)
-
-
-def _compile(cascade_file: Path, symbols: int) -> tuple[Cascade, list[str]]:
-    from .compilation import flatten, transducers_of
-
-    logging.getLogger("tagchain").info("Compiling the grammar; later runs start from the result.")
-    transducers, labels = transducers_of(cascade_file)
-    return flatten(transducers, symbols), labels
 
 
 def _digest(folder: Path) -> str:

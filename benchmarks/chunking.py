@@ -14,8 +14,7 @@ from tagchain.core.batch import batched
 from tagchain.corpus.reading import read
 from tagchain.evaluation.chunks.baseline import baseline_documents
 from tagchain.evaluation.chunks.documents import Document, read_documents
-from tagchain.evaluation.chunks.matching import CRITERIA
-from tagchain.evaluation.chunks.scoring import Evaluation
+from tagchain.evaluation.chunks.scoring import CRITERIA, Evaluation
 
 # The grammar was written without reading these. Keep it so.
 UNREAD = ("general_elda", "litteraire_3", "oral_delic_3")

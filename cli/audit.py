@@ -1,14 +1,13 @@
 """`tagchain audit`"""
 
-from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tagchain import defaults
-
-from . import options
+from . import options, reporting
 from .terminal import cropped, percent, print_json, print_table, progress_bar
+from .train import corpus_files, seed_option
 
 if TYPE_CHECKING:
     from tagchain.evaluation.audit.doubts import Doubt
@@ -18,7 +17,7 @@ _CONTEXT_CELLS = 24
 
 
 @click.command()
-@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.INPUT_FILE)
+@corpus_files
 @options.tagset
 @click.option(
     "--limit",
@@ -27,26 +26,15 @@ _CONTEXT_CELLS = 24
     help=f"Show the first N doubts.  [default: {_ON_THE_TERMINAL} in the table, "
     f"{_ON_A_PAGE:,} on the page, all in JSON]",
 )
-@click.option(
-    "--report",
-    type=click.Path(dir_okay=False),
-    metavar="FILE.html",
-    help="Write a page to read through, with the evidence for each doubt.",
-)
-@click.option(
-    "--seed",
-    type=click.IntRange(0),
-    default=defaults.SEED,
-    show_default=True,
-    help="The same data and seed give the same list.",
-)
+@reporting.page("Write a page to read through, with the evidence for each doubt.")
+@seed_option
 @options.as_json
 @options.reading
 def audit(
     corpora: tuple[str, ...],
     tagset: str | None,
     limit: int | None,
-    report: str | None,
+    report: Path | None,
     seed: int,
     as_json: bool,
     **reading: Any,
@@ -63,36 +51,24 @@ def audit(
     from tagchain.corpus.format import Source
     from tagchain.corpus.tagged import load_corpus
     from tagchain.evaluation.audit.doubts import audit_corpora
-    from tagchain.files import atomic_output, refuse_overwriting
+    from tagchain.evaluation.audit.report import audit_report
+    from tagchain.files import refuse_overwriting
 
-    for output in filter(None, ("-", report)):
-        refuse_overwriting(output, corpora)
-    # Opened first, so that a path that cannot be written is not found out after the work.
-    with atomic_output(report) if report else nullcontext() as page:
-        loaded = [load_corpus(path, Source(**reading)) for path in corpora]
-        with progress_bar() as progress:
-            found = audit_corpora(loaded, tagset, seed, progress)
-        if page:
-            from tagchain.evaluation.audit.report import audit_html
-
-            page.write(audit_html(found, limit or _ON_A_PAGE).encode("utf-8", "replace"))
+    refuse_overwriting("-", corpora)
+    reporting.check_page(report, corpora)
+    loaded = [load_corpus(path, Source(**reading)) for path in corpora]
+    with progress_bar() as progress:
+        found = audit_corpora(loaded, tagset, seed, progress)
+    if report:
+        audit_report(found, limit or _ON_A_PAGE).save(report)
     if as_json:
         doubts = [doubt.as_dict() for doubt in found.doubts[:limit]]
         print_json({"doubts": doubts, "words": found.words, "doubted": len(found.doubts)})
         return
     if shown := found.doubts[: limit or _ON_THE_TERMINAL]:
-        header = (
-            "Place",
-            "Word",
-            "Tag",
-            "Suggestion",
-            "Context",
-            "Evidence",
-            "Tag, %",
-            "Suggestion, %",
-        )
-        print_table(header, map(_row, shown), text_columns=6)
-    more = f"; these are the first {len(shown):,} (see --limit)" * (len(shown) < len(found.doubts))
+        header = "Place", "Word", "Tag", "Suggestion", "Context", "Evidence"
+        print_table((*header, "Tag, %", "Suggestion, %"), map(_row, shown), text_columns=6)
+    more = f"; these are the first {len(shown):,} (see --limit)" if found.doubts != shown else ""
     click.echo(f"{len(found.doubts):,} of {found.words:,} labels are doubted{more}.", err=True)
 
 

@@ -50,7 +50,7 @@ def evaluate(
     from tagchain import Tagger
     from tagchain.corpus.format import Source
     from tagchain.corpus.tagged import load_corpus
-    from tagchain.evaluation.in_use.runs import report_on_raw_text, report_on_words
+    from tagchain.evaluation.in_use.report import report_on_raw_text, report_on_words
     from tagchain.files import sha256
     from tagchain.model.store import locate_model
 

@@ -95,7 +95,7 @@ def _print_list() -> None:
     for code, default in sorted(DEFAULTS.items()):
         trainable = [n for n in REPOSITORIES if n.startswith(f"{code}_") and n not in TEST_ONLY]
         here = [f"{name} installed" for name in installed if name.partition("_")[0] == code]
-        state = ", ".join(["bundled"] * (code in BUNDLED) + here)
+        state = ", ".join(["bundled", *here] if code in BUNDLED else here)
         rows.append((code, language_of(default), state, " ".join(trainable) or default))
     unlisted = [name for name in installed if name.partition("_")[0] not in DEFAULTS]
     rows += [(name, "", f"{name} installed", name) for name in unlisted]

@@ -1,14 +1,14 @@
 """What `rules` and `compare` share: a report in the terminal, as a page, as figures and as CSV."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from tagchain.errors import InputError
-from tagchain.files import display_name, refuse_overwriting
+from tagchain.files import PathLike, display_name, refuse_overwriting
 
 from .options import Command
 from .terminal import print_table
@@ -29,9 +29,22 @@ def title_of(paths: Iterable[str]) -> str:
     return ", ".join(Path(display_name(path)).name for path in paths)
 
 
+def page(help: str) -> Callable[[Command], Command]:
+    """The option `--report`. Its value goes to `check_page`."""
+    path = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option("--report", type=path, metavar="FILE.html", help=help)
+
+
+def check_page(report: Path | None, inputs: Iterable[PathLike]) -> None:
+    """Refuse, before any long work, a page that could not be written or would replace an input."""
+    if report:
+        refuse_overwriting(report, inputs)
+        if not report.parent.is_dir():
+            raise InputError(f"there is no folder {report.parent} for the report")
+
+
 def options(command: Command) -> Command:
     """Add the options that `Destinations.take` collects."""
-    page = click.Path(dir_okay=False, writable=True, path_type=Path)
     for option in (
         click.option(
             "--tables", type=_FOLDER, metavar="DIR", help="Save each table there, as CSV."
@@ -40,7 +53,7 @@ def options(command: Command) -> Command:
             "--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True
         ),
         click.option("--figures", type=_FOLDER, metavar="DIR", help="Save each figure there."),
-        click.option("--report", type=page, metavar="FILE.html", help="Write one page of it all."),
+        page("Write one page of it all."),
     ):
         command = option(command)
     return command
@@ -57,10 +70,7 @@ class Destinations(NamedTuple):
     def take(cls, given: dict[str, Any], inputs: Sequence[str]) -> "Destinations":
         """Remove the options from `given`, and refuse a bad page before any long work."""
         self = cls._make([*map(given.pop, cls._fields[:-1]), inputs])
-        if self.report:
-            self._refuse_inputs([self.report])
-            if not self.report.parent.is_dir():
-                raise InputError(f"there is no folder {self.report.parent} for the report")
+        check_page(self.report, inputs)
         return self
 
     @property

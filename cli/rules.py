@@ -9,6 +9,7 @@ from tagchain.evaluation.in_definition.settings import StudySettings as Defaults
 
 from . import options, reporting
 from .terminal import print_json, progress_bar
+from .train import corpus_files
 
 
 def share(text: str) -> float:
@@ -30,7 +31,7 @@ def pair(text: str) -> tuple[int, int]:
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("corpora", nargs=-1, required=True, type=options.INPUT_FILE, metavar="CORPUS...")
+@corpus_files
 @options.tagset
 @click.option("--max-p", default=Defaults.max_p, help="The longest rules to chain.")
 @click.option("--max-q", type=int, help="The longest successions to simulate.  [default: 30]")

@@ -1,14 +1,15 @@
 """`tagchain score`"""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
-from . import options
-from .terminal import percent, print_json, print_table
+from tagchain.files import display_name
 
-if TYPE_CHECKING:
-    from tagchain.corpus.tagged import Corpus
+from . import options, reporting
+from .terminal import percent, print_json, print_table
 
 _TITLES = {"upos": "UPOS", "xpos": "XPOS", "ufeats": "UFeats", "alltags": "AllTags"}
 _FILE_OR_FOLDER = click.Path(exists=True, allow_dash=True)
@@ -32,12 +33,7 @@ _FILE_OR_FOLDER = click.Path(exists=True, allow_dash=True)
     metavar="MODEL",
     help="The model that tags for the baseline where GOLD has no tags.  [default: fr]",
 )
-@click.option(
-    "--report",
-    type=click.Path(dir_okay=False),
-    metavar="FILE.html",
-    help="Chunks: write a page with charts and every disagreement.",
-)
+@reporting.page("Chunks: write a page with charts and every disagreement.")
 @options.reading
 @options.as_json
 def score(
@@ -62,40 +58,63 @@ def score(
     if chunks is None:
         chunks = calls_for_chunks(gold, systems, **reading)
     if chunks:
-        from .score_chunks import score_chunks
+        _score_chunks(gold, systems, reading, as_json, **peas)
+    elif given := [name.replace("_", "-") for name, value in peas.items() if value]:
+        raise click.UsageError(f"--{given[0]} is for scoring chunks; add --chunks")
+    else:
+        _score_tags([gold, *systems], reading, as_json)
 
-        score_chunks(gold, systems, reading, as_json, **peas)
-        return
-    if given := [name for name, value in peas.items() if value]:
-        raise click.UsageError(
-            f"--{given[0].replace('_', '-')} is for scoring chunks; add --chunks"
-        )
 
+def _score_chunks(
+    gold: str,
+    paths: Sequence[str],
+    reading: dict[str, Any],
+    as_json: bool,
+    *,
+    report: Path | None,
+    baseline: bool,
+    baseline_train: str | None,
+    model: str | None,
+) -> None:
+    from tagchain.evaluation.chunks import summary
+    from tagchain.evaluation.chunks.baseline import baseline_documents
+    from tagchain.evaluation.chunks.documents import files_of, read_documents
+    from tagchain.evaluation.chunks.report import chunk_report
+    from tagchain.evaluation.chunks.scoring import Evaluation
+
+    inputs = filter(None, (gold, *paths, baseline_train, model))
+    reporting.check_page(report, (file for path in inputs for file in files_of(path)))
+    reference = read_documents(gold, **reading)
+    systems = {}
+    for number, path in enumerate(paths, 1):
+        name = display_name(path)
+        taken = name in systems or name == "baseline"
+        systems[f"{name} ({number})" if taken else name] = read_documents(path, **reading)
+    if baseline or baseline_train:
+        training = read_documents(baseline_train, **reading) if baseline_train else None
+        systems["baseline"] = baseline_documents(reference, training, model or "fr")
+    evaluation = Evaluation(reference, systems)
+    if report:
+        chunk_report(evaluation).save(report)
+    if as_json:
+        print_json(summary.as_json(evaluation))
+    else:
+        for name in systems:
+            click.echo(f"Span F1 of {name}: {percent(evaluation.score(name).f1)}")
+        reporting.print_blocks(summary.tables(evaluation))
+        click.echo(f"\nSignature: {summary.SIGNATURE}")
+
+
+def _score_tags(paths: Sequence[str], reading: dict[str, Any], as_json: bool) -> None:
     from tagchain.corpus.format import Source
-    from tagchain.corpus.tagged import load_corpus
+    from tagchain.corpus.tagged import announce, load_corpus
+    from tagchain.evaluation.in_use.report import report_on_output
 
-    reference, *outputs = (load_corpus(path, Source(**reading)) for path in (gold, *systems))
-    _score_tags(reference, outputs, as_json)
-
-
-def _score_tags(gold: "Corpus", systems: list["Corpus"], as_json: bool) -> None:
-    from tagchain.corpus.tagged import announce
-    from tagchain.evaluation.in_use import scoring
-    from tagchain.evaluation.in_use.signature import short, signature
-
+    gold, *systems = (load_corpus(path, Source(**reading)) for path in paths)
     for corpus in (gold, *systems):
         if any(map(corpus.has, ("tag", "upos", "xpos"))):
             announce(corpus, "plain")
-    scored = [(system, scoring.score(gold, system)) for system in systems]
-    reports = [
-        {
-            "system": system.name,
-            **({"span_f1": scores["spans"].f1} if "spans" in scores else {}),
-            **{name: matches.as_dict() for name, matches in scores.items()},
-            "signature": signature(gold=short([gold.sha256]), measures="conll18"),
-        }
-        for system, scores in scored
-    ]
+    reports = [report_on_output(gold, system) for system in systems]
     if as_json:
         print_json(reports if len(reports) > 1 else reports[0])
         return

@@ -6,25 +6,20 @@ from typing import Any
 
 import click
 
+from tagchain import defaults
 from tagchain.errors import InputError
 from tagchain.teaching.settings import TeacherSettings
 
 from . import options
 from .terminal import progress_bar
+from .train import corpus_files, files_option, seed_option
 
 _DEFAULTS = TeacherSettings()
 
 
 @click.command()
-@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.INPUT_FILE)
-@click.option(
-    "--text",
-    "texts",
-    type=options.INPUT_FILE,
-    multiple=True,
-    required=True,
-    help="Plain text to label. May be repeated.",
-)
+@corpus_files
+@files_option("--text", "texts", required=True, help="Plain text to label.")
 @click.option(
     "-o",
     "--output",
@@ -46,7 +41,7 @@ _DEFAULTS = TeacherSettings()
 )
 @click.option(
     "--tagset",
-    type=click.Choice(["upos", "xpos", "upos+feats", "all"]),
+    type=click.Choice(defaults.TAGSETS),
     help="The CoNLL-U columns that make a tag.  [default: all that the corpus has]",
 )
 @click.option(
@@ -64,25 +59,14 @@ _DEFAULTS = TeacherSettings()
 @click.option(
     "--layers", type=click.IntRange(1), help="Keep only the encoder's first layers, to save time."
 )
-@click.option(
-    "--seed",
-    type=click.IntRange(0, 2**32),
-    default=_DEFAULTS.seed,
-    show_default=True,
-    help="The seed of fine-tuning.",
-)
+@seed_option
 @options.reading
 def teach(
     corpora: tuple[str, ...],
     texts: tuple[str, ...],
     output: str,
-    teacher: str,
-    words: int | None,
     tagset: str | None,
     dev: str | None,
-    passes: int,
-    layers: int | None,
-    seed: int,
     **reading: Any,
 ) -> None:
     """Fine-tune a transformer on a corpus, and label plain text with it.
@@ -102,12 +86,12 @@ def teach(
     if not output.lower().removesuffix(".gz").endswith(".conllu"):
         raise InputError(f"silver text is CoNLL-U; end the name {output} in .conllu or .conllu.gz")
     refuse_overwriting(output, [*corpora, *texts, *filter(None, [dev])])
+    settings = TeacherSettings._make(map(reading.pop, TeacherSettings._fields))
     loaded, kind = load_corpora(corpora, tagset, richest=True, **reading)
     held_out = load_corpora([dev], kind, **reading)[0][0] if dev else None
 
     from tagchain.teaching import teach as teaching
 
-    settings = TeacherSettings(teacher, layers, passes, words, seed)
     work = Path(output).with_name(f"{Path(output).name}.work")
     work.mkdir(exist_ok=True)
     try:
@@ -117,4 +101,4 @@ def teach(
         if not any(work.iterdir()):
             work.rmdir()
     teaching.remove_work(work)
-    click.echo(f"Wrote {output}, model-labelled by {teacher}.", err=True)
+    click.echo(f"Wrote {output}, model-labelled by {settings.teacher}.", err=True)

@@ -1,5 +1,7 @@
 """`tagchain train`"""
 
+from collections.abc import Callable
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,26 +10,36 @@ from click.core import ParameterSource
 from tagchain import defaults
 
 from . import options
+from .options import Command
 from .terminal import progress_bar
 
 if TYPE_CHECKING:
     from tagchain.model.model import Model
 
-_FIXED_BY_BASE = (
-    "n",
-    "tagset",
-    "dev",
-    "context",
-    "weights",
-    "lexicons",
-    "texts",
-    "silver",
-    "min_count",
+_GOING_WITH_BASE = ("corpora", "output", "base", "seed")
+
+corpus_files = click.argument(
+    "corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.INPUT_FILE
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32),
+    default=defaults.SEED,
+    show_default=True,
+    help="The same data and seed give the same result.",
 )
 
 
+def files_option(*names: str, help: str, required: bool = False) -> Callable[[Command], Command]:
+    """An option that names an input, and may be given several times."""
+    help += " May be repeated."
+    return click.option(
+        *names, type=options.INPUT_FILE, multiple=True, required=required, help=help
+    )
+
+
 @click.command()
-@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=options.INPUT_FILE)
+@corpus_files
 @click.option(
     "-o", "--output", required=True, type=click.Path(dir_okay=False), help="The model to write."
 )
@@ -55,26 +67,11 @@ _FIXED_BY_BASE = (
     show_default=True,
     help="Learn the weights, take them from counts, or also allow only chains of attested rules.",
 )
-@click.option(
-    "--lexicon",
-    "lexicons",
-    type=options.INPUT_FILE,
-    multiple=True,
-    help="A dictionary of forms, their categories and perhaps their lemmas. May be repeated.",
+@files_option(
+    "--lexicon", "lexicons", help="A dictionary of forms, their categories and perhaps lemmas."
 )
-@click.option(
-    "--text",
-    "texts",
-    type=options.INPUT_FILE,
-    multiple=True,
-    help="Plain text, from which word classes are learned. May be repeated.",
-)
-@click.option(
-    "--silver",
-    type=options.INPUT_FILE,
-    multiple=True,
-    help="Model-labelled text, as `tagchain teach` writes it. May be repeated.",
-)
+@files_option("--text", "texts", help="Plain text, from which word classes are learned.")
+@files_option("--silver", help="Model-labelled text, as `tagchain teach` writes it.")
 @click.option(
     "--from",
     "base",
@@ -88,28 +85,17 @@ _FIXED_BY_BASE = (
     show_default=True,
     help="Learn a weight for rules longer than 2 only if seen this often.",
 )
-@click.option(
-    "--seed",
-    type=click.IntRange(0),
-    default=defaults.SEED,
-    show_default=True,
-    help="The same data and seed give the same model.",
-)
+@seed_option
 @options.reading
 def train(
     corpora: tuple[str, ...],
     output: str,
-    n: int,
     tagset: str | None,
     dev: str | None,
-    context: bool,
-    weights: str,
     lexicons: tuple[str, ...],
     texts: tuple[str, ...],
     silver: tuple[str, ...],
     base: str | None,
-    min_count: int,
-    seed: int,
     **reading: Any,
 ) -> None:
     """Train a model on tagged corpora.
@@ -132,11 +118,11 @@ def train(
 
     optional = filter(None, [dev, base and locate_model(base)])
     refuse_overwriting(output, [*corpora, *lexicons, *texts, *silver, *optional])
-    settings = Settings(n, context, weights, min_count, seed)
+    settings = Settings(**{field.name: reading.pop(field.name) for field in fields(Settings)})
     # Opened first, so that a path that cannot be written is not found out after the work.
     with atomic_output(output) as file:
         if base is not None:
-            model = _adapted(base, corpora, seed, reading)
+            model = _adapted(base, corpora, settings.seed, reading)
         else:
             loaded, kind = load_corpora(corpora, tagset, **reading)
             held_out = load_corpora([dev], kind, **reading)[0][0] if dev else None
@@ -159,7 +145,7 @@ def _adapted(base: str, corpora: tuple[str, ...], seed: int, reading: dict[str, 
     context = click.get_current_context()
     for option in context.command.params:
         source = context.get_parameter_source(option.name or "")
-        if option.name in _FIXED_BY_BASE and source != ParameterSource.DEFAULT:
+        if option.name not in (*_GOING_WITH_BASE, *reading) and source != ParameterSource.DEFAULT:
             raise click.UsageError(f"--from keeps the model's settings; drop {option.opts[0]}")
     loaded = [load_corpus(path, Source(**reading)) for path in corpora]
     with progress_bar() as progress:

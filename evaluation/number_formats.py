@@ -17,5 +17,9 @@ def count(number: float) -> str:
     return f"{number:,.0f}" if number < 10**12 else f"{Decimal(number):.2e}"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def p_value(probability: float) -> str:
     return f"{probability:.3f}" if probability >= 0.001 else "<0.001"

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from .acceptor import find_label
 from .arrays import Ints, Longs
-from .compiled.jit import inner_kernel, kernel
+from .compiled.jit import kernel, subroutine
 from .rules import GAP, ROOT, RuleTrie
 
 ABSENT = -1
@@ -27,11 +28,9 @@ def longest_accepting(trie: RuleTrie, labels: Ints) -> Ints:
     return _longest_accepting(trie, trie.first_children(), labels)
 
 
-@inner_kernel
+@subroutine
 def _child(trie: RuleTrie, first_children: Ints, rule: int, label: int) -> int:
-    low, end = first_children[rule], first_children[rule + 1]
-    child = low + np.searchsorted(trie.label[low:end], label)
-    return child if child < end and trie.label[child] == label else ABSENT
+    return find_label(trie.label, first_children[rule], first_children[rule + 1], label)
 
 
 @kernel

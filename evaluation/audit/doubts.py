@@ -12,6 +12,7 @@ from tagchain.core.spans import span_labels
 from tagchain.core.tag_columns import tags_of
 from tagchain.corpus.tagged import Corpus, announce, default_kind
 from tagchain.progress import Progress, silent
+from tagchain.training.data.spans import with_labels
 
 from .evidence import lone_successions, same_words
 from .marginals import disagreements
@@ -54,7 +55,7 @@ class Doubt(NamedTuple):
             listed = dict.fromkeys([*list(tags)[:_LISTED_TAGS], self.suggestion, self.tag])
             counts = ", ".join(f"{tag} {_times(tags.get(tag, 0))}" for tag in listed)
             where = f"In “{' '.join(words)}” elsewhere, it" if len(words) > 1 else "Elsewhere it"
-            place = f"{file}, " * (file != self.file) + f"line {line}"
+            place = f"line {line}" if file == self.file else f"{file}, line {line}"
             grounds.append(f"{where} is {counts}; see {place}.")
         if self.lone_succession:
             grounds.append(f"The succession {' '.join(self.lone_succession)} occurs nowhere else.")
@@ -83,7 +84,8 @@ def audit_corpora(
     """
     kind = tagset or default_kind(corpora)
     if not tagset and all(span_labels(s) for corpus in corpora for s in corpus.sentences):
-        corpora, kind = list(map(_with_spans_as_tags, corpora)), "plain"
+        corpora = [replace(c, sentences=list(with_labels(c.sentences, None))) for c in corpora]
+        kind = "plain"
     for corpus in corpora:
         announce(corpus, kind)
     placed = [(corpus, sentence) for corpus in corpora for sentence in corpus.sentences]
@@ -118,11 +120,6 @@ def audit_corpora(
     ]
     words = sum(len(each) - each.count(EMPTY) for each in tags)
     return Audit([corpus.name for corpus in corpora], words, doubts)
-
-
-def _with_spans_as_tags(corpus: Corpus) -> Corpus:
-    sentences = [replace(s, columns={"tag": span_labels(s) or []}) for s in corpus.sentences]
-    return replace(corpus, sentences=sentences)
 
 
 def _chance(probability: float) -> str:

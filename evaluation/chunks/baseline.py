@@ -2,16 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from tagchain.chunking.forms import tag_forms
 from tagchain.core.chunks import OUTSIDE, token_forms, token_labels, token_tags
 from tagchain.core.sentence import EMPTY, Sentence
 from tagchain.tagger import Tagger
+from tagchain.training.data.dictionaries import folds_of
 
 from .documents import Document
-
-FOLDS = 10
 
 
 def baseline_documents(
@@ -46,8 +44,7 @@ def baseline(
     if training is not None:
         return _labelled(sentences, _counts(training))
     everything = _counts(sentences)
-    edges = [len(sentences) * fold // FOLDS for fold in range(FOLDS + 1)]
-    folds = (sentences[first:end] for first, end in pairwise(edges))
+    folds = folds_of([sentences])
     return [copy for fold in folds for copy in _labelled(fold, everything - _counts(fold))]
 
 

@@ -1,13 +1,18 @@
 """The HTML report: tables, the paper's charts of precision and recall, and the disagreements."""
 
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import partial
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tagchain.core.chunks import Chunk
+
+from ..number_formats import counted
 from ..reports.charts import COLOURS, Chart
-from ..reports.page import Block, Finding, Heading, Report
-from .disagreements import STYLE, disagreements_html
+from ..reports.page import Block, Finding, Heading, Markup, Report
 from .scoring import Evaluation
 from .summary import SIGNATURE, tables
 
@@ -17,9 +22,11 @@ if TYPE_CHECKING:
 _PANELS_ACROSS = 3
 _MOST_GENRES = 11
 _MOST_LABELS = 16
+_MOST_SHOWN = 2000
+_MOST_OPEN = 30
 
 
-def report_html(evaluation: Evaluation) -> str:
+def chunk_report(evaluation: Evaluation) -> Report:
     scores = ", ".join(
         f"{name} {100 * evaluation.score(name).f1:.2f}" for name in evaluation.systems
     )
@@ -35,10 +42,9 @@ def report_html(evaluation: Evaluation) -> str:
         Heading("Disagreements"),
         "Blue chunks are the reference's that a system missed. Orange ones are a system's that "
         "the reference lacks. A system that has the whole sentence right is left out.",
+        *map(Markup, _disagreements(evaluation)),
     ]
-    page = Report("Chunking against the reference", blocks).html()
-    page = page.replace("</head>", f"{STYLE}</head>")
-    return page.replace("</body>", f"{disagreements_html(evaluation)}</body>")
+    return Report("Chunking against the reference", blocks)
 
 
 def _chart(evaluation: Evaluation, measure: str) -> Chart:
@@ -46,7 +52,9 @@ def _chart(evaluation: Evaluation, measure: str) -> Chart:
     rows = len(genres) // _PANELS_ACROSS + 1
     caption = f"{measure.capitalize()} with strict boundaries, by constituent"
     draw = partial(_draw, evaluation, measure, [None, *genres], rows)
-    return Chart(measure, caption + " and genre" * bool(genres), draw, (8.5, 1.2 + 1.9 * rows))
+    return Chart(
+        measure, f"{caption} and genre" if genres else caption, draw, (8.5, 1.2 + 1.9 * rows)
+    )
 
 
 def _draw(
@@ -67,3 +75,56 @@ def _draw(
         axes.grid(False, axis="x")
     figure.supylabel(f"{measure} (%)", fontsize="medium")
     figure.legend(bars, list(evaluation.systems), loc="outside upper center", ncols=3)
+
+
+def _disagreements(evaluation: Evaluation) -> Iterator[str]:
+    """For each genre, the sentences where a system's chunks differ from the reference's."""
+    wrong: set[int] = set()
+    for _, _, counts in evaluation.systems.values():
+        wrong.update(counts[counts[:, 2] + counts[:, 3] > 2 * counts[:, 4], 0].tolist())
+    state = " open" if len(wrong) <= _MOST_OPEN or len(evaluation.genres) == 1 else ""
+    for genre in evaluation.genres:
+        found = [at for at in sorted(wrong) if evaluation.documents[at].genre == genre]
+        title = f"{genre}: {counted(len(found), 'sentence')}"
+        if len(found) > _MOST_SHOWN:
+            title += f", of which the first {_MOST_SHOWN:,} are shown"
+        body = "\n".join(_sentence(evaluation, at) for at in found[:_MOST_SHOWN])
+        yield f"<details{state}><summary>{escape(title)}</summary>\n{body}</details>"
+
+
+def _sentence(evaluation: Evaluation, at: int) -> str:
+    text = evaluation.reference
+    forms = range(*text.sentence_starts[at : at + 2])
+    expected = _starting_in(text.chunks, forms)
+    found = {
+        name: _starting_in(system.alignment.chunks, forms)
+        for name, system in evaluation.systems.items()
+    }
+    agreed = expected.intersection(*found.values())
+    rows = [
+        f'<dt>reference</dt><dd class="reference">{_line(text.forms, forms, expected, agreed)}</dd>'
+    ]
+    rows += [
+        f"<dt>{escape(name)}</dt><dd>{_line(text.forms, forms, chunks, expected)}</dd>"
+        for name, chunks in found.items()
+        if chunks != expected
+    ]
+    place = f"{evaluation.documents[at].name}, line {evaluation.sentences[at].line}"
+    return f'<div class="sentence"><small>{escape(place)}</small><dl>{"".join(rows)}</dl></div>'
+
+
+def _starting_in(chunks: Sequence[Chunk], forms: range) -> set[Chunk]:
+    first, end = (
+        bisect_left(chunks, edge, key=lambda chunk: chunk.first)
+        for edge in (forms.start, forms.stop)
+    )
+    return set(chunks[first:end])
+
+
+def _line(forms: list[str], shown: range, chunks: set[Chunk], agreed: set[Chunk]) -> str:
+    items = {at: escape(forms[at]) for at in shown}
+    for chunk in chunks:
+        element, last = "span" if chunk in agreed else "mark", min(chunk.end, shown.stop) - 1
+        items[chunk.first] = f"<{element}><b>{escape(chunk.label)}</b>&nbsp;{items[chunk.first]}"
+        items[last] += f" …</{element}>" if chunk.end > shown.stop else f"</{element}>"
+    return " ".join(items.values())

@@ -1,7 +1,7 @@
 """Counts for each reference sentence and label, and the scores and tests made from them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,9 +16,10 @@ from tagchain.fst.arrays import Doubles, Longs
 from ..statistics import Difference, paired_bootstrap
 from .alignment import Alignment, Text, align
 from .documents import Document, in_order_of
-from .matching import CRITERIA, count_matches
 
 _MOST_BLOCKS = 200
+Order = Callable[[Chunk, Chunk], int]
+"""0 if a system chunk matches a reference chunk; -1 if it is too early, and 1 if too late."""
 
 
 class Score(NamedTuple):
@@ -141,3 +142,36 @@ class Evaluation:
 
 def _f1(counts: Doubles) -> float | None:
     return Score(*counts.tolist()).f1 if counts.any() else None
+
+
+def _ends_within(slack: int) -> Order:
+    def order(system: Chunk, reference: Chunk) -> int:
+        shifts = system.first - reference.first, system.end - reference.end
+        return -1 if min(shifts) < -slack else int(max(shifts) > slack)
+
+    return order
+
+
+def _overlap(system: Chunk, reference: Chunk) -> int:
+    return -1 if system.end <= reference.first else int(system.first >= reference.end)
+
+
+CRITERIA: dict[str, Order] = {
+    "strict": _ends_within(0),
+    "within_one": _ends_within(1),
+    "overlap": _overlap,
+}
+
+
+def count_matches(reference: Sequence[Chunk], system: Sequence[Chunk], order: Order) -> int:
+    """The size of the largest one-to-one matching between chunks of one label, in text order.
+
+    Chunks on one side never overlap, so pairing the earliest two that match loses nothing.
+    """
+    ours = theirs = matches = 0
+    while ours < len(reference) and theirs < len(system):
+        position = order(system[theirs], reference[ours])
+        matches += position == 0
+        ours += position >= 0
+        theirs += position <= 0
+    return matches

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from tagchain import __version__
-
+from ..in_use.report import signature
 from ..number_formats import count, p_value, points
 from ..reports.tables import Column, Table
 from .alignment import Text
-from .matching import CRITERIA
-from .scoring import Evaluation, System
+from .scoring import CRITERIA, Evaluation, System
 
-SIGNATURE = f"peas|segmentation:reference|test:paired-bootstrap|version:{__version__}"
+SIGNATURE = "peas|" + signature(segmentation="reference", test="paired-bootstrap")
 _SHOWN_FORMS = 12
 _SHOWN_STRETCHES = 10
 
@@ -96,7 +94,7 @@ def _unaligned(evaluation: Evaluation, system: System) -> list[dict[str, Any]]:
 def _stretch(text: Text, positions: list[int]) -> dict[str, Any]:
     forms = [text.forms[position] for position in positions[:_SHOWN_FORMS]]
     return {
-        "text": " ".join(forms) + " …" * (len(positions) > len(forms)),
+        "text": " ".join([*forms, "…"] if len(positions) > len(forms) else forms),
         "sentence": int(text.sentence_starts.searchsorted(positions[0], "right")),
     }
 

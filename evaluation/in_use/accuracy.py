@@ -8,18 +8,13 @@ from typing import NamedTuple
 
 from tagchain.core.batch import batched
 from tagchain.core.sentence import EMPTY, Sentence
-from tagchain.core.spans import (
-    are_span_labels,
-    given_span_labels,
-    move_labels_to_tag,
-    relabel,
-    span_matches,
-)
+from tagchain.core.spans import are_span_labels, span_matches
 from tagchain.core.tag_columns import has_column
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
+from tagchain.training.data.spans import with_labels
 
 from .views import SPAN_LABELS, View, common_view, joined
 
@@ -90,15 +85,8 @@ def marks_spans(tagger: Tagger) -> bool:
 
 def as_span_gold(gold: Corpus, tagger: Tagger) -> Corpus:
     """A copy with its labels in `tag`, in the model's scheme. Raises InputError if it has none."""
-    scheme = tagger.model.spans
-    sentences = []
-    for sentence in gold.sentences:
-        labels = given_span_labels(sentence) or [EMPTY] * len(sentence)
-        copy = replace(sentence, columns=dict(sentence.columns))
-        move_labels_to_tag(copy)
-        copy.columns["tag"] = relabel(labels, scheme.name) if scheme else labels
-        sentences.append(copy)
-    gold = replace(gold, sentences=sentences)
+    scheme = tagger.model.spans.name if tagger.model.spans else None
+    gold = replace(gold, sentences=list(with_labels(gold.sentences, scheme)))
     if not gold.has("tag"):
         raise InputError(
             f"the model marks spans, but {gold.name} has no labels such as O and B-NAME; "
@@ -109,7 +97,12 @@ def as_span_gold(gold: Corpus, tagger: Tagger) -> Corpus:
 
 def _further_columns(gold: Sentence) -> dict[str, list[str]]:
     """What a span model may read beside the words: all but the answer."""
-    hidden = ("tag", "chunk", "misc", *["xpos"] * are_span_labels(gold.columns.get("xpos", ())))
+    hidden = (
+        "tag",
+        "chunk",
+        "misc",
+        "xpos" if are_span_labels(gold.columns.get("xpos", ())) else "",
+    )
     return {name: cells for name, cells in gold.columns.items() if name not in hidden}
 
 
@@ -152,7 +145,7 @@ def _add_sentence(
         counts["sentence"] = Tally(counts["word"].right == len(scored), 1)
     if view.name in ("upos", "xpos"):
         counts[view.name] = counts["word"]
-    for name in (*(view.gold if len(view.system) > 1 else ()), *["lemma"] * lemmas):
+    for name in (*(view.gold if len(view.system) > 1 else ()), "lemma" if lemmas else ""):
         if name != "tag" and name in gold.columns and name in system.columns:
             values = gold.columns[name]
             given = scored if name == "feats" else [w for w in scored if values[w] != EMPTY]

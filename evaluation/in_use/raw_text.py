@@ -1,10 +1,12 @@
 """Score a model from raw text: it must find the tokens, words and sentences too."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from operator import add
 
+from tagchain.core.chunks import token_forms
 from tagchain.core.matches import Matches
-from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.core.sentence import Sentence
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 from tagchain.tagger import Tagger
@@ -33,19 +35,11 @@ def score_raw(tagger: Tagger, gold: Corpus) -> dict[str, Matches]:
 
 def raw_text(sentences: Sequence[Sentence]) -> str:
     """Sentences run on, with a blank line only where a paragraph or a document starts."""
-    return "".join(_pieces(sentences))
-
-
-def _pieces(sentences: Sequence[Sentence]) -> Iterator[str]:
+    pieces = []
     for sentence in sentences:
-        if sentence.starts_document or any(
-            c.startswith("# newpar") for c in sentence.comments or ()
-        ):
-            yield "\n\n"
-        misc = sentence.columns.get("misc") or [EMPTY] * len(sentence)
-        for token, (first, _, form) in enumerate(sentence.token_ranges()):
-            items = sentence.range_fields.get(first, misc[first : first + 1])[-1].split("|")
-            yield form
-            yield (
-                sentence.spaces[token] if sentence.spaces else " " * ("SpaceAfter=No" not in items)
-            )
+        comments = sentence.comments or ()
+        if sentence.starts_document or any(each.startswith("# newpar") for each in comments):
+            pieces.append("\n\n")
+        spaces = sentence.spaces or [" " if spaced else "" for spaced in sentence.spaced()]
+        pieces += map(add, token_forms(sentence), spaces)
+    return "".join(pieces)

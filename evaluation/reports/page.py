@@ -26,8 +26,14 @@ class Finding(NamedTuple):
     text: str
 
 
-Block = Heading | Finding | Table | Chart | str
-"""A plain string is a paragraph. No block holds markup: all text is escaped."""
+class Markup(NamedTuple):
+    """HTML in which its maker has escaped all text. A terminal leaves it out."""
+
+    html: str
+
+
+Block = Heading | Finding | Table | Chart | Markup | str
+"""A plain string is a paragraph."""
 
 
 class Report(NamedTuple):
@@ -79,6 +85,8 @@ def _block_html(block: Block) -> str:
             return f"<h2>{escape(text)}</h2>"
         case Finding(text):
             return f'<p class="finding">{escape(text)}</p>'
+        case Markup(html):
+            return html
         case Table():
             return _table_html(block)
         case Chart(caption=caption):

@@ -4,7 +4,7 @@ from functools import partial
 
 from ..in_definition.measures import Measures
 from ..in_definition.study import RuleStudy
-from ..number_formats import percent
+from ..number_formats import counted, percent
 from . import rule_charts, rule_tables
 from .charts import Chart
 from .page import Block, Finding, Heading, Report
@@ -125,15 +125,13 @@ def _census(measures: Measures) -> str:
 
 
 def _part(study: RuleStudy) -> str:
-    size = study.measures.part_sentences
-    sentences = f"{size:,} sentence{'s' * (size != 1)}"
-    return (
-        f"another corpus of {sentences}" if study.part_is_other_corpus else f"the first {sentences}"
-    )
+    whose = "another corpus of" if study.part_is_other_corpus else "the first"
+    return f"{whose} {counted(study.measures.part_sentences, 'sentence')}"
 
 
 def _coverage_trend(measures: Measures) -> str:
     peak = measures.coverage_peak(3) if 3 in measures.chainings else None
     if peak is None:
         return ""
-    return f"For p = 3 it is greatest at q = {peak}{', the shortest succession' * (peak == 4)}."
+    remark = ", the shortest succession" if peak == 4 else ""
+    return f"For p = 3 it is greatest at q = {peak}{remark}."

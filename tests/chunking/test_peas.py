@@ -15,9 +15,8 @@ from tagchain.corpus.format import Source
 from tagchain.errors import InputError
 from tagchain.evaluation.chunks.baseline import baseline
 from tagchain.evaluation.chunks.documents import Document, read_documents
-from tagchain.evaluation.chunks.matching import CRITERIA, count_matches
-from tagchain.evaluation.chunks.report import report_html
-from tagchain.evaluation.chunks.scoring import Evaluation
+from tagchain.evaluation.chunks.report import chunk_report
+from tagchain.evaluation.chunks.scoring import CRITERIA, Evaluation, count_matches
 from tagchain.evaluation.chunks.summary import as_json
 
 
@@ -199,7 +198,9 @@ def test_a_clearly_better_system_is_significant_and_an_equal_one_is_not():
 def test_the_report_has_two_charts_and_shows_disagreements_as_text():
     form = "&#60;script>"
     systems = {"<i>": [document(f"<GN> le </GN> {form} <NV> dort </NV>")]}
-    page = report_html(Evaluation([document(f"<GN> le {form} </GN> <NV> dort </NV>")], systems))
+    page = chunk_report(
+        Evaluation([document(f"<GN> le {form} </GN> <NV> dort </NV>")], systems)
+    ).html()
     elements = []
     parser = HTMLParser()
     parser.handle_starttag = lambda element, attributes: elements.append(element)

@@ -5,13 +5,15 @@ its spelling, its weights and its lemmas. Nothing that is kept here can change a
 """
 
 import threading
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from itertools import filterfalse
+from collections.abc import Callable, Hashable, Sequence
+from itertools import compress, count, repeat
+from operator import is_
 from typing import Any, TypeVar
 
 MOST_FORMS = 100_000
 """A table that would pass this size first forgets the forms that the batch at hand lacks."""
 _MOST_CHARACTERS = 40 * MOST_FORMS
+_NEW = object()
 
 Entry = TypeVar("Entry", str, tuple[str, str])
 """A form, or a form and a tag."""
@@ -28,31 +30,29 @@ class Vocabulary(threading.local):
     def __reduce__(self) -> tuple[Any, ...]:
         return Vocabulary, ()
 
-    def table(
+    def values(
         self, describe: Callable[..., Sequence[Value]], entries: Sequence[Entry], *arguments: Any
-    ) -> Mapping[Entry, Value]:
-        """Return a mapping that has what `describe` says of each of the entries.
+    ) -> list[Value]:
+        """Return what `describe` says of each of the entries.
 
         `describe` is called with a list of the entries that are new to it, and then `arguments`,
         which must be the same each time. It returns a value for each entry. It also names the
         table, so it must be a lasting function or method, not a new closure.
         """
-        known: dict[Entry, Value] = self._kept.get(describe, {})
-        new = list(filterfalse(known.__contains__, entries))
-        if new:
-            characters = self._characters.get(describe, 0) + _length(new)
-            if is_full(len(known) + len(new), characters):
-                known = {entry: known[entry] for entry in entries if entry in known}
-                characters = _length(entries)
-            known.update(zip(new, describe(new, *arguments), strict=True))
-            self._kept[describe], self._characters[describe] = known, characters
-        return known
-
-    def values(
-        self, describe: Callable[..., Sequence[Value]], entries: Sequence[Entry], *arguments: Any
-    ) -> list[Value]:
-        """As `table`, but return the value of each entry in turn."""
-        return list(map(self.table(describe, entries, *arguments).__getitem__, entries))
+        known = self._kept.setdefault(describe, {})
+        values: list[Value] = list(map(known.get, entries, repeat(_NEW)))
+        if places := list(compress(count(), map(is_, values, repeat(_NEW)))):
+            new = list(map(entries.__getitem__, places))
+            described = describe(new, *arguments)
+            for place, value in zip(places, described, strict=True):
+                values[place] = value
+            self._characters[describe] = self._characters.get(describe, 0) + _length(new)
+            if is_full(len(known) + len(new), self._characters[describe]):
+                self._kept[describe] = dict(zip(entries, values, strict=True))
+                self._characters[describe] = _length(entries)
+            else:
+                known.update(zip(new, described, strict=True))
+        return values
 
     def kept(self, make: Callable[[], Value]) -> Value:
         """Return what `make` gave the first time. That object must bound its own size."""

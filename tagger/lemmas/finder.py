@@ -69,9 +69,19 @@ class Finder:
 
     def lemmas(self, forms: Sequence[str], tags: Sequence[str]) -> list[str]:
         """Return the lemma of each form under its tag. It is never empty."""
-        seen = {tag: self._of_tag(tag).words for tag in set(tags)}
-        lemmas = [seen[tag].get(form, "") for form, tag in zip(forms, tags, strict=True)]
-        if missing := [place for place, lemma in enumerate(lemmas) if not lemma]:
+        tables = {tag: self._of_tag(tag) for tag in set(tags)}
+        lemmas = [tables[tag].words.get(form, "") for form, tag in zip(forms, tags, strict=True)]
+        missing = [place for place, lemma in enumerate(lemmas) if not lemma]
+        if missing and (ranker := self._ranker):
+            # Most are listed as they are written, with one lemma that suits the tag.
+            numbers = ranker.morphology.transducer.look_up([forms[n] for n in missing]).tolist()
+            for place, number in zip(missing, numbers, strict=True):
+                form, tag = forms[place], tags[place]
+                is_plain = number != UNLISTED and form.isalpha() and form.islower()
+                if is_plain and form not in tables[tag].category_words:
+                    lemmas[place] = ranker.only_lemma(form, tag, number)
+            missing = [place for place in missing if not lemmas[place]]
+        if missing:
             found = self._unseen([forms[n] for n in missing], [tags[n] for n in missing])
             for place, lemma in zip(missing, found, strict=True):
                 form = forms[place]

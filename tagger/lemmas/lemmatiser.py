@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import compress, count
+from itertools import compress, count, repeat
 from typing import Any, cast
 
 import numpy as np
@@ -72,7 +72,8 @@ class Lemmatiser:
         cells = map(batch.forms.__getitem__, forms.tolist())
         pairs = list(zip(cells, map(tags.values.__getitem__, numbers.tolist()), strict=True))
         found = vocabulary.values(self._lemmas_or_choices, pairs, morphology)
-        choices = {pair: each for pair, each in enumerate(found) if type(each) is Choice}
+        doubtful = compress(count(), map(isinstance, found, repeat(Choice)))
+        choices = {pair: cast(Choice, found[pair]) for pair in doubtful}
         lemmas = cast(list[str], found)
         if choices:
             is_open = np.zeros(len(lemmas), np.bool_)

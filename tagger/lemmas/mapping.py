@@ -100,11 +100,11 @@ class Ranker:
             return []
         name = category_of(tag)
         renamed = self._mapping.renamed.get(name, {})
-        if len(suiting) == 1 and suiting[0][0] == key:
-            lemma = edited(key, suiting[0][1])
+        capitals = capitals or self.capitals(tag, key)
+        if len(suiting) == 1 and (suiting[0][0] == key or capitals != "keep"):
+            lemma = edited(*suiting[0][:2])
             return [renamed.get(lemma, lemma)]
         lower, counts = key.lower(), self._form_counts(name)
-        capitals = capitals or self.capitals(tag, key)
         scores: dict[str, float] = {}
         for spelling, edit, score in suiting:
             lemma, has_same_accents = edited(spelling, edit), spelling.lower() == lower
@@ -116,6 +116,14 @@ class Ranker:
                 lemma = transfer(lower, lemma.lower(), key)
             scores[lemma] = max(score, scores.get(lemma, score))
         return sorted(scores, key=scores.__getitem__, reverse=True)
+
+    def only_lemma(self, form: str, tag: str, number: int) -> str:
+        """Return the lemma of a listed form of that class if only one suits the tag."""
+        edits = self.edits(tag, number)
+        if len(edits) != 1:
+            return ""
+        lemma = edited(form, edits[0][0])
+        return self._mapping.renamed.get(category_of(tag), {}).get(lemma, lemma)
 
     def edits(self, tag: str, number: int) -> list[tuple[Edit, float]]:
         """The edits of a class that suit the tag, each with the log probability of its best fit."""

@@ -1,10 +1,13 @@
 """String-to-string maps, one for each tag, and how they are saved."""
 
+from functools import cache
+
 from ..storage.section import Fields, Section
 
 Table = dict[str, dict[str, str]]
 
 
+@cache
 def category_of(tag: str) -> str:
     """The first part of a tag. It stands in for tags that lack an entry."""
     return tag.partition("|")[0]

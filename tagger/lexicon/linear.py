@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import filterfalse
+from itertools import repeat
 
 import numpy as np
 
@@ -142,14 +142,18 @@ class _NumberedForms:
 
     def numbers_of(self, forms: list[str]) -> Ints:
         """The number of each form, and then that of NO_FORM."""
-        if new := list(dict.fromkeys(filterfalse(self._numbers.__contains__, forms))):
+        numbers = np.array([*map(self._numbers.get, forms, repeat(-1)), 0], np.int32)
+        if places := (numbers < 0).nonzero()[0].tolist():
+            unknown = list(map(forms.__getitem__, places))
+            new = list(dict.fromkeys(unknown))
             self._characters += sum(map(len, new))
             if self._numbers and is_full(len(self._numbers) + len(new), self._characters):
                 self._numbers, self._characters = {}, 0
                 self.sums.row.fill(0)
                 return self.numbers_of(forms)
             self._add(new)
-        return np.array([*map(self._numbers.__getitem__, forms), 0], np.int32)
+            numbers[places] = list(map(self._numbers.__getitem__, unknown))
+        return numbers
 
     def _add(self, forms: list[str]) -> None:
         first, end = len(self._numbers) + 1, len(self._numbers) + 1 + len(forms)

@@ -238,22 +238,34 @@ class Morphology:
 
     def _other_spellings(self, key: str) -> list[str]:
         """The other spellings that a form with capitals may stand for, listed or not."""
-        letters, rest = self._letters_of_capital, key[1:]
-        if rest == rest.lower():
-            spellings = [letter + rest for letter in letters.get(key[:1], ())]
-        else:
-            # There are too many combinations to try, so follow only those that have a path.
-            paths = [("", self.transducer.start)]
-            for written in key:
-                paths = [
-                    (spelling + letter, arcs[letter])
-                    for spelling, state in paths[:_MOST_SPELLINGS]
-                    for arcs in (self._arcs_of(state),)
-                    for letter in letters.get(written, written)
-                    if letter in arcs
-                ]
-            spellings = [spelling for spelling, _ in paths]
-        return [other for other in dict.fromkeys((key.lower(), *spellings)) if other != key]
+        if (rest := key[1:]) == rest.lower():
+            initials = self._other_initials.get(key[:1]) or {key[:1].lower()} - {key[:1]}
+            return [initial + rest for initial in initials]
+        # There are too many combinations to try, so follow only those that have a path.
+        paths = [("", self.transducer.start)]
+        for written in key:
+            paths = [
+                (spelling + letter, arcs[letter])
+                for spelling, state in paths[:_MOST_SPELLINGS]
+                for arcs in (self._arcs_of(state),)
+                for letter in self._letters_of_capital.get(written, written)
+                if letter in arcs
+            ]
+        spellings = dict.fromkeys((key.lower(), *(spelling for spelling, _ in paths)))
+        return [other for other in spellings if other != key]
+
+    @cached_property
+    def _other_initials(self) -> dict[str, list[str]]:
+        """For a capital, its small letter, and the others for it that begin a listed form."""
+        initials = self._arcs_of(self.transducer.start)
+        return {
+            capital: [
+                capital.lower(),
+                *(each for each in letters if each in initials and each not in own),
+            ]
+            for capital, letters in self._letters_of_capital.items()
+            for own in [(capital, capital.lower())]
+        }
 
     def _arcs_of(self, state: int) -> dict[str, int]:
         if state not in self._arcs:

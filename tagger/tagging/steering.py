@@ -109,8 +109,8 @@ def steer(
     """The word graph of a batch. A token of which the user has said anything is one word."""
     model, readings_of = decoder.model, None
     if batch.splittable.any():
-        readings = decoder.vocabulary.table(model.contractions.readings_of_each, batch.forms)
-        readings_of = readings.__getitem__
+        readings = decoder.vocabulary.values(model.contractions.readings_of_each, batch.forms)
+        readings_of = dict(zip(batch.forms, readings, strict=True)).__getitem__
     if not (keep_tags or dictionary):
         graph = build_graph(batch, readings_of)
         return SteeredGraph(graph, np.zeros(len(graph.edges.token), np.int32), [()])

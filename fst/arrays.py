@@ -12,10 +12,12 @@ Flags = NDArray[np.bool_]
 
 def offsets_of(lengths: object) -> Ints:
     """Where each of the consecutive runs starts, and then where the last one ends."""
-    offsets = np.concatenate(([0], np.cumsum(np.asarray(lengths, np.int64))))
-    if offsets[-1] > np.iinfo(np.int32).max:
+    ends = np.asarray(lengths).cumsum(dtype=np.int64)
+    if len(ends) and ends[-1] >= 1 << 31:
         raise MemoryError("too many items to index with 32 bits")
-    return offsets.astype(np.int32)
+    offsets = np.zeros(len(ends) + 1, np.int32)
+    offsets[1:] = ends
+    return offsets
 
 
 def ranges_of(offsets: Ints, runs: Ints | Longs) -> tuple[Longs, Longs]:

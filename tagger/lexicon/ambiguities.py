@@ -1,12 +1,15 @@
 """What the morphological dictionary says of a form, as attributes for the linear lexicon."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, count
+from operator import ne
 
 import numpy as np
 
 from tagchain.fst.arrays import Ints
 
-from ..core.hashing import NO_KEY, Key, Keys
+from ..core.hashing import Key, Keys
 from ..morphology.morphology import Morphology
 from ..morphology.transducer import UNLISTED
 from ..storage.section import Fields, Section, component
@@ -34,35 +37,48 @@ class Ambiguities:
         return len(self.morphology)
 
     def describe(self, forms: list[str], lower: list[str]) -> dict[str, Keys]:
-        """The attributes of normalised forms, by name. `lower` has them in lower case.
+        """Return the attributes of normalised forms, each run of them by the name of its first.
 
-        A form with a capital is taken for the common word if there is one, as it may open a
-        sentence. What its own spelling is listed as makes a further attribute.
+        `lower` has the forms in lower case. A form with a capital is taken for the common word if
+        there is one, as it may open a sentence. What its own spelling is listed as makes a further
+        attribute.
         """
         exact, classes = self._classes(forms, lower)
-        rows = np.append(self.rows, UNLISTED)
         readings = self.readings(forms, lower, classes)
-        lacking = [at for at in np.flatnonzero(classes == UNLISTED) if forms[at] != lower[at]]
-        lacking = [at for at in lacking if self.morphology.may_lack_accents(forms[at])]
-        classes[lacking] = self.morphology.classes_of([forms[at] for at in lacking])
-        return dict(zip(TRAITS, self.traits[rows[classes]].T, strict=True)) | {
-            "exact": self.traits[rows[exact], _COARSE],
-            "readings": np.where(readings == UNLISTED, NO_KEY, readings_key(readings)),
+        unlisted = (classes == UNLISTED).nonzero()[0].tolist()
+        may_lack_accents = self.morphology.may_lack_accents
+        if lacking := [n for n in unlisted if forms[n] != lower[n] and may_lack_accents(forms[n])]:
+            classes[lacking] = self.morphology.classes_of([forms[n] for n in lacking])
+        return {
+            "all": self.traits[self._rows[classes]].T,
+            "exact": self.traits[self._rows[exact], _COARSE][None],
+            "readings": (readings_key(readings) * (readings != UNLISTED))[None],
         }
 
     def readings(self, forms: list[str], lower: list[str], classes: Ints | None = None) -> Ints:
-        """The row that holds all that each form can be, or UNLISTED if none is sure to.
+        """Return the row that holds all that each form can be, or UNLISTED if none is sure to.
 
         A word in capitals may be an acronym, or stand for several words with different accents.
         """
         if classes is None:
             classes = self._classes(forms, lower)[1]
-        in_capitals = np.fromiter(map(str.isupper, forms), np.bool_, len(forms))
-        return np.append(self.rows, UNLISTED)[np.where(in_capitals, UNLISTED, classes)]
+        rows = self._rows[classes]
+        rows[list(compress(count(), map(str.isupper, forms)))] = UNLISTED
+        return rows
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return np.append(self.rows, np.int32(UNLISTED))
 
     def _classes(self, forms: list[str], lower: list[str]) -> tuple[Ints, Ints]:
-        exact, common = map(self.morphology.transducer.look_up, (forms, lower))
-        return exact, np.where(common == UNLISTED, exact, common)
+        """The class of each form's own spelling; and that of its lower case, if it has one."""
+        cased = list(compress(count(), map(ne, forms, lower)))
+        found = self.morphology.transducer.look_up(forms + [lower[place] for place in cased])
+        exact, common = found[: len(forms)], found[len(forms) :]
+        classes = exact.copy()
+        if cased:
+            classes[cased] = np.where(common == UNLISTED, exact[cased], common)
+        return exact, classes
 
     def to_fields(self) -> Fields:
         return component("ambiguities", 1, {"rows": self.rows, "traits": self.traits})

@@ -1,6 +1,7 @@
 """The attributes of a form, each a key: its spelling, and what the dictionaries say of it."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
-from ..core.hashing import SEED, Key, Keys, Strings, hash_span, look_up, mix
+from ..core.hashing import SEED, Key, Keys, Strings, code_points, hash_span, look_up, mix
 from ..core.normalisation import normalised
 from .ambiguities import Ambiguities
 from .dictionary import TRAITS, Dictionary, DictionaryTable
@@ -51,6 +52,19 @@ class _Tables(NamedTuple):
     classes: DictionaryTable
 
 
+class _Shapes(dict[int, int]):
+    """What stands for each character in a form's shape, worked out when it is first met."""
+
+    def __missing__(self, code: int) -> int:
+        letter = chr(code)
+        is_of_kind = letter.isdigit(), letter.isupper(), letter.isalpha()
+        self[code] = next(compress((_DIGIT, _UPPER, _LETTER), is_of_kind), code)
+        return self[code]
+
+
+_SHAPES = _Shapes()
+
+
 def attributes_of(forms: Sequence[str], dictionaries: Dictionaries, joined: bool = False) -> Keys:
     """A row for each of NAMES, a column for each form, and one for beyond a sentence's ends.
 
@@ -63,16 +77,13 @@ def attributes_of(forms: Sequence[str], dictionaries: Dictionaries, joined: bool
     plain = normalised(forms)
     lower = list(map(str.lower, plain))
     exact = Strings.of(plain)
-    letters = exact.codes.view("U1")
-    shapes = exact.codes.copy()
-    shapes[np.strings.isalpha(letters)] = _LETTER
-    shapes[np.strings.isupper(letters)] = _UPPER
-    shapes[np.strings.isdigit(letters)] = _DIGIT
+    shapes = code_points("".join(plain).translate(_SHAPES))
     seen, folded, outside, classes = dictionaries
     tables = _Tables(seen.table, folded.table, classes.table)
     _describe(exact, Strings.of(lower), shapes, tables, attributes)
     for name, keys in outside.describe(plain, lower).items() if outside else ():
-        attributes[NAMES.index(f"outside.{name}"), :-1] = keys
+        first = NAMES.index(f"outside.{name}")
+        attributes[first : first + len(keys), :-1] = keys
     attributes[:, -1] = 1
     return attributes
 

@@ -123,13 +123,12 @@ class Dictionary:
         return np.array([frequency_of.get(key, 0) for key in usual], np.int32)[self.rows]
 
     def describe(self, forms: list[str], lower: list[str]) -> dict[str, Keys]:
-        """The attributes that it gives as the outside lexicon of a model of format 1."""
+        """As `Ambiguities.describe`, for a model whose outside lexicon is not a transducer."""
         exact, common = (
             look_up_each(self.table.rows, Strings.of(s).keys()) for s in (forms, lower)
         )
         traits = self.traits[np.where(exact == ABSENT, common, exact)].T
-        by_name = dict(zip(TRAITS, traits, strict=True))
-        return by_name | {"lower": self.traits[common, TRAITS.index("coarse")]}
+        return {"all": traits, "lower": self.traits[common, TRAITS.index("coarse")][None]}
 
     @cached_property
     def table(self) -> DictionaryTable:

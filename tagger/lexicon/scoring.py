@@ -9,7 +9,8 @@ The time goes in waiting for memory. So each step is taken for a whole block of 
 template, and asks ahead for what the next step will read.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -57,7 +58,7 @@ _MET_ONCE = -1
 _FIRST_KEPT_ROW = 1 + READING * _BLOCK
 _GROUPS = READING_GROUP + 1
 _NO_MARGIN = 1 << 20
-Index = np.uint64  # spares the test for a negative index
+_index = cast(Callable[[int], int], np.uint64)  # spares the test for a negative index
 
 
 class FormSums(NamedTuple):
@@ -87,7 +88,9 @@ class FormSums(NamedTuple):
         only_tag[_UNSUMMED] = ABSENT
         names = Strings.of(tagset.names).keys(), common_keys({tag.coarse for tag in tagset.tags})
         tables = (key_table(keys, np.arange(len(keys), dtype=np.int32)) for keys in names)
-        return cls(attributes, row, scores, runs, only_tag, np.int32([_FIRST_KEPT_ROW]), *tables)
+        return cls(
+            attributes, row, scores, runs, only_tag, np.full(1, _FIRST_KEPT_ROW, np.int32), *tables
+        )
 
 
 class Block(NamedTuple):
@@ -111,13 +114,23 @@ class Block(NamedTuple):
     @classmethod
     def empty(cls, weights: WeightTable) -> "Block":
         windows, rows, listed_windows = np.empty((3, _BLOCK, len(PLACES)), np.int32)
-        scores = np.empty((_BLOCK, weights.width), np.int16)
         runs, listed_runs = np.empty((2, _BLOCK, 1 + weights.width // LANES), np.int16)
-        by_edge = windows, rows, scores, runs, *np.empty((3, _BLOCK), np.int32)
-        lists = np.empty((_GROUPS, _BLOCK + 1), np.int32), np.zeros(_GROUPS, np.int32)
-        look_ups = np.empty((2, _BLOCK), Key), np.empty((4, _BLOCK + 1), np.int32)
+        only_tag, best, bonus = np.empty((3, _BLOCK), np.int32)
         return cls(
-            *by_edge, *lists, listed_windows, listed_runs, weights.tallies(_BLOCK), *look_ups
+            windows,
+            rows,
+            np.empty((_BLOCK, weights.width), np.int16),
+            runs,
+            only_tag,
+            best,
+            bonus,
+            np.empty((_GROUPS, _BLOCK + 1), np.int32),
+            np.zeros(_GROUPS, np.int32),
+            listed_windows,
+            listed_runs,
+            weights.tallies(_BLOCK),
+            np.empty((2, _BLOCK), Key),
+            np.empty((4, _BLOCK + 1), np.int32),
         )
 
 
@@ -153,22 +166,22 @@ def score_edges(
                     sums.row[form, place] = _UNSUMMED
         for edge in range(size):
             for place in range(len(PLACES)):
-                block.windows[edge, place] = numbers[windows[Index(first + edge), place]]
+                block.windows[edge, place] = numbers[windows[_index(first + edge), place]]
             block.bonus[edge] = 0
             _find_row(block, edge, sums, OWN)
-            _list_if(block, READING_GROUP, edge, windows[Index(first + edge), READING] != NO_FORM)
+            _list_if(block, READING_GROUP, edge, windows[_index(first + edge), READING] != NO_FORM)
         # One loop, so that the look-up is compiled once. The word's own place comes first.
         for step in range(_GROUPS):
             group = (step + OWN) % READING if step < READING else step
             if step == 1:
                 for edge in range(size):
-                    is_free = restriction.of_edge[Index(first + edge)] == ANY_TAG
+                    is_free = restriction.of_edge[_index(first + edge)] == ANY_TAG
                     _take_candidates(block, edge, sums, is_free and has_candidates)
             elif group == JOINT_GROUP:
                 for edge in range(size):
                     if block.only_tag[edge] == ABSENT:
                         _sum_words(block, edge, sums)
-                        is_free = restriction.of_edge[Index(first + edge)] == ANY_TAG
+                        is_free = restriction.of_edge[_index(first + edge)] == ANY_TAG
                         is_sure = is_free and _is_sure(block, edge, sure_margin, margin, reach)
                         _list_if(block, JOINT_GROUP, edge, not is_sure)
             if block.listed_count[group]:
@@ -178,19 +191,19 @@ def score_edges(
                 block.listed_count[group] = 0
         for edge in range(size):
             arcs = margin, pruning.width, weights.unit
-            _add_arcs(lattices, Index(first + edge), block, edge, restriction, arcs)
+            _add_arcs(lattices, first + edge, block, edge, restriction, arcs)
 
 
 @subroutine
 def _list_if(block: Block, group: int, edge: int, condition: bool) -> None:
-    block.listed[group, Index(block.listed_count[group])] = edge
+    block.listed[group, _index(block.listed_count[group])] = edge
     block.listed_count[group] += condition
 
 
 @subroutine
 def _find_row(block: Block, edge: int, sums: FormSums, place: int) -> None:
     """Note the row of the form at a place of the window. A new row is listed to be summed."""
-    form = Index(block.windows[edge, place])
+    form = _index(block.windows[edge, place])
     row = sums.row[form, place]
     if row <= _UNSUMMED:
         if row == _UNSUMMED and place != OWN:
@@ -205,7 +218,7 @@ def _find_row(block: Block, edge: int, sums: FormSums, place: int) -> None:
 @subroutine
 def _take_candidates(block: Block, edge: int, sums: FormSums, is_narrowed: bool) -> None:
     """Give an edge its form's candidates, or else every tag. One candidate needs no neighbours."""
-    row = Index(block.rows[edge, OWN] if is_narrowed else _UNSUMMED)
+    row = _index(block.rows[edge, OWN] if is_narrowed else _UNSUMMED)
     block.only_tag[edge] = sums.only_tag[row]
     if block.only_tag[edge] == ABSENT:
         for place in range(READING):
@@ -213,7 +226,7 @@ def _take_candidates(block: Block, edge: int, sums: FormSums, is_narrowed: bool)
                 _find_row(block, edge, sums, place)
         block.runs[edge, 0] = sums.runs[row, 0]
         for run in range(sums.runs[row, 0]):
-            lane = block.runs[edge, Index(run + 1)] = sums.runs[row, Index(run + 1)]
+            lane = block.runs[edge, _index(run + 1)] = sums.runs[row, _index(run + 1)]
             for place in range(READING):
                 prefetch(sums.scores, block.rows[edge, place] * sums.scores.shape[1] + lane)
 
@@ -226,7 +239,7 @@ def _tally_group(
     keys, found, tallies = block.keys[0], block.found, block.tallies
     listed = block.listed[group, : block.listed_count[group]]
     for index in range(len(listed)):
-        edge = Index(listed[index])
+        edge = _index(listed[index])
         for place in range(len(PLACES)):
             block.listed_windows[index, place] = block.windows[edge, place]
         is_brief = group == JOINT_GROUP or (
@@ -245,17 +258,17 @@ def _tally_group(
             row = look_up(weights.rows, keys[index])
             prefetch(weights.cells, row)
             prefetch(weights.cells, row + 30)
-            found[0, Index(long)] = found[2, Index(short)] = row
-            found[1, Index(long)] = found[3, Index(short)] = index
+            found[0, _index(long)] = found[2, _index(short)] = row
+            found[1, _index(long)] = found[3, _index(short)] = index
             long += (row != ABSENT) & row
             short += ~row & 1
         for index in range(short):
             add_short_row(weights, found[2, index], tallies, found[3, index])
         for index in range(long):
             row, tally = found[0, index] - 1, found[1, index] * tallies.shape[1]
-            runs = block.listed_runs[Index(found[1, index])]
+            runs = block.listed_runs[_index(found[1, index])]
             for run in range(runs[0]):
-                at, lane = tally + runs[Index(run + 1)], row + runs[Index(run + 1)]
+                at, lane = tally + runs[_index(run + 1)], row + runs[_index(run + 1)]
                 store(tallies, at, plus(load(tallies, at), load(weights.cells, lane)))
 
 
@@ -271,7 +284,7 @@ def _use_tally(weights: WeightTable, sums: FormSums, block: Block, index: int, g
         scores = block.scores[edge] if is_joint else sums.scores[row]
         runs, base = block.listed_runs[index], scores if is_joint else weights.padding
         for run in range(runs[0]):
-            lane = runs[Index(run + 1)]
+            lane = runs[_index(run + 1)]
             total = tag_scores(weights, tally, lane)
             total = plus(total, load(base, lane)) if is_joint or group == OWN else total
             store(scores, lane, total)
@@ -305,7 +318,7 @@ def _sum_words(block: Block, edge: int, sums: FormSums) -> None:
     """Sum what each word of an edge's window says by itself."""
     width, top = sums.scores.shape[1], repeated(LOWEST)
     for run in range(block.runs[edge, 0]):
-        lane, total = block.runs[edge, Index(run + 1)], repeated(0)
+        lane, total = block.runs[edge, _index(run + 1)], repeated(0)
         for place in range(READING):
             total = plus(total, load(sums.scores, block.rows[edge, place] * width + lane))
         store(block.scores, edge * width + lane, total)
@@ -319,7 +332,7 @@ def _is_sure(block: Block, edge: int, sure_margin: int, margin: int, reach: int)
     scores, runs, best = block.scores[edge], block.runs[edge], block.best[edge]
     floor, count = _floor(best - sure_margin), 0
     for run in range(runs[0]):
-        count += _up_to_two(at_least(load(scores, runs[Index(run + 1)]), floor))
+        count += _up_to_two(at_least(load(scores, runs[_index(run + 1)]), floor))
     only_tag = _narrow(scores, best - margin - (reach if count > 1 else 0), runs, runs)
     block.only_tag[edge] = only_tag if count == 1 else ABSENT
     return count == 1
@@ -330,7 +343,7 @@ def _narrow(scores: Scores, least: int, runs: Scores, kept: Scores) -> int:
     """Keep the runs that have a score of at least `least`. Returns the only such tag, or ABSENT."""
     floor, size, count, tag = _floor(least), 0, 0, 0
     for run in range(runs[0]):
-        lane = kept[Index(size + 1)] = runs[Index(run + 1)]
+        lane = kept[_index(size + 1)] = runs[_index(run + 1)]
         near = at_least(load(scores, lane), floor)
         size += near != 0
         count += _up_to_two(near)
@@ -359,23 +372,23 @@ def _add_arcs(
     settings: tuple[int, int, float],
 ) -> None:
     """Give an edge the arcs of the block's edge at `index`, by their margin, width and unit."""
-    (margin, width, unit), arc = settings, lattices.first_arc[edge]
-    lattices.first_arc[edge + Index(1)] = arc + (block.only_tag[index] != ABSENT)
-    lattices.label[Index(arc)] = block.only_tag[index]
-    lattices.cost[Index(arc)] = -block.bonus[index] * unit
+    (margin, width, unit), arc = settings, lattices.first_arc[_index(edge)]
+    lattices.first_arc[_index(edge + 1)] = arc + (block.only_tag[index] != ABSENT)
+    lattices.label[_index(arc)] = block.only_tag[index]
+    lattices.cost[_index(arc)] = -block.bonus[index] * unit
     if block.only_tag[index] != ABSENT:
         return
     scores, runs = block.scores[index], block.runs[index]
-    allowed, best = restriction.allowed[Index(restriction.of_edge[edge])], block.best[index]
+    allowed, best = restriction.allowed[_index(restriction.of_edge[edge])], block.best[index]
     free = best - block.bonus[index]
     if restriction.of_edge[edge] != ANY_TAG:
         best = LOWEST
         for tag in range(len(allowed)):
             best = max(best, scores[tag]) if allowed[tag] else best
     for run in range(runs[0]):
-        lane = runs[Index(run + 1)]
+        lane = runs[_index(run + 1)]
         near = at_least(load(scores, lane), _floor(best - margin))
         while near:
             tag, near = lane + trailing_zeros(near), near & (near - 1)
-            if tag < len(allowed) and allowed[Index(tag)]:
-                offer_arc(lattices, np.int64(edge), tag, (free - scores[Index(tag)]) * unit, width)
+            if tag < len(allowed) and allowed[_index(tag)]:
+                offer_arc(lattices, edge, tag, (free - scores[_index(tag)]) * unit, width)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from tagchain.fst.acceptor import find_label
 from tagchain.fst.arrays import Ints, offsets_of
 from tagchain.fst.compiled.jit import inner_kernel
 
@@ -66,16 +67,15 @@ class Transducer:
         return len(self.output) - 1
 
     @cached_property
-    def _codes(self) -> NDArray[np.uint32]:
-        return code_points(self.alphabet)[self.letter]
+    def _codes(self) -> Ints:
+        return code_points(self.alphabet).astype(np.int32)[self.letter]
 
     def look_up(self, forms: Sequence[str]) -> Ints:
         """The number of each form, or UNLISTED."""
-        lengths = np.fromiter(map(len, forms), np.int32, len(forms))
-        states = np.empty(len(forms), np.int32)
+        numbers = np.fromiter(map(len, forms), np.int32, len(forms))
         text = code_points("".join(forms))
-        _walk(self.first_arc, self._codes, self.target, text, lengths, states)
-        return np.where(states < 0, UNLISTED, self.output[states]).astype(np.int32)
+        _walk(self.first_arc, self._codes, self.target, self.output, text, numbers)
+        return numbers
 
     def arcs(self, state: int) -> dict[str, int]:
         """The state to which each letter leads from this one."""
@@ -121,28 +121,18 @@ class Transducer:
 @inner_kernel
 def _walk(
     first_arc: Ints,
-    codes: NDArray[np.uint32],
+    codes: Ints,
     target: Ints,
+    output: Ints,
     text: NDArray[np.uint32],
-    lengths: Ints,
-    states: Ints,
+    numbers: Ints,
 ) -> None:
-    """Write the state in which each form ends, or -1 if it leaves the transducer."""
+    """Replace the length of each form of the text by its number, or UNLISTED."""
     end = 0
-    for form in range(len(lengths)):
+    for form in range(len(numbers)):
         position, state = end, len(first_arc) - 2
-        end += lengths[form]
+        end += numbers[form]
         while position < end and state >= 0:
-            low, high = np.int64(first_arc[state]), np.int64(first_arc[state + 1])
-            state = -1
-            while low < high:
-                middle = (low + high) >> 1
-                if codes[middle] < text[position]:
-                    low = middle + 1
-                else:
-                    high = middle
-                    if codes[middle] == text[position]:
-                        state = target[middle]
-                        break
-            position += 1
-        states[form] = state
+            arc = find_label(codes, first_arc[state], first_arc[state + 1], text[position])
+            position, state = position + 1, target[arc] if arc >= 0 else -1
+        numbers[form] = output[state] if state >= 0 else UNLISTED

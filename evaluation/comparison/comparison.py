@@ -106,10 +106,10 @@ def compare_lengths(
 
     def trials(settings: Settings, run: int) -> list[Trial]:
         seeded = replace(settings, seed=settings.seed + run)
-        name = f"n = {settings.n}" + f", seed {seeded.seed}" * (seeds > 1)
+        name = f"n = {settings.n}, seed {seeded.seed}" if seeds > 1 else f"n = {settings.n}"
         return [
             run_trial(
-                fold, seeded, labelled, _prefixed(progress, name + f", fold {at}" * bool(folds))
+                fold, seeded, labelled, _prefixed(progress, f"{name}, fold {at}" if folds else name)
             )
             for at, fold in enumerate(split.folds, 1)
         ]

@@ -8,7 +8,8 @@ contrast    sets one Result against that of the baseline, sentence by sentence
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
+from math import ceil
 from statistics import fmean
 from time import process_time
 from timeit import repeat
@@ -19,7 +20,6 @@ import numpy as np
 from tagchain.core.batch import Batch, batched
 from tagchain.corpus.tagged import Corpus
 from tagchain.fst.arrays import Flags, Longs, offsets_of
-from tagchain.fst.projections import PROJECTIONS
 from tagchain.model.settings import Settings
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
@@ -32,7 +32,7 @@ from ..in_definition.loading import CorpusSentence
 from ..in_definition.stream import TaggedSentence
 from ..in_use.accuracy import Tally, evaluate
 from ..statistics import Difference, paired_bootstrap
-from .fired import LISTED, FiredRule, rules_fired
+from .fired import LISTED, Fired, FiredRule, rules_fired
 from .splits import Fold, Split
 
 MEASURES = ("word", "sentence", "unknown")
@@ -42,9 +42,8 @@ _COUNTED = (*MEASURES, "span")
 class Trial(NamedTuple):
     counts: dict[str, Longs]  # by measure: for each sentence, (right, in all)
     tags: list[list[str]]
-    rules: Longs  # for each length from 1 to n, (attested, weighted, used)
-    by_projection: Longs  # for each projection and length, (weighted, used)
-    fired: list[FiredRule]
+    attested: list[int]  # the rules of each length from 1 to n
+    fired: Fired
     states: int
     arcs: int
     training_seconds: float
@@ -78,16 +77,14 @@ def run_trial(
     tagged = [pairs for b in map(pipeline.with_tags, batches, decodings) for pairs in b.pairs()]
     timings = repeat(lambda: tagger.tag_sents(forms), timer=process_time, repeat=3, number=1)
 
-    by_projection, fired = rules_fired(tagger, forms, decodings)
     chained = np.concatenate([decoding.chained_length for decoding in decodings])
     acceptor = tagger.pipeline.decoder.acceptor()
     all_table = len(acceptor.label) == acceptor.table.shape[1]
     return Trial(
         {name: np.array([counts.get(name, (0, 0)) for counts in by_sentence]) for name in _COUNTED},
         [[tag for _, tag in pairs] for pairs in tagged],
-        np.column_stack((tagger.model.attested, by_projection.sum(axis=0))),
-        by_projection,
-        fired,
+        tagger.model.attested,
+        rules_fired(pipeline.decoder, forms, decodings),
         acceptor.state_count,
         acceptor.table.size if all_table else len(acceptor.label) - 1,
         training_seconds,
@@ -150,7 +147,7 @@ class Result:
         return Tally(*counts.sum(axis=(0, 1)).tolist()).accuracy
 
     def mean(self, field: str) -> float:
-        return fmean(getattr(trial, field) for trials in self.trials for trial in trials)
+        return fmean(getattr(trial, field) for trial in chain(*self.trials))
 
     @property
     def words_per_second(self) -> float | None:
@@ -159,20 +156,24 @@ class Result:
 
     @property
     def rules(self) -> list[RulesOfLength]:
-        # Rounded up, so that a rule used in one trial of many is not shown as none.
-        means = np.ceil(np.mean([t.rules for trials in self.trials for t in trials], axis=0))
-        return [RulesOfLength(k, *row) for k, row in enumerate(means.astype(int).tolist(), 1)]
+        attested = np.ceil(np.mean([trial.attested for trial in chain(*self.trials)], axis=0))
+        rows = np.zeros((self.n, 2), np.int64)
+        for _, length, *counts in self.rules_by_projection:
+            rows[length - 1] += counts
+        table = np.column_stack((range(1, self.n + 1), attested, rows)).astype(int).tolist()
+        return list(map(RulesOfLength._make, table))
 
     @property
     def rules_by_projection(self) -> list[RulesOfProjection]:
-        """Only the projections and lengths that have a rule."""
-        counts = [trial.by_projection for trials in self.trials for trial in trials]
-        means = np.ceil(np.mean(counts, axis=0)).astype(int).tolist()
+        """Means are rounded up, so that a rule used in one trial of many is not shown as none."""
+        fired = [trial.fired for trial in chain(*self.trials)]
         return [
-            RulesOfProjection(name, length, *row)
-            for name, rows in zip(PROJECTIONS, means, strict=True)
-            for length, row in enumerate(rows, 1)
-            if row[0]
+            RulesOfProjection(
+                *kind,
+                ceil(fmean(each.weighted[kind] for each in fired)),
+                ceil(fmean(each.used[kind] for each in fired)),
+            )
+            for kind in dict.fromkeys(chain(*(each.weighted for each in fired)))
         ]
 
     @property
@@ -181,7 +182,7 @@ class Result:
 
     @property
     def longest_fired(self) -> list[FiredRule]:
-        fired = [rule for trial in self.trials[0] for rule in trial.fired]
+        fired = [rule for trial in self.trials[0] for rule in trial.fired.longest]
         fired.sort(key=lambda rule: (-len(rule.tags), -rule.times))
         firsts: dict[tuple[str, ...], FiredRule] = {}
         for rule in fired:

@@ -68,8 +68,8 @@ def _fallbacks(result: Result) -> str:
 def _fired(result: Result) -> str:
     if not result.longest_fired:
         return f"No rule fired at n = {result.n}."
-    tags, _, words, projection = result.longest_fired[0]
+    tags, _, words, _ = result.longest_fired[0]
     return (
         f"The longest rules that fired at n = {result.n} have length {len(tags)}, such as "
-        f"{'the skeleton ' * (projection == 'skeleton')}{' '.join(tags)} on “{' '.join(words)}”."
+        f"{' '.join(tags)} on “{' '.join(words)}”."
     )

@@ -1,34 +1,26 @@
 """The charts of a comparison of rule lengths."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..comparison.comparison import Comparison
-from ..statistics import Difference
 from .charts import GREY, plot_shares
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-def plot_differences(
-    axes: "Axes", differences: Sequence[tuple[float, Difference]], **style: Any
-) -> None:
-    """Each difference at its height, in points, with its interval as a horizontal bar."""
-    heights = [height for height, _ in differences]
-    middle, low, high = ([100 * d[field] for _, d in differences] for field in range(3))
-    [dots] = axes.plot(middle, heights, "o", markersize=5, **style)
-    axes.hlines(heights, low, high, color=dots.get_color())
-    axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
-    axes.grid(visible=False, axis="y")
-
-
 def draw_differences(comparison: Comparison, figure: "Figure") -> None:
-    contrasts = comparison.contrasts
+    """Each difference in points, with its interval as a horizontal bar."""
+    contrasts, heights = comparison.contrasts, range(len(comparison.contrasts))
     for axes, measure in zip(figure.subplots(1, 2, sharey=True), ("word", "sentence"), strict=True):
-        plot_differences(axes, list(enumerate(getattr(c, measure).bootstrap for c in contrasts)))
-        axes.set_yticks(range(len(contrasts)), [f"n = {contrast.n}" for contrast in contrasts])
+        middle, low, high = 100 * np.array([getattr(c, measure).bootstrap[:3] for c in contrasts]).T
+        axes.plot(middle, heights, "o", markersize=5)
+        axes.hlines(heights, low, high)
+        axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+        axes.grid(visible=False, axis="y")
+        axes.set_yticks(heights, [f"n = {contrast.n}" for contrast in contrasts])
         axes.set(title=f"{measure} accuracy", ylim=(len(contrasts) - 0.5, -0.5))
         axes.set_xlabel(f"points gained over n = {contrasts[0].baseline}")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import command_rows, library_rows, release_rows, report
+from benchmarks.speed import command_rows, format_rows, library_rows, release_rows, report
 from benchmarks.speed.bench import ENGLISH, Bench, log
 from benchmarks.speed.figure import draw
 from benchmarks.speed.processes import keep_children_to_one_thread
@@ -17,6 +17,7 @@ ROWS = {
     for row in (
         *(library_rows.table, library_rows.teacher, library_rows.udpipe),
         *(library_rows.upos, library_rows.feats, release_rows.release),
+        *(release_rows.compiling, format_rows.formats),
         *(library_rows.training, library_rows.brown),
         *(command_rows.raw, command_rows.jobs, command_rows.start, command_rows.memory),
     )
@@ -35,7 +36,7 @@ OUTPUT = click.Path(dir_okay=False, path_type=Path)
     show_envvar=True,
     required=True,
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The folder that holds en_ewt, fr_sequoia, fr_gsd and brown.",
+    help="The folder that holds en_ewt, fr_sequoia, fr_gsd, brown, raw_en and raw_fr.",
 )
 @click.option(
     "--words",

@@ -40,7 +40,8 @@ def udpipe(bench: Bench) -> Iterator[Target]:
 
 def upos(bench: Bench) -> Iterator[Target]:
     """`tag_sents` on en_ewt UPOS."""
-    bench.measured((TAGCHAIN, FINITE_STATE, CRFSUITE, RUSTLING), ENGLISH)
+    bench.measured((BUNDLED, TAGCHAIN, FINITE_STATE, CRFSUITE, RUSTLING), ENGLISH)
+    yield _faster_than(bench, RUSTLING, ENGLISH, "Brown", 3.5, BUNDLED)
     yield _faster_than(bench, CRFSUITE, ENGLISH, "Brown", 6)
     yield _faster_than(bench, RUSTLING, ENGLISH, "Brown", 2)
     yield _faster_than(bench, RUSTLING, ENGLISH, "Brown", 5, FINITE_STATE)

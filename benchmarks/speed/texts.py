@@ -1,5 +1,6 @@
 """The sentences and files that are trained on and tagged."""
 
+import gzip
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, cycle
@@ -54,6 +55,17 @@ def write_raw_text(data: Data, path: Path, copies: int = 1) -> int:
     text = "".join(" ".join(lines[at : at + PARAGRAPH_SENTENCES]) + "\n\n" for at in starts)
     path.write_text(text * copies, encoding="utf-8")
     return sum(map(len, sentences)) * copies
+
+
+def write_novels(folder: Path, path: Path, limit: int | None) -> int:
+    """Write the novels of a folder of plain text, and return how many words lie between spaces."""
+    size = 0
+    lines = gzip.decompress((folder / "eltec.txt.gz").read_bytes()).decode().splitlines()
+    with path.open("w", encoding="utf-8") as file:
+        for words in _prefix(map(str.split, lines), limit):
+            print(*words, end="\n\n", file=file)
+            size += len(words)
+    return size
 
 
 def write_ever_new_text(data: Data, path: Path, size: int) -> None:

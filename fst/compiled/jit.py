@@ -59,6 +59,8 @@ def subroutine(function: Function) -> Function:
 class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that is only ever inlined, so that its kernel alone need optimise and assemble it."""
 
+    _codegen: Any
+
     def _optimize_final_module(self) -> None:
         pass
 

@@ -140,9 +140,9 @@ def tag(
         dictionary=dictionary,
         constraint=constraint,
     )
-    source = Source(**reading, needs_tags=keep_tags)
+    source = Source(**reading, needs_tags=keep_tags, expand=expand)
     layout = Layout(output_columns, sentence_marks, cwb=writing.is_cwb_name(output))
-    job = Job(tagger, source, output_format, layout, expand, n_best, formats_by_input)
+    job = Job(tagger, source, output_format, layout, n_best, formats_by_input)
 
     # A bar would be drawn over text that is typed or shown on the terminal.
     on_screen = (output == "-" and sys.stdout.isatty()) or ("-" in files and sys.stdin.isatty())

@@ -15,7 +15,6 @@ from .core.checks import check_forms, check_pairs, check_sentence_type, check_te
 from .core.raw_text import RawText, gathered
 from .core.sentence import EMPTY, Sentence
 from .core.tag_columns import tag_name
-from .corpus.passages import with_paragraphs
 from .errors import InputError
 from .files import PathLike
 from .model.model import Model
@@ -176,13 +175,9 @@ class Tagger:
         """
         check_text(text)
         stretches = self.pipeline.segmenter.scan([text], lines=lines)
-        batches = (
-            Batch.of_text(RawText.joined(group)) for group in gathered(stretches, BATCH_WORDS)
-        )
-        sentences = [
-            sentence for batch in batches for sentence in self.pipeline.run(batch).sentences()
-        ]
-        return sentences if lines else list(with_paragraphs(sentences))
+        texts = map(RawText.joined, gathered(stretches, BATCH_WORDS))
+        batches = (self.pipeline.run(Batch.of_text(raw, lines=lines)) for raw in texts)
+        return [sentence for batch in batches for sentence in batch.sentences()]
 
     def table(self, texts: Any, text_column: str | None = None) -> Any:
         """Tag a text, many texts, or a column of a DataFrame. Returns a row for each word.
@@ -207,7 +202,7 @@ class Tagger:
         `name` is the input's, for messages.
         """
         for group in batched(_sentence_objects(sentences)):
-            self.pipeline.run(Batch.of_sentences(group, expand, name)).sentences()
+            self.pipeline.run(Batch.of_sentences(group, expand, name)).update(group)
 
     def complete(self, words: TaggedSentence) -> list[tuple[str, str]]:
         """Keep the tags that are given, whole or partial, and find those that are None."""

@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..core.raw_text import RawText
+from ..core.raw_text import RawText, ends_paragraph
 from ..corpus.format import Source
-from ..corpus.passages import ends_paragraph
+from ..corpus.passages import Excerpt
+from ..corpus.raw import excerpt_of, scan
 from ..corpus.registry import RAW_FORMATS, find_format
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.spaced.scanner import last_cut
-from .reading import Part, read_parts
+from .reading import excerpts_of
 
 
 class Block(NamedTuple):
@@ -19,12 +20,12 @@ class Block(NamedTuple):
     text: str
     end: int
 
-    def parts(self, source: Source) -> list[Part]:
-        parts = list(read_parts([self.text], source))
-        stretches = [part for part in parts if isinstance(part, RawText)]
-        if stretches and self.end < len(self.text):
-            return [RawText.joined(stretches).before(source.offset + self.end)]
-        return parts
+    def excerpts(self, source: Source) -> list[Excerpt]:
+        """Its untagged batches. Raises InputError for text that cannot be read."""
+        if self.end == len(self.text):
+            return list(excerpts_of([self.text], source))
+        raw = RawText.joined(list(scan([self.text], source))).before(source.offset + self.end)
+        return [excerpt_of(raw._replace(starts_paragraph=source.starts_paragraph), source)]
 
     def following(self, source: Source) -> Source:
         """The source of the text from `end` on."""
@@ -38,6 +39,7 @@ class Block(NamedTuple):
 
 
 def can_cut(source: Source) -> bool:
+    """Whether the input's format has places from which reading can start afresh."""
     return source.format in RAW_FORMATS or find_format(str(source.format)).boundary is not None
 
 

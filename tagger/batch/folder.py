@@ -14,7 +14,7 @@ from ..files import PathLike, remove_partial_files
 from ..progress import Progress, silent
 from .job import Job
 from .ledger import RECORD, Ledger
-from .pool import held_job, worker_pool
+from .pool import held, worker_pool
 from .tasks import STAGING, Task, plan_tasks
 
 LOCK = ".tagchain.lock"
@@ -42,7 +42,7 @@ def tag_into_folder(
     """
     folder = Path(folder).absolute()
     tasks = plan_tasks(paths, folder, job.output_format)
-    with _held(folder):
+    with _locked(folder):
         ledger = Ledger(folder, settings)
         ledger.check(tasks)
         due, done = _sort_out(tasks, ledger)
@@ -64,14 +64,14 @@ def tag_into_folder(
 
 
 @contextmanager
-def _held(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     """Lock the folder, and give it a place for unfinished outputs that is gone in the end."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        held = FileLock(folder / LOCK).acquire(timeout=0)
+        lock = FileLock(folder / LOCK).acquire(timeout=0)
     except Timeout:
         raise InputError(f"another job is writing to {folder}; wait for it to end") from None
-    with held:
+    with lock:
         remove_partial_files(folder, [RECORD])
         shutil.rmtree(folder / STAGING, ignore_errors=True)
         try:
@@ -118,4 +118,4 @@ def _run_here(job: Job, tasks: list[Task], jobs: int) -> Outcomes:
 
 
 def _run_held(task: Task) -> str | None:
-    return task.run(held_job())
+    return task.run(held())

@@ -8,26 +8,29 @@ from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from ..errors import TagchainError
-from .job import Job
 
-_job: Job
+_held: Any
 
 
-def held_job() -> Job:
-    return _job
+def held() -> Any:
+    """In a worker, what its pool was given."""
+    return _held
 
 
 @contextmanager
-def worker_pool(job: Job, size: int, interruptible: bool = False) -> Iterator[ProcessPoolExecutor]:
-    """A pool whose workers each hold the job. No process starts before the first task.
+def worker_pool(
+    shared: object, size: int, interruptible: bool = False
+) -> Iterator[ProcessPoolExecutor]:
+    """A pool whose workers each hold `shared`. No process starts before the first task.
 
     After an error, `interruptible` tasks are not waited for. Their results must be small, since
     the pool would wait for ever for the rest of one that was half sent.
     """
     stop, stopper = multiprocessing.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(size, initializer=_start, initargs=(job, stop))
+    pool = ProcessPoolExecutor(size, initializer=_start, initargs=(shared, stop))
     try:
         yield pool
     except BrokenProcessPool:
@@ -42,9 +45,9 @@ def worker_pool(job: Job, size: int, interruptible: bool = False) -> Iterator[Pr
         stopper.close()
 
 
-def _start(job: Job, stop: "Connection[None, None]") -> None:
-    global _job
-    _job = job
+def _start(shared: object, stop: "Connection[None, None]") -> None:
+    global _held
+    _held = shared
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, args=(stop,), daemon=True).start()

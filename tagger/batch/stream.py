@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import chain
 
 from ..corpus.format import Source
+from ..corpus.writing import is_in_place, open_output
 from ..errors import InputError
 from ..files import PathLike, data_output, refuse_overwriting
 from ..progress import Progress, silent
 from .job import Job
-from .output import Output, open_output
-from .reading import Gatherer, noticing_pauses
+from .reading import excerpts_of
 
 
 def tag_files(
@@ -21,49 +21,39 @@ def tag_files(
     *,
     jobs: int = 1,
     progress: Progress = silent,
-    id_prefix: str = "",
 ) -> None:
     """Tag files into one output, which appears whole or not at all and is the same for any `jobs`.
 
-    `id_prefix` starts each sentence's id. Raises InputError for an input that cannot be read.
+    Raises InputError for an input that cannot be read.
     """
     refuse_overwriting(destination, paths)
     opened, several = map(job.open, paths), len(paths) > 1
     first = next(opened, None) or (iter(()), Source("text"))
     job = job.suited_to(first[1])
+    format = job.output_format
     with data_output(destination) as file, ExitStack() as stack:
-        output = stack.enter_context(open_output(file, job, first[1], several, id_prefix))
+        output = stack.enter_context(open_output(file, format, is_in_place(first[1], format)))
         if jobs > 1:
-            from .parallel import tag_in_workers
-            from .pool import worker_pool
+            from .parallel import open_workers
 
-            pool = stack.enter_context(worker_pool(job, jobs))
+            workers = stack.enter_context(open_workers(job, jobs, output))
         for pieces, source in chain([first], opened):
-            if several and job.annotates_in_place(source):
+            if several and is_in_place(source, format):
                 raise InputError(
                     f"{source.name} is annotated as a document of its own, so it cannot share an "
                     "output; give -o FOLDER/ --output-format xml"
                 )
             pieces = _reported(pieces, source, progress)
+            name = source.name if several else ""
             if several:
-                name = source.name.encode(errors="replace").decode()
-                source = replace(source, document=" ".join(name.split()))
+                shown = source.name.encode(errors="replace").decode()
+                source = replace(source, document=" ".join(shown.split()))
             if jobs > 1:
-                if not (rest := tag_in_workers(pieces, source, output, pool, jobs)):
+                if not (rest := workers.tag(pieces, source, name)):
                     continue
                 pieces, source = rest
-            _tag_here(pieces, source, output)
-
-
-def _tag_here(pieces: Iterable[str], source: Source, output: Output) -> None:
-    gatherer = Gatherer(source, output.job.expand, output.job.copies)
-
-    def flush() -> None:
-        for excerpt in gatherer.flush():
-            output.add(excerpt)
-
-    for excerpt in gatherer.excerpts(noticing_pauses(pieces, flush)):
-        output.add(excerpt)
+            for excerpt in excerpts_of(pieces, source):
+                output.add(job.render(excerpt, output.sentences), name)
 
 
 def _reported(pieces: Iterable[str], source: Source, progress: Progress) -> Iterator[str]:

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -30,8 +31,8 @@ class Task(NamedTuple):
         stem = self.name.removesuffix(".gz").rpartition(".")[0]
         stem = re.sub(r"[\s/%\ud800-\udfff]", lambda c: quote(os.fsencode(c[0]), safe=""), stem)
         try:
-            prefix = f"{stem}-" * (job.output_format == "conllu")
-            tag_files(job, [self.input], self.staged, id_prefix=prefix)
+            prefix = f"{stem}-" if job.output_format == "conllu" else ""
+            tag_files(replace(job, id_prefix=prefix), [self.input], self.staged)
         except (TagchainError, OSError) as error:
             return str(error)
         return None
@@ -41,7 +42,7 @@ def plan_tasks(paths: Sequence[PathLike], folder: Path, output_format: str) -> l
     inputs: dict[Path, Path] = {}
     for path, name in _named_inputs(paths, folder):
         plain = name.with_suffix("") if name.suffix == ".gz" else name
-        packed = ".gz" * (plain != name and output_format not in BINARY_FORMATS)
+        packed = ".gz" if plain != name and output_format not in BINARY_FORMATS else ""
         output = folder / plain.with_name(plain.stem + FORMATS[output_format].suffixes[0] + packed)
         if inputs.setdefault(output, path) != path:
             raise InputError(f"{inputs[output]} and {path} would both give {output}; rename one")

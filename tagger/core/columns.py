@@ -23,7 +23,7 @@ BLANK = -1
 
 _SLACK = 16
 """Kernels move eight bytes at a time, and so reach up to this far past the end of a text."""
-_FEW_ROWS = 100
+FEW_ROWS = 100
 """Below this, a Python loop takes less time than the calls to numpy would."""
 _SEED = Key(hash(__name__) % (1 << 63))  # differs between runs, so no text can aim at one slot
 
@@ -44,7 +44,7 @@ class Column(NamedTuple):
     @classmethod
     def of_spans(cls, text: str, starts: Longs, ends: Longs) -> "Column":
         """The column that has `text[start:end]` in each row."""
-        if len(starts) < _FEW_ROWS:
+        if len(starts) < FEW_ROWS:
             return cls.of(_cut(text, starts, ends))
         width, encoding = (1, "ascii") if text.isascii() else (4, "utf-32-le")
         data = _with_slack(text.encode(encoding, "surrogatepass"))
@@ -63,7 +63,7 @@ class Column(NamedTuple):
 
     def cells(self) -> list[str]:
         """The string of each row."""
-        if len(self.rows) < max(_FEW_ROWS, len(self.values)):
+        if len(self.rows) < max(FEW_ROWS, len(self.values)):
             return list(map(self.values.__getitem__, self.rows.tolist()))
         cells: list[str] = np.array(self.values, object)[self.rows].tolist()
         return cells
@@ -89,8 +89,13 @@ class Column(NamedTuple):
         used, rows = np.unique(self.rows, return_inverse=True)
         return Column(Column(self.values, used).cells(), rows.astype(np.int32))
 
+    def distinct(self) -> "Column":
+        """The same rows, with each string once, as after a change that has made some equal."""
+        values, numbers = Column.of(self.values)
+        return Column(values, numbers[self.rows])
+
     def put(self, rows: Ints | Longs | Flags, other: "Column") -> "Column":
-        """A copy in which those rows are the rows of `other`."""
+        """A copy in which those rows are the rows of `other`, or all its only row."""
         numbers = self.rows.copy()
         numbers[rows] = other.rows + len(self.values)
         return Column([*self.values, *other.values], numbers)
@@ -229,6 +234,12 @@ def gather(*fields: Field) -> Slices:
     for field in fields:
         if isinstance(field, str):
             texts[-1] += field
+        elif isinstance(field, Column) and len(field.values) == 1 and varying:
+            texts[-1] += field.values[0]
+        elif isinstance(field, Column) and varying and _is_twin(last := varying[-1], field):
+            assert isinstance(last, Column)
+            pairs = zip(last.values, field.values, strict=True)
+            varying[-1], texts[-1] = Column(list(map(texts[-1].join, pairs)), field.rows), ""
         else:
             varying.append(field)
             texts.append("")
@@ -261,13 +272,24 @@ def gather(*fields: Field) -> Slices:
     return Slices(text, bounds[:-1], bounds[1:])
 
 
-def at(rows: Ints | Longs, size: int, *fields: Field) -> Slices:
+def _is_twin(field: Field, column: Column) -> bool:
+    """Whether two columns can be written as one, as those can that a tag fills."""
+    if not isinstance(field, Column) or field.rows is not column.rows:
+        return False
+    return len(field.values) == len(column.values) < len(column.rows)
+
+
+def at(rows: Ints | Longs, size: int, *fields: Field) -> Slices | Column:
     """A field of `size` rows for `gather`, which is empty except at `rows`.
 
     These are in ascending order, and `fields` have a cell for each. A row may be named repeatedly.
     """
+    if not len(rows):
+        return Column.filled("", size)
+    if all(isinstance(field, str) for field in fields):
+        fields = (Column.filled("", len(rows)), *fields)
     firsts = np.flatnonzero(np.diff(rows, prepend=-1, append=size))
-    data, starts, ends = gather(Column.filled("", len(rows)), *fields).grouped(firsts)
+    data, starts, ends = gather(*fields).grouped(firsts)
     places = np.zeros((2, size), np.int64)
     places[:, rows[firsts[:-1]]] = starts, ends
     return Slices(data, *places)

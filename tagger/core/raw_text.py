@@ -1,5 +1,6 @@
 """A stretch of raw text, and where its tokens and sentences are."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,10 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, Longs, offsets_of
 
+from .columns import Column
+from .hashing import code_points
+
+_BLANK_LINE = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*+[\r\n]")
 NO_RIVALS = np.empty((0, 3), np.int64)
 
 
@@ -52,11 +57,16 @@ class RawText(NamedTuple):
     mends: Sequence[Mend] = ()  # each inside one token
     fixed: bool = False  # whether the input gave the tokens, so that the search may not cut anew
     rivals: Longs = NO_RIVALS  # other spans that may be tokens: a start, an end and a cost's grade
+    starts_paragraph: bool = True
 
     @classmethod
     def joined(cls, parts: Sequence["RawText"]) -> "RawText":
         """One stretch from consecutive ones."""
         first, text = parts[0], "".join(part.text for part in parts)
+        if not any(len(part.starts) for part in parts[1:]):
+            stops = first.stops.copy()
+            stops[-1:] = len(text)
+            return first._replace(text=text, stops=stops)
         shifted = [
             [
                 places + (part.offset - first.offset)
@@ -73,7 +83,9 @@ class RawText(NamedTuple):
             [part.rivals + np.multiply((1, 1, 0), part.offset - first.offset) for part in parts]
         )
         places = starts, ends, first_token, stops
-        return cls(text, first.offset, first.line, *places, mends, fixed, rivals)
+        return cls(
+            text, first.offset, first.line, *places, mends, fixed, rivals, first.starts_paragraph
+        )
 
     def before(self, offset: int) -> "RawText":
         """The sentences that start before that offset in the whole input."""
@@ -105,43 +117,52 @@ class RawText(NamedTuple):
             text=text, starts=starts, ends=ends, stops=stops, mends=(), rivals=rivals
         )
 
-    def space_ends(self) -> Longs:
-        """Where the white space after each token ends."""
-        ends = np.roll(self.starts, -1)
-        ends[self.first_token[1:] - 1] = self.stops
-        return ends
+    def spaces(self) -> Column:
+        """The white space after each token."""
+        ends = np.empty_like(self.ends)
+        ends[:-1], ends[self.first_token[1:] - 1] = self.starts[1:], self.stops
+        return Column.of_spans(self.text, self.ends, ends)
 
     def sentence_texts(self) -> list[str]:
         """Each sentence from its first token to its last, with the line breaks between tokens."""
         raw = self.mended()
-        return raw._slices(raw.starts[raw.first_token[:-1]], raw.ends[raw.first_token[1:] - 1])
-
-    def leading_spaces(self) -> list[str]:
-        """For each sentence, the white space before it that no earlier sentence holds."""
-        return self._slices(np.append(0, self.stops)[:-1], self.starts[self.first_token[:-1]])
+        starts, ends = raw.starts[raw.first_token[:-1]], raw.ends[raw.first_token[1:] - 1]
+        return [raw.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def lines(self) -> list[int]:
         """The line of the input on which each sentence starts."""
-        lines, line, counted = [], self.line, 0
-        for start in self.starts[self.first_token[:-1]].tolist():
-            line, counted = line + self.text.count("\n", counted, start), start
-            lines.append(line)
+        line_ends = (code_points(self.text) == ord("\n")).nonzero()[0]
+        before = line_ends.searchsorted(self.starts[self.first_token[:-1]])
+        lines: list[int] = (before + self.line).tolist()
         return lines
 
-    def _slices(self, starts: Longs, ends: Longs) -> list[str]:
-        text = self.text
-        return [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+def has_blank_line(text: str, start: int, end: int) -> bool:
+    """Whether the white space `text[start:end]` parts two paragraphs."""
+    return _BLANK_LINE.search(text, start, end) is not None
+
+
+def ends_paragraph(text: str) -> bool:
+    """Whether the text ends in a blank line."""
+    return has_blank_line(text, len(text.rstrip()), len(text))
 
 
 def gathered(stretches: Iterable[RawText], tokens: int) -> Iterator[list[RawText]]:
-    """Consecutive groups of about that many tokens. Final white space stays with the last one."""
+    """Consecutive groups of about that many tokens. Final white space stays with the last one.
+
+    A stretch with no text says that the input has paused, and ends a group.
+    """
     group: list[RawText] = []
-    size = 0
+    size, before = 0, None
     for stretch in stretches:
-        if size >= tokens and len(stretch.starts):
+        if size and (not stretch.text or (size >= tokens and len(stretch.starts))):
             yield group
-            group, size = [], 0
-        group.append(stretch)
-        size += len(stretch.starts)
+            group, size, before = [], 0, group[-1].text
+        if before is not None and not group:
+            stretch = stretch._replace(starts_paragraph=ends_paragraph(before))
+        if stretch.text:
+            group.append(stretch)
+        if len(stretch.starts):
+            size += len(stretch.starts) + len(stretch.text) // 100
     if size:
         yield group

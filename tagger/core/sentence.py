@@ -90,17 +90,6 @@ class Sentence:
         heads = self.columns.get("head", ())
         return not (self.multiwords or self.empty_nodes or heads.count(EMPTY) < len(heads))
 
-    def split_tokens(self, words: list[str], multiwords: list[Multiword]) -> None:
-        """What a column said of a split token goes to its first word, and MISC to its range."""
-        self.forms, self.multiwords = words, multiwords
-        for name, values in self.columns.items():
-            values = self.columns[name] = list(values)
-            for first, end, _ in multiwords:
-                values[first + 1 : first + 1] = [EMPTY] * (end - first - 1)
-                if name == "misc":
-                    self.range_fields[first] = [*[EMPTY] * (len(FIELDS) - 1), values[first]]
-                    values[first] = EMPTY
-
     def token_ranges(self) -> list[Multiword]:
         """Every token, those of one word included, with the words that it covers."""
         ranges: list[Multiword] = []

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ..core.sentence import Sentence
 from ..defaults import MAX_LINE_CHARACTERS, MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
 from ..errors import InputError
-from .format import Source
+from .source import Source
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -1,14 +1,14 @@
 """Raw text: running prose (`text`), a sentence a line (`lines`), or the prose of a document."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pkgutil import resolve_name
 
-from ..core.batch import Batch, sentences_of
-from ..core.raw_text import RawText
-from ..core.sentence import Sentence
+from ..core.batch import Batch
+from ..core.raw_text import RawText, gathered
 from ..errors import InputError
 from .format import Format, Source
-from .passages import PARAGRAPH_BREAK, Excerpt, Passages, with_paragraphs
+from .passages import CHARACTERS_PER_WORD, PARAGRAPH_BREAK, Excerpt, Passages
 from .registry import DEFAULT_SPLITTER, RAW_FORMATS, find_format
 
 
@@ -26,19 +26,34 @@ def read_passages(pieces: Iterable[str], source: Source) -> Iterator[Passages]:
     return reader(pieces, source)
 
 
-def split_passages(passages: Passages, source: Source, expand: bool = True) -> Excerpt:
+def split_passages(passages: Passages, source: Source) -> Excerpt:
+    """The passages as a batch of tokens. Where no model will tag them, they keep their own tags."""
     raw = RawText.joined(list(_scan_plain([passages.text], source)))
-    return Excerpt(
-        Batch.of_text(passages.adjusted(raw, source), expand, source.name), source, passages
-    )
+    batch = excerpt_of(passages.adjusted(raw, source), source).batch
+    if source.needs_tags or source.segmenter is None:
+        batch = passages.with_annotation(batch)
+    return Excerpt(batch, source, passages)
 
 
-def parse_raw(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
+def excerpt_of(raw: RawText, source: Source) -> Excerpt:
+    """The sentences of a stretch of plain text as a batch."""
+    expand, lines = source.expand is not False, source.format == "lines"
+    return Excerpt(Batch.of_text(raw, expand, source.name, lines), source)
+
+
+def read_raw(pieces: Iterable[str], source: Source) -> Iterator[Excerpt]:
+    """Split raw text, or the prose of a document, into batches of bounded size."""
     if has_passages(source):
-        excerpts = (split_passages(each, source) for each in read_passages(pieces, source))
-        return (sentence for excerpt in excerpts for sentence in excerpt.sentences())
-    sentences = sentences_of(_scan_plain(pieces, source))
-    return with_paragraphs(sentences) if source.format == "text" else sentences
+        yield from (split_passages(each, source) for each in read_passages(pieces, source))
+        return
+    for group in gathered(_scan_plain(pieces, source), source.portion // CHARACTERS_PER_WORD):
+        raw = RawText.joined(group)
+        raw = raw._replace(starts_paragraph=raw.starts_paragraph and source.starts_paragraph)
+        yield excerpt_of(raw, source)
+        source = replace(source, document="", starts_paragraph=True)
+
+
+parse_raw = read_raw
 
 
 def scan(pieces: Iterable[str], source: Source) -> Iterator[RawText]:
@@ -59,4 +74,4 @@ def _scan_plain(pieces: Iterable[str], source: Source) -> Iterator[RawText]:
         raise InputError(f"{source.name}, {error}") from None
 
 
-TEXT = LINES = Format(parse_raw)
+TEXT = LINES = Format(read_raw)

@@ -1,16 +1,48 @@
-"""Sentences to a file or a string, in any format."""
+"""Tagged batches to a file, in any format.
+
+render_part   makes the part of an output that one batch gives; any process can do that
+Output        puts the parts in a file, between its header and its footer
+write         does both for sentences
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from gzip import GzipFile
+from io import BytesIO
 from itertools import chain
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from ..core.batch import batched
+import numpy as np
+
+from tagchain.fst.arrays import Flags
+
+from ..core.batch import Batch, batched
 from ..core.chunks import has_chunks
+from ..core.columns import Column, Field, Slices, gather
 from ..core.sentence import Sentence
 from ..errors import InputError
 from ..files import PathLike, data_output
 from .format import Layout
-from .registry import OUTPUT_FORMATS, TABLE_FORMATS, find_format, format_of_name
+from .passages import Excerpt
+from .registry import (
+    BINARY_FORMATS,
+    OUTPUT_FORMATS,
+    RECORD_FORMATS,
+    TABLE_FORMATS,
+    find_format,
+    format_of_name,
+)
+from .source import Source
+
+if TYPE_CHECKING:
+    from .tables.word_table import Words, WordTable
+
+COLUMN_FORMATS = ("vertical", "treetagger")
+JSON_FORMATS = ("jsonl", "json")
+Ranks = Sequence[tuple[Excerpt, Flags]]
+"""An excerpt as tagged by its best paths, and any next best, with the sentences that have one."""
 
 # Programs would misread CoNLL-U under these names.
 _FOREIGN_NAME = re.compile(
@@ -39,20 +71,141 @@ def is_cwb_name(path: PathLike) -> bool:
     return _CWB_NAME.search(str(path)) is not None
 
 
+def is_in_place(source: Source, format: str) -> bool:
+    """Whether the output is the input itself, with annotation added."""
+    return source.format == format == "xml"
+
+
+def only_rank(excerpt: Excerpt) -> Ranks:
+    """The ranks of an excerpt that is written once."""
+    return [(excerpt, np.ones(len(excerpt.batch), np.bool_))]
+
+
+def count_sentences(batch: Batch) -> int:
+    """The number of those that have words, and so are numbered."""
+    return int(np.count_nonzero(np.diff(batch.first_token)))
+
+
+class Part(NamedTuple):
+    """What one batch adds to an output: text or the rows of a table, and how many sentences."""
+
+    content: "bytes | memoryview | Words"
+    sentences: int
+
+
+def render_part(ranks: Ranks, format: str, layout: Layout, before: int, prefix: str = "") -> Part:
+    """The output of an excerpt, whose sentences are numbered on from `before`, after `prefix`.
+
+    Raises InputError if the format cannot hold it.
+    """
+    (best, _), *others = [(each.finished(format in COLUMN_FORMATS), has) for each, has in ranks]
+    ranks = [(best, ranks[0][1])]
+    for rank, (excerpt, has_rank) in enumerate(others, 2):
+        batch = replace(excerpt.batch, placement=excerpt.batch.placed.repeated(rank))
+        ranks.append((excerpt._replace(batch=batch), has_rank))
+    count = count_sentences(best.batch)
+    if format in TABLE_FORMATS:
+        from .tables.word_table import Words
+
+        if best.batch.raw and not others:
+            return Part(Words.of_excerpt(best), count)
+        return Part(Words.of_sentences(_copies(ranks)).of_records(best), count)
+    if is_in_place(best.source, format):
+        from .markup.tei import annotate
+
+        return Part(annotate(best), count)
+    if format in JSON_FORMATS and best.source.format in RECORD_FORMATS:
+        from .tables.json_records import render_records
+
+        lines = render_records(best, _copies(ranks))
+        if format == "json":
+            lines = "".join(f",\n{line}" for line in lines.split("\n")[:-1])
+        return Part(lines.encode(), count)
+    return Part(_text(ranks, format, layout, before, prefix), count)
+
+
+def _copies(ranks: Ranks) -> list[list[Sentence]]:
+    lists = [(excerpt.batch.sentences(), has) for excerpt, has in ranks]
+    return [[each[n] for each, has in lists if has[n]] for n in range(len(ranks[0][1]))]
+
+
+def _text(
+    ranks: Ranks, format: str, layout: Layout, before: int, prefix: str
+) -> bytes | memoryview:
+    writer, best = find_format(format, OUTPUT_FORMATS), ranks[0][0].batch
+    if writer.render:
+        return "".join([writer.render(each, "", layout) for each in best.sentences()]).encode()
+    assert writer.write
+    numbers, texts = before + np.cumsum(np.diff(best.first_token) > 0), []
+    for rank, (excerpt, _) in enumerate(ranks, 1):
+        ids = gather(prefix, numbers, f"-{rank}" if rank > 1 else "")
+        texts.append(writer.write(excerpt.batch, ids, layout))
+    text = _interleaved(texts, ranks).joined()
+    last = best.placed.markup.take(best.placed.markup.sentences == len(best)).lines
+    if format in COLUMN_FORMATS and len(last.rows):
+        return b"".join((text, gather(last, "\n").joined()))
+    return text
+
+
+def _interleaved(texts: list[Slices], ranks: Ranks, separator: str = "") -> Slices:
+    """For each sentence, its texts of all the ranks that it has."""
+    fields: list[Field] = []
+    for text, (_, has_rank) in zip(texts[1:], ranks[1:], strict=True):
+        kept = text._replace(ends=np.where(has_rank, text.ends, text.starts))
+        fields += Column.where(has_rank, separator), kept
+    return gather(texts[0], *fields) if fields else texts[0]
+
+
+class Output:
+    """One output, to which parts are added in order. `open_output` makes one."""
+
+    def __init__(self, file: BinaryIO, table: "WordTable | None" = None) -> None:
+        self.sentences = 0
+        self.opening: Callable[[bytes], bytes] | None = None
+        self._file, self._table = file, table
+
+    def add(self, part: Part, file_name: str = "") -> None:
+        """Write the part. A table shows the name of its input, if one is given."""
+        content, self.sentences = part.content, self.sentences + part.sentences
+        if not isinstance(content, bytes | memoryview):
+            assert self._table
+            self._table.add_words(content.of_file(file_name) if file_name else content)
+            return
+        if content and self.opening:
+            content, self.opening = self.opening(bytes(content)), None
+        self._file.write(content)
+        # Someone may be reading meanwhile, but flushing would change the bytes of a gzip file.
+        if not isinstance(self._file, GzipFile):
+            self._file.flush()
+
+
+@contextmanager
+def open_output(file: BinaryIO, format: str, in_place: bool = False) -> Iterator[Output]:
+    """An output in that format, which is completed when the block ends without an error."""
+    if format in TABLE_FORMATS:
+        from .tables.word_table import WordTable
+
+        with WordTable(format) as table:
+            yield Output(file, table)
+            table.finish(file)
+        return
+    writer, output = find_format(format, OUTPUT_FORMATS), Output(file)
+    if not in_place:
+        output.add(Part(writer.header.encode(), 0))
+        output.opening = writer.opening
+    yield output
+    if not in_place:
+        output.add(Part(writer.footer.encode(), 0))
+
+
 def render(
     sentences: Iterable[Sentence], format: str = "conllu", layout: Layout | None = None
-) -> Iterator[str]:
-    """The text of a whole file, a sentence at a time."""
-    writer = find_format(format, OUTPUT_FORMATS)
-    if not writer.render:
-        raise InputError(f"{format} is written a file at a time; use `write`")
-    layout, render_one = layout or Layout(), writer.render
-    yield writer.header
-    texts = (render_one(each, str(number), layout) for number, each in enumerate(sentences, 1))
-    rest = filter(None, chain(texts, [writer.footer]))
-    first = next(rest, "")
-    yield writer.opening(first.encode()).decode() if writer.opening else first
-    yield from rest
+) -> str:
+    """The text of a whole file. Raises InputError if the format cannot hold the sentences."""
+    if format in BINARY_FORMATS:
+        raise InputError(f"{format} is not text; use `write`")
+    _write(sentences, file := BytesIO(), format, layout or Layout())
+    return file.getvalue().decode()
 
 
 def write(
@@ -68,14 +221,12 @@ def write(
     chosen, sentences = output_format(path, format), iter(sentences)
     if chosen == "xml" and not format and (first := next(sentences, None)) is not None:
         chosen, sentences = "easy" if has_chunks(first) else chosen, chain([first], sentences)
-    layout = layout or Layout(cwb=is_cwb_name(path))
     with data_output(path) as file:
-        if chosen not in TABLE_FORMATS:
-            file.writelines(map(str.encode, render(sentences, chosen, layout)))
-            return
-        from .tables.word_table import Words, WordTable
+        _write(sentences, file, chosen, layout or Layout(cwb=is_cwb_name(path)))
 
-        with WordTable(chosen) as table:
-            for group in batched(sentences):
-                table.add_words(Words.of_sentences([[sentence] for sentence in group]))
-            table.finish(file)
+
+def _write(sentences: Iterable[Sentence], file: BinaryIO, format: str, layout: Layout) -> None:
+    with open_output(file, format) as output:
+        for group in batched(sentences):
+            ranks = only_rank(Excerpt(Batch.of_sentences(group), Source()))
+            output.add(render_part(ranks, format, layout, output.sentences))

@@ -41,7 +41,8 @@ def split_forms(joined: Sequence[str]) -> list[list[str]]:
 
 def joined_graph(graph: WordGraph, batch: Batch, names: Sequence[str]) -> WordGraph | None:
     """The batch's graph, looked up by joined forms; None without columns, or with a contraction."""
-    if not (names and batch.origins) or len(graph.edges.token) != len(batch.tokens):
+    if not (names and batch.placement) or len(graph.edges.token) != len(batch.tokens):
         return None
-    joined = build_graph(Batch.of_words([joined_forms(each, names) for each in batch.origins]))
+    forms = [joined_forms(sentence, names) for sentence in batch.sentences()]
+    joined = build_graph(Batch.of_words(forms))
     return WordGraph(split_forms(joined.forms)[0], joined.edges, joined.forms)

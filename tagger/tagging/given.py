@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..core.batch import Batch
 from ..core.columns import Column
-from ..core.sentence import EMPTY, Sentence
+from ..core.sentence import EMPTY
 from ..core.tag_columns import tag_name
 from ..core.tagset import OPEN, Tag, Tagset
 from .matching import Choice, is_atomic, nearest_tags, parse_tag
@@ -31,19 +31,13 @@ def read_given(batch: Batch, tagset: Tagset) -> list[Given | None]:
         tag = Tag(*(new if new != EMPTY else old for old, new in zip(spelled, values, strict=True)))
         return name, tag, nearest_tags(tag, tagset)
 
-    def of_sentence(sentence: Sentence) -> list[Given | None]:
-        blank = [EMPTY] * len(sentence)
-        rows = zip(
-            *(sentence.columns.get(name, blank) for name in ("lemma", *_COLUMNS)), strict=True
-        )
-        return [
-            Given(*understood(*row[1:]), row[0]) if row.count(EMPTY) < len(row) else None
-            for row in rows
-        ]
-
-    if batch.origins is None:
-        return [None] * len(batch.tokens)
-    return [given for sentence in batch.origins for given in of_sentence(sentence)]
+    blank = Column.filled(EMPTY, len(batch.tokens))
+    columns = (batch.given.get(name, blank) for name in ("lemma", *_COLUMNS))
+    rows = zip(*(column.map(lambda cell: cell or EMPTY).cells() for column in columns), strict=True)
+    return [
+        Given(*understood(*row[1:]), row[0]) if row.count(EMPTY) < len(row) else None
+        for row in rows
+    ]
 
 
 def with_given(columns: dict[str, Column], batch: Batch, tagset: Tagset) -> dict[str, Column]:

@@ -20,7 +20,6 @@ from ..core.batch import Batch
 from ..core.columns import Column
 from ..core.pynini_support import require_pynini
 from ..core.raw_text import NO_RIVALS
-from ..core.sentence import Sentence
 from ..core.spans import move_labels_to_tag, relabel
 from ..errors import InputError
 from ..model.model import Model
@@ -108,8 +107,8 @@ class Pipeline:
     def prepare(self, batch: Batch) -> Prepared:
         """Find the tokens to pass over, the words that the others may be, and their spellings."""
         model = self.model
-        if model.spans:
-            _prepare_labels(batch, self.keep_tags)
+        if model.spans and batch.given:
+            batch = _with_labels_in_tag(batch, self.keep_tags)
         if batch.raw and len(batch.raw.rivals) and not self._weighs_rivals:
             batch = replace(batch, raw=batch.raw._replace(rivals=NO_RIVALS))
         # A constraint speaks of every token, and the rival cuts of unspaced text refer to them all.
@@ -154,7 +153,8 @@ class Pipeline:
         if posterior and self.alternatives is not None:
             columns["alternatives"] = posterior.alternatives(decoding, self.alternatives)
         if unmet := set(decoding.unmet):
-            values["constraint"] = ["unmet" if n in unmet else "" for n in range(len(batch))]
+            others = enumerate(values.get("constraint") or [""] * len(batch))
+            values["constraint"] = ["unmet" if n in unmet else value for n, value in others]
         return self._whole(prepared, replace(batch, columns=columns, values=values))
 
     def with_tags(self, prepared: Prepared, decoding: Decoding) -> Batch:
@@ -178,24 +178,19 @@ class Pipeline:
             raise InputError(f"n must be from 1 to {defaults.MAX_N_BEST:,}, not {n}")
         return ranked_decodings(self.decoder, decoding, n, self.exact)
 
-    def run_ranked(self, batch: Batch, n: int) -> list[list[Sentence]]:
-        """Return a tagged copy of each sentence for each rank. Only the first keeps the markup."""
-        from .n_best import ranked_copy
+    def run_ranked(self, batch: Batch, n: int) -> Iterator[tuple[Batch, Flags]]:
+        """Yield the batch as tagged by each rank up to `n`, and which sentences have that rank.
 
-        if not len(batch):
-            return []
+        The values `rank` and `cost` are added to what `run` gives.
+        """
         prepared = self.prepare(batch)
         best = self.search(self.score(prepared))
         posterior = self._posterior_if_shown(best)
-        lists: list[list[Sentence]] = [[] for _ in range(len(batch))]
         for rank, (decoding, has_rank) in enumerate(self.ranked(best, n), 1):
             filled = self.fill(prepared, decoding, posterior)
-            costs = zip(filled.untagged_sentences(), decoding.paths.cost.tolist(), strict=True)
-            copies = [ranked_copy(sentence, rank, cost) for sentence, cost in costs]
-            tagged = replace(filled, origins=copies).sentences()
-            for number in np.flatnonzero(has_rank).tolist():
-                lists[number].append(tagged[number])
-        return lists
+            costs = [f"{cost:z.3f}" for cost in decoding.paths.cost.tolist()]
+            figures = {"rank": [str(rank)] * len(batch), "cost": costs}
+            yield replace(filled, values=filled.values | figures), has_rank
 
     def _along_paths(self, batch: Batch, decoding: Decoding) -> Batch:
         graph, edges = decoding.graph, decoding.path_edges()
@@ -237,12 +232,14 @@ class Pipeline:
         )
 
 
-def _prepare_labels(batch: Batch, keep_tags: bool) -> None:
+def _with_labels_in_tag(batch: Batch, keep_tags: bool) -> Batch:
     """Keep the input's part of speech from being overwritten, and turn given labels to BIOES."""
-    for sentence in batch.origins or ():
+    sentences = batch.sentences()
+    for sentence in sentences:
         move_labels_to_tag(sentence)
         if keep_tags and "tag" in sentence.columns:
             sentence.columns["tag"] = relabel(sentence.columns["tag"])
+    return replace(batch, given=Batch.of_sentences(sentences).given)
 
 
 def _report_unmet(batch: Batch, sentences: list[int]) -> None:

@@ -2,15 +2,16 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 
 import pytest
 from harbour import HARBOUR, PROSE, harbour_tagger
 
 from tagchain import files
-from tagchain.batch import parallel, reading, stream
+from tagchain.batch import parallel, stream
 from tagchain.batch.job import Job
 from tagchain.corpus.format import Source
-from tagchain.corpus.writing import write
+from tagchain.corpus.writing import Output, write
 from tagchain.errors import InputError
 
 
@@ -39,8 +40,6 @@ INPUTS = {
 def small_pieces(monkeypatch):
     def shrink():
         monkeypatch.setattr(files, "_PIECE_BYTES", 333)
-        monkeypatch.setattr(reading, "BATCH_WORDS", 100)
-        monkeypatch.setattr(parallel, "BLOCK_CHARACTERS", 500)
 
     return shrink
 
@@ -76,22 +75,17 @@ def test_the_same_bytes(tmp_path, small_pieces, name, format):
 
 @pytest.mark.parametrize("name", INPUTS)
 def test_the_workers_do_all_the_tagging(tmp_path, small_pieces, monkeypatch, name):
-    class Sink:
-        blocks, job = 0, Job(harbour_tagger(), Source(portion=999))
-
-        def add_unnumbered(self, result, source):
-            self.blocks += 1
-
     (tmp_path / name).write_text(INPUTS[name])
     small_pieces()
-    monkeypatch.setattr(parallel, "_tag", lambda work, source: None)
+    turns, job = [], Job(harbour_tagger(), Source(portion=100))
+    monkeypatch.setattr(parallel, "_tag", lambda work, source, turn, _: turns.append(turn) or [])
     with ThreadPoolExecutor(1) as pool:
-        rest = parallel.tag_in_workers(*Sink.job.open(tmp_path / name), sink := Sink(), pool, 1)
-    assert sink.blocks > 3 and rest is None
+        rest = parallel.Workers(pool, 1, Output(BytesIO())).tag(*job.open(tmp_path / name), "")
+    assert len(turns) > 3 and rest is None
 
 
 @pytest.mark.parametrize("name", ["paragraphs.txt", "one-line.txt", "a.lines"])
-def test_columns_give_the_bytes_that_sentences_give(tmp_path, name):
+def test_sentences_keep_all_that_the_command_writes(tmp_path, name):
     (tmp_path / name).write_bytes(INPUTS[name].encode())
     stream.tag_files(Job(harbour_tagger()), [tmp_path / name], tmp_path / "columns")
     write(harbour_tagger().annotate(INPUTS[name], lines=name == "a.lines"), tmp_path / "sentences")

@@ -1,59 +1,158 @@
 """Writing CoNLL-U. What was read comes back, and raw text keeps its spacing and offsets."""
 
 import re
-from functools import lru_cache
 
-from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, Sentence
-from ..format import Layout, interleave
-from ..passages import Document
-from .jsonl import as_text, other_keys
+import numpy as np
+
+from tagchain.fst.arrays import Flags, Longs
+
+from ...core.batch import Batch, has_value
+from ...core.columns import BLANK, Column, Field, Slices, at, gather
+from ...core.placement import NO_FIELDS, Document
+from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS
+from ..format import Layout
+from .jsonl import as_text
+from .lines import positions
 
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
-_IDS = [str(number) for number in range(1, 1000)]
 # UDPipe's escapes. Other white space is written \uXXXX, as the UD treebanks write it.
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
 
 
-def word_ids(count: int) -> list[str]:
-    return _IDS[:count] if count <= len(_IDS) else [str(n) for n in range(1, count + 1)]
+def write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
+    """The lines of each sentence of a finished batch."""
+    bounds, nodes = batch.word_bounds, batch.placed.empty_nodes
+    numbers, has_words = positions(bounds), np.diff(bounds) > 0
+    node_rows = bounds[nodes.sentences] + nodes.places
+    is_last = node_rows == bounds[nodes.sentences + 1]
+    fields = {name: batch.column(name) for name in FIELDS[:-1]}
+    if "tag" in batch.columns and not (fields["upos"].test(has_value)).all():
+        fields["xpos"] = _with_plain_tags(batch)
+    words = gather(
+        at(node_rows[~is_last], len(numbers), nodes.lines.take(~is_last), "\n"),
+        _range_lines(batch, numbers),
+        numbers,
+        "\t",
+        Column(batch.forms, batch.words),
+        *(part for column in fields.values() for part in ("\t", column)),
+        "\t",
+        *_misc(batch),
+        "\n",
+    )
+    return gather(
+        *_comments(batch, ids, has_words),
+        words.grouped(bounds),
+        at(nodes.sentences[is_last], len(batch), nodes.lines.take(is_last), "\n"),
+        Column.where(has_words, "\n"),
+    )
 
 
-def render(sentence: Sentence, number: str, layout: Layout) -> str:
-    lines = _comments(sentence, number)
-    if not sentence.forms:
-        return "".join(f"{line}\n" for line in sentence.comments or ())
-    columns = sentence.columns
-    blank = [EMPTY] * len(sentence.forms)
-    fields = [columns.get(name, blank) for name in FIELDS]
-    if "upos" not in columns and "xpos" not in columns:
-        fields[2] = columns.get("tag", blank)
-    range_fields = sentence.range_fields
-    if sentence.starts is not None:
-        fields[-1], range_fields = _spacing_by_word(sentence)
-    for name in EXTRA_COLUMNS:
-        if name in columns:
-            pairs = zip(fields[-1], columns[name], strict=True)
-            fields[-1] = [with_item(misc, name.capitalize(), value) for misc, value in pairs]
-    rows = list(map("\t".join, zip(word_ids(len(blank)), sentence.forms, *fields, strict=True)))
-    for first, end, form in sentence.multiwords:
-        rest = "\t".join(range_fields.get(first) or [EMPTY] * len(FIELDS))
-        rows[first] = f"{first + 1}-{end}\t{form}\t{rest}\n{rows[first]}"
-    return "\n".join(lines + interleave(rows, sentence.empty_nodes)) + "\n\n"
+def _with_plain_tags(batch: Batch) -> Column:
+    """XPOS, which holds the whole tag of a word that has no column for UPOS or XPOS."""
+    is_plain = np.ones(len(batch.words), np.bool_)
+    for name in batch.columns.keys() & {"upos", "xpos"}:
+        is_plain &= ~batch.columns[name].test(bool)
+    return batch.column("xpos").put(is_plain, batch.column("tag").take(is_plain))
 
 
-def opening_comments(
-    text: str, number: str, starts_paragraph: bool, document: Document | None
-) -> list[str]:
-    """The comment lines of a sentence that was not read from CoNLL-U."""
-    lines = [f"# sent_id = {number}", f"# text = {_on_one_line(text)}"]
-    if starts_paragraph:
-        lines.insert(0, "# newpar")
-    if not document:
-        return lines
+def _range_lines(batch: Batch, numbers: Longs) -> Field:
+    firsts, ends, forms, fields = batch.placed.multiwords
+    tokens = np.searchsorted(batch.first_word, firsts)
+    is_placed = batch.placed.starts[tokens] != BLANK
+    rest = fields.map(lambda given: given or NO_FIELDS)
+    rest = rest.put(is_placed, Column.filled(NO_FIELDS.removesuffix(EMPTY), 1))
+    line = numbers[firsts], "-", numbers[ends - 1], "\t", forms, "\t", rest
+    return at(firsts, len(numbers), *line, *_spacing(batch, tokens, is_placed), "\n")
+
+
+def _misc(batch: Batch) -> list[Field]:
+    """The items of each word: those given, or else its spacing, and then the extra columns."""
+    sizes, size = np.diff(batch.first_word), len(batch.words)
+    tokens = np.repeat(np.arange(len(sizes)), sizes)
+    is_placed = (batch.placed.starts != BLANK)[tokens]
+    extras = {
+        name.capitalize(): batch.column(name) for name in EXTRA_COLUMNS if name in batch.columns
+    }
+    given = batch.column("misc")
+    for key in extras:
+        given = given.map(lambda items: with_item(items, key, EMPTY))  # noqa: B023 (called at once)
+    has_given = given.test(has_value) & ~is_placed
+    is_placed &= (sizes == 1)[tokens]
+    is_placed[batch.placed.multiwords.firsts] = False
+    fields: list[Field] = _spacing(batch, tokens, is_placed) if is_placed.any() else []
+    if has_given.any():
+        fields.append(given.put(~has_given, Column.filled("", 1)))
+    has_items = has_given | is_placed
+    for key, column in extras.items():
+        items = column.map(lambda value: with_item(EMPTY, key, value).removeprefix(EMPTY))  # noqa: B023
+        is_shown = items.test(bool)
+        fields += Column.where(has_items & is_shown, "|"), items
+        has_items |= is_shown
+    return [*fields, at(np.flatnonzero(~has_items), size, EMPTY)]
+
+
+def _spacing(batch: Batch, tokens: Longs, is_shown: Flags) -> list[Field]:
+    """The items that say where each of those tokens stands in its raw text."""
+    placement = batch.placed
+    spaces = placement.spaces.map(lambda space: f"{_space_item(space)}TokenRange=").take(tokens)
+    sentences = np.flatnonzero(list(map(bool, placement.leading)))
+    rows = np.flatnonzero(is_shown & np.isin(tokens, batch.first_token[sentences]))
+    numbers = np.searchsorted(batch.first_token, tokens[rows], "right") - 1
+    leading = Column.of(_escape_space(placement.leading[number]) for number in numbers.tolist())
+    return [
+        spaces.put(~is_shown, Column.filled("", 1)),
+        np.where(is_shown, placement.starts[tokens], BLANK),
+        Column.where(is_shown, ":"),
+        np.where(is_shown, placement.ends[tokens], BLANK),
+        at(rows, len(tokens), "|SpacesBefore=", leading),
+    ]
+
+
+def _comments(batch: Batch, ids: Slices, has_words: Flags) -> list[Field]:
+    """A sentence that was read from CoNLL-U keeps its own, and any other is given the usual."""
+    placement, size = batch.placed, len(batch)
+    given = [block or "" for block in placement.comments]
+    fields: list[Field] = []
+    for name, values in batch.values.items():
+        if any(given):
+            earlier = re.compile(f"(?m)^# {re.escape(name)} = .*\n")
+            pairs = zip(given, values, strict=True)
+            given = [earlier.sub("", block) if value else block for block, value in pairs]
+        rows = np.flatnonzero(has_words & np.array(list(map(bool, values)), np.bool_))
+        fields.append(at(rows, size, f"# {name} = ", Slices.of(values).take(rows), "\n"))
+    rows = np.flatnonzero(
+        has_words & np.array([block is None for block in placement.comments], np.bool_)
+    )
+    if not len(rows):
+        return [Slices.of(given), *fields]
+    documents = {n: Document.of_fields(f, "") for n, f in enumerate(placement.other_fields()) if f}
+    documents |= {n: document for n, document in placement.documents.items() if document.name}
+    openings = Column.of(map(_document_lines, documents.values()))
+    usual = (
+        openings.spread(np.array(list(documents), np.int64), size, "").take(rows),
+        Column.where(np.array(placement.starts_paragraph)[rows], "# newpar\n"),
+        *("# sent_id = ", ids.take(rows), "\n# text = ", _texts(batch).take(rows), "\n"),
+    )
+    return [Slices.of(given), at(rows, size, *usual), *fields]
+
+
+def _document_lines(document: Document) -> str:
     fields = ((name, as_text(value).strip()) for name, value in (document.metadata or {}).items())
-    metadata = [_on_one_line(f"# meta::{name} = {value}") for name, value in fields if value]
-    naming = [f"# newdoc id = {_on_one_line(document.name)}"] if document.name else []
-    return [*naming, *metadata, *lines]
+    lines = [f"# newdoc id = {document.name}"] if document.name else []
+    lines += (f"# meta::{name} = {value}" for name, value in fields if value)
+    return "".join([f"{_on_one_line(line)}\n" for line in lines])
+
+
+def _texts(batch: Batch) -> Slices:
+    """The text of each sentence on one line, as it is given or as its tokens spell it."""
+    placement, bounds = batch.placed, batch.first_token
+    spaces = placement.spaces.map(lambda space: _on_one_line(f".{space}.")[1:-1])
+    spaces = spaces.put(bounds[1:][np.diff(bounds) > 0] - 1, Column.filled("", 1))
+    spelt = gather(Column(batch.forms, batch.tokens), spaces).grouped(bounds)
+    if batch.raw or not any(placement.texts):
+        return spelt
+    pairs = zip(placement.texts, spelt.cells(), strict=True)
+    return Slices.of([_on_one_line(given) if given else text for given, text in pairs])
 
 
 def _on_one_line(text: str) -> str:
@@ -63,51 +162,18 @@ def _on_one_line(text: str) -> str:
     return " ".join(filter(None, map(str.strip, text.splitlines())))
 
 
-def _comments(sentence: Sentence, number: str) -> list[str]:
-    lines = sentence.comments
-    if lines is None:
-        document = Document(sentence.document, sentence.metadata) if sentence.document else None
-        if not document and (keys := other_keys(sentence)):
-            document = Document.of_fields(keys, "")
-        text = sentence.text or _spelt(sentence)
-        lines = opening_comments(text, number, sentence.starts_paragraph, document)
-    for name, value in sentence.values.items():
-        lines = [line for line in lines if not line.startswith(f"# {name} = ")]
-        lines.append(f"# {name} = {value}")
-    return lines
-
-
-def _spelt(sentence: Sentence) -> str:
-    tokens = zip(sentence.token_ranges(), sentence.spaced(), strict=True)
-    return "".join([token.form + " " * is_spaced for token, is_spaced in tokens]).rstrip(" ")
-
-
-def _spacing_by_word(sentence: Sentence) -> tuple[list[str], dict[int, list[str]]]:
-    """MISC for the words, and the fields of the range lines, which hold it for their words."""
-    spaces = sentence.spaces or [" "] * len(sentence.starts or ())
-    tokens = zip(map(space_item, spaces), sentence.starts or (), sentence.ends or (), strict=True)
-    misc = [f"{space}TokenRange={start}:{end}" for space, start, end in tokens]
-    if sentence.leading:
-        misc[0] = with_item(misc[0], "SpacesBefore", escape_space(sentence.leading))
-    range_fields = {}
-    for first, end, _ in sentence.multiwords:
-        range_fields[first] = [*[EMPTY] * (len(FIELDS) - 1), misc[first]]
-        misc[first : first + 1] = [EMPTY] * (end - first)
-    return misc, range_fields
-
-
-@lru_cache(maxsize=256)
-def space_item(space: str) -> str:
+def _space_item(space: str) -> str:
     if space == " ":
         return ""
-    return f"SpacesAfter={escape_space(space)}|" if space else "SpaceAfter=No|"
+    return f"SpacesAfter={_escape_space(space)}|" if space else "SpaceAfter=No|"
 
 
-def escape_space(space: str) -> str:
+def _escape_space(space: str) -> str:
     return "".join(_ESCAPES.get(c) or (f"\\u{ord(c):04X}" if c.isspace() else c) for c in space)
 
 
 def with_item(misc: str, key: str, value: str) -> str:
+    """MISC with that item in place of any of the same key, or with none if the value is EMPTY."""
     items = [item for item in misc.split("|") if item != EMPTY and not item.startswith(f"{key}=")]
     if value != EMPTY:
         items.append(f"{key}={value.replace('|', _ESCAPES['|'])}")

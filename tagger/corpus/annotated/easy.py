@@ -6,11 +6,19 @@ from html import escape
 from typing import NoReturn
 from xml.parsers import expat
 
-from ...core.chunks import NAME, OUTSIDE, chunks_in, continuation, token_forms, token_labels
+import numpy as np
+
+from ...core.batch import Batch
+from ...core.chunks import NAME, OUTSIDE, continuation
+from ...core.columns import Column, Slices, at, gather
 from ...core.sentence import Sentence
 from ...defaults import MAX_SENTENCE_WORDS
-from ..format import Format, Layout, Source
+from ..format import Format, Layout
 from ..limits import check_for_xml, too_long
+from ..passages import reader_of
+from ..source import Source
+from .bio import chunks_of
+from .lines import positions
 
 _PARENTS = {
     "DOCUMENT": ("",),
@@ -107,21 +115,38 @@ def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
         yield from reader.feed("", last=True)
 
 
-def _render(sentence: Sentence, number: str, layout: Layout) -> str:
-    if not sentence.forms:
-        return ""
-    forms = token_forms(sentence)
-    check_for_xml("".join(forms), sentence.line)
-    given = _SENTENCE_ID.fullmatch(sentence.comments[0]) if sentence.comments else None
-    name = given[1] if given else f"E{number}"
-    lines = [
-        f'<F id="{name}F{at}">{escape(form, quote=False)}</F>' for at, form in enumerate(forms, 1)
-    ]
-    for at, (label, first, end) in enumerate(chunks_in(token_labels(sentence)), 1):
-        lines[first] = f'<Groupe type="{escape(label)}" id="{name}G{at}">\n{lines[first]}'
-        lines[end - 1] += "\n</Groupe>"
-    return "\n".join([f'<E id="{name}">', *lines, "</E>\n"])
+def _write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
+    bounds, forms = batch.first_token, Column(batch.forms, batch.tokens)
+    of_token = np.repeat(np.arange(len(batch)), np.diff(bounds))
+    for token in np.flatnonzero(~forms.test(str.isprintable)).tolist():
+        check_for_xml(batch.forms[batch.tokens[token]], batch.placed.lines[of_token[token]])
+    given = (
+        _SENTENCE_ID.fullmatch((block or "").partition("\n")[0]) for block in batch.placed.comments
+    )
+    pairs = zip(given, ids.cells(), strict=True)
+    names = Slices.of([found[1] if found else f"E{number}" for found, number in pairs])
+    types, firsts, lasts = chunks_of(batch)
+    numbers = positions(np.searchsorted(firsts, bounds).astype(np.int32))
+    group = (
+        '<Groupe type="',
+        types.map(escape),
+        '" id="',
+        names.take(of_token[firsts]),
+        "G",
+        numbers,
+    )
+    lines = gather(
+        at(firsts, len(of_token), *group, '">\n'),
+        *('<F id="', names.take(of_token), "F", positions(bounds), '">'),
+        forms.map(lambda form: escape(form, quote=False)),
+        "</F>\n",
+        at(lasts, len(of_token), "</Groupe>\n"),
+    ).grouped(bounds)
+    rows = np.flatnonzero(np.diff(bounds))
+    return gather(
+        at(rows, len(batch), '<E id="', names.take(rows), '">\n', lines.take(rows), "</E>\n")
+    )
 
 
 _HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<DOCUMENT>\n'
-EASY = Format(_parse, _render, _HEADER, "</DOCUMENT>\n")
+EASY = Format(reader_of(_parse), write=_write, header=_HEADER, footer="</DOCUMENT>\n")

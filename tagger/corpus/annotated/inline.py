@@ -1,11 +1,16 @@
 """The notation of Vilnat and others: a sentence a line, as in `<GN> le chat </GN> dort`."""
 
 import re
-from collections.abc import Iterable, Iterator
 
-from ...core.chunks import NAME, OUTSIDE, chunks_in, continuation, token_forms, token_labels
+from ...core.batch import Batch
+from ...core.chunks import NAME, OUTSIDE, continuation
+from ...core.columns import Column, Slices, at
 from ...core.sentence import Sentence
-from ..format import Format, Layout, Source
+from ..format import Format, Layout
+from ..source import Source
+from .bio import chunks_of
+from .lines import line_reader, of_sentences
+from .one_line import sentence_lines
 
 _MARK = re.compile(rf"<(/?)({NAME})>")
 # Between two letters or digits, a no-break space stands for a space inside a form.
@@ -15,13 +20,7 @@ _REFERENCE = re.compile(r"&#([0-9]{1,5});")
 _MISREAD = re.compile(rf"<(?=/?{NAME}>)|&(?=#[0-9]+;)|(?!(?<=[\w'’])[\u00a0\u202f]\w)\s")
 
 
-def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    for number, line in source.lines(pieces):
-        if line := line.lstrip("\ufeff").strip():
-            yield _sentence(line, number, source)
-
-
-def _sentence(line: str, number: int, source: Source) -> Sentence:
+def _sentence(number: int, line: str, source: Source) -> Sentence:
     forms: list[str] = []
     labels: list[str] = []
     parts = _MARK.split(line)
@@ -48,12 +47,13 @@ def _character(reference: re.Match[str]) -> str:
     return chr(code) if ord(" ") <= code < 0xD800 else " "
 
 
-def _render(sentence: Sentence, number: str, layout: Layout) -> str:
-    items = [form if form.isalpha() else _escape(form) for form in token_forms(sentence)]
-    for label, first, end in chunks_in(token_labels(sentence)):
-        items[first] = f"<{label}> {items[first]}"
-        items[end - 1] += f" </{label}>"
-    return " ".join(items) + "\n" if items else ""
+def _write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
+    (names, firsts, lasts), size = chunks_of(batch), len(batch.tokens)
+    forms = Column(batch.forms, batch.tokens).map(
+        lambda form: form if form.isalpha() else _escape(form)
+    )
+    opening, closing = at(firsts, size, "<", names, "> "), at(lasts, size, " </", names, ">")
+    return sentence_lines(batch.first_token, opening, forms, closing)
 
 
 def _escape(form: str) -> str:
@@ -61,4 +61,4 @@ def _escape(form: str) -> str:
     return _MISREAD.sub(lambda character: f"&#{ord(character[0])};", joined)
 
 
-INLINE = Format(_parse, _render, boundary=r"\n")
+INLINE = Format(line_reader(of_sentences(_sentence)), write=_write, boundary=r"\n")

@@ -4,16 +4,26 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
+from json.encoder import encode_basestring
 from typing import Any
 
-from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES, Multiword, Sentence
-from ..format import Format, Layout, Source
-from ..limits import whole_text
+import numpy as np
 
+from ...core.batch import Batch, has_value
+from ...core.columns import BLANK, Column, Field, Slices, at, gather
+from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES, Multiword, Sentence
+from ..format import Format, Layout
+from ..limits import whole_text
+from ..passages import reader_of
+from ..source import Source
+from .lines import line_reader, of_sentences, separators
+
+_BULK = 12
 _SENTENCE_KEYS = ("document", "text", "leading")
-_OWN_KEYS = frozenset((*_SENTENCE_KEYS, "values", "words", "multiwords", "spans"))
 _MOST_KEYS = 100
 _PLACE = ("start", "end", "space")
+_SYNTAX = ("head", "deprel", "deps", "misc")
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,15})(\.[0-9]+)?(e-[0-9]+)?")
 _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 # Other programs end lines at the first three, and UTF-8 cannot hold the rest.
@@ -39,37 +49,137 @@ def as_text(value: object) -> str:
 
 
 def other_keys(sentence: Sentence) -> dict[str, Any]:
-    """What the object that a sentence was read from holds besides the sentence."""
-    return {key: value for key, value in (sentence.record or {}).items() if key not in _OWN_KEYS}
+    return Batch.of_sentences([sentence]).placed.other_fields()[0] if sentence.record else {}
 
 
-def _render(sentence: Sentence, number: str, layout: Layout) -> str:
-    if sentence.record is not None:
-        return encode_json(_with_record(sentence, sentence.record)) + "\n"
-    return encode_json(sentence_object(sentence)) + "\n" if sentence.forms else ""
+def sentence_object(sentence: Sentence) -> Any:
+    return json.loads(sentence_objects(Batch.of_sentences([sentence]).finished()).cells()[0])
 
 
-def as_items(lines: str) -> str:
-    """JSON lines as items of an array, each after a comma. `_opening` drops the first comma."""
-    return "".join(f",\n{line}" for line in lines.split("\n")[:-1])
+def sentence_objects(batch: Batch, shows_documents: bool = True) -> Slices:
+    """The JSON object of each sentence of a finished batch."""
+    placement, bounds, names = batch.placed, batch.word_bounds, [""] * len(batch)
+    for number, document in placement.documents.items() if shows_documents else ():
+        names[number] = document.name
+    texts = Column([text or "" for text in placement.texts], np.arange(len(batch), dtype=np.int32))
+    heading = zip(
+        _SENTENCE_KEYS, (Column.of(names), texts, Column.of(placement.leading)), strict=True
+    )
+    return gather(
+        "{",
+        *(field for key, column in heading for field in _member(key, column, after=", ")),
+        _values(batch),
+        '"words": [',
+        gather(separators(bounds, ", "), *_words(batch)).grouped(bounds),
+        "]",
+        _multiwords(batch),
+        *_spans(batch),
+        "}",
+    )
 
 
-def _render_item(sentence: Sentence, number: str, layout: Layout) -> str:
-    return as_items(_render(sentence, number, layout))
+def _member(key: str, column: Column, before: str = "", after: str = "") -> list[Field]:
+    """A key and its value, in the rows that have one."""
+    column, opening = column.compact(), f"{before}{encode_json(key)}: "
+    if key in (*FIGURES, "guessed"):
+        encoded = column.map(partial(_figure, key))
+    else:
+        is_plain = all(map(str.isprintable, column.values))
+        encoded = column.map(encode_basestring if is_plain else encode_json)
+    if "" not in column.values:
+        return [opening, encoded, after]
+    pairs = zip(column.values, encoded.values, strict=True)
+    return [Column([cell and opening + value + after for cell, value in pairs], column.rows)]
+
+
+def _figure(key: str, cell: str) -> str:
+    if key == "guessed":
+        return encode_json(cell != EMPTY)
+    return encode_json(json.loads(cell) if _NUMBER.fullmatch(cell) else cell)
+
+
+def _words(batch: Batch) -> list[Field]:
+    placement, sizes = batch.placed, np.diff(batch.word_bounds)
+    fields = ["{", *_member("form", Column(batch.forms, batch.words))]
+    for name, column in batch.columns.items():
+        if name in _SYNTAX:
+            is_idle = np.repeat(~batch.in_sentences(column.test(has_value)), sizes)
+            column = column.put(is_idle, Column.filled("", 1))
+        fields += _member(name, column, before=", ")
+    tokens = np.repeat(np.arange(len(batch.tokens)), np.diff(batch.first_word))
+    rows = np.flatnonzero(placement.starts[tokens] != BLANK)
+    tokens = tokens[rows]
+    place: list[Field] = [
+        ', "start": ',
+        placement.starts[tokens],
+        ', "end": ',
+        placement.ends[tokens],
+    ]
+    place += ', "space": ', placement.spaces.map(encode_json).take(tokens)
+    return [*fields, at(rows, len(batch.words), *place), "}"]
+
+
+def _values(batch: Batch) -> Field:
+    fields: list[Field] = []
+    has_any = np.zeros(len(batch), np.bool_)
+    for name, values in batch.values.items():
+        is_shown = (column := Column.of(values)).test(bool)
+        fields += Column.where(has_any & is_shown, ", "), *_member(name, column)
+        has_any |= is_shown
+    if not has_any.any():
+        return ""
+    return at(
+        np.flatnonzero(has_any), len(batch), '"values": {', gather(*fields).take(has_any), "}, "
+    )
+
+
+def _multiwords(batch: Batch) -> Field:
+    (firsts, ends, forms, _), bounds = batch.placed.multiwords, batch.word_bounds
+    groups = np.searchsorted(firsts, bounds).astype(np.int32)
+    shifts, rows = np.repeat(bounds[:-1], np.diff(groups)), np.flatnonzero(np.diff(groups))
+    place = '{"first": ', firsts - shifts, ', "end": ', ends - shifts
+    items = gather(separators(groups, ", "), *place, *_member("form", forms, ", "), "}")
+    return at(rows, len(batch), ', "multiwords": [', items.grouped(groups).take(rows), "]")
+
+
+def _spans(batch: Batch) -> list[Field]:
+    if "chunk" not in batch.columns:
+        return []
+    spans = [
+        f', "spans": {encode_json([span._asdict() for span in each.spans])}'
+        if "chunk" in each.columns
+        else ""
+        for each in batch.sentences()[: len(batch)]
+    ]
+    return [Slices.of(spans)]
+
+
+def _write(
+    batch: Batch, ids: Slices, layout: Layout, before: str = "", after: str = "\n"
+) -> Slices:
+    objects, records = sentence_objects(batch), batch.placed.records
+    is_shown = np.diff(batch.first_token) > 0
+    if any(records):
+        rows = zip(objects.cells(), records, strict=True)
+        objects = Slices.of(
+            [encode_json(_with_record(json.loads(o), r)) if r else o for o, r in rows]
+        )
+        is_shown |= np.array(list(map(bool, records)))
+    return gather(at(np.flatnonzero(is_shown), len(batch), before, objects.take(is_shown), after))
 
 
 def _opening(first: bytes) -> bytes:
+    """Each item of an array is written after a comma, which the first must lose."""
     return first.removeprefix(b",")
 
 
-def _with_record(sentence: Sentence, record: dict[str, Any]) -> dict[str, Any]:
+def _with_record(entries: dict[str, Any], record: dict[str, Any]) -> dict[str, Any]:
     """Every key comes back, and with its own value unless tagging has changed that."""
-    if not sentence.forms:
+    if not (words := entries["words"]):
         return record
-    entries = sentence_object(sentence)
-    words = entries["words"]
     if len(words) != len(record["words"]):  # contractions have been split
-        words = [words[token.first] for token in sentence.token_ranges()]
+        later = {n for each in entries["multiwords"] for n in range(each["first"] + 1, each["end"])}
+        words = [word for number, word in enumerate(words) if number not in later]
     for word, given in zip(words, record["words"], strict=True):
         given = given if isinstance(given, dict) else {}
         for name in [name for name in word if name not in given and word[name] == EMPTY]:
@@ -88,37 +198,6 @@ def _with_record(sentence: Sentence, record: dict[str, Any]) -> dict[str, Any]:
     return record | {
         key: value for key, value in entries.items() if key not in record or key not in kept
     }
-
-
-def sentence_object(sentence: Sentence) -> dict[str, Any]:
-    columns: dict[str, list[Any]] = {"form": sentence.forms} | sentence.columns
-    for name, column in sentence.columns.items():
-        if name in ("head", "deprel", "deps", "misc") and column.count(EMPTY) == len(column):
-            del columns[name]
-        elif name in (*FIGURES, "guessed"):
-            columns[name] = [_as_json(name, cell) for cell in column]
-    if sentence.starts and sentence.ends and sentence.spaces:
-        places: list[list[Any]] = [sentence.starts, sentence.ends, sentence.spaces]
-        for name, by_token in zip(_PLACE, places, strict=True):
-            columns[name] = list(by_token)
-            for first, end, _ in sentence.multiwords:
-                columns[name][first : first + 1] *= end - first
-    entries = {key: value for key in _SENTENCE_KEYS if (value := getattr(sentence, key))}
-    if sentence.values:
-        entries["values"] = {name: _as_json(name, cell) for name, cell in sentence.values.items()}
-    rows = zip(*columns.values(), strict=True)
-    entries["words"] = [dict(zip(columns, row, strict=True)) for row in rows]
-    if sentence.multiwords:
-        entries["multiwords"] = [multiword._asdict() for multiword in sentence.multiwords]
-    if "chunk" in sentence.columns:
-        entries["spans"] = [span._asdict() for span in sentence.spans]
-    return entries
-
-
-def _as_json(name: str, cell: str) -> object:
-    if name == "guessed":
-        return cell != EMPTY
-    return json.loads(cell) if name in FIGURES and _NUMBER.fullmatch(cell) else cell
 
 
 def _as_cell(value: object) -> str:
@@ -159,10 +238,8 @@ def json_values(pieces: Iterable[str], source: Source) -> Iterator[tuple[int, An
         yield line, value
 
 
-def _parse_lines(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    for number, line in source.lines(pieces):
-        if line.strip():
-            yield _checked(json_line(line.lstrip("\ufeff"), number, source), number, source)
+def _parse_line(number: int, line: str, source: Source) -> Sentence:
+    return _checked(json_line(line, number, source), number, source)
 
 
 def _parse_array(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
@@ -229,5 +306,13 @@ def _fields(values: Iterable[str]) -> Any:
     return values
 
 
-JSONL = Format(_parse_lines, _render, boundary=r"\n")
-JSON = Format(_parse_array, _render_item, "[", "\n]\n", opening=_opening)
+JSONL = Format(
+    line_reader(of_sentences(_parse_line), _BULK), write=_write, boundary=r"\n", bulk=_BULK
+)
+JSON = Format(
+    reader_of(_parse_array),
+    write=partial(_write, before=",\n", after=""),
+    header="[",
+    footer="\n]\n",
+    opening=_opening,
+)

@@ -1,11 +1,20 @@
 """A sentence a line, already split: bare words (`tokens`), or `word/TAG` (`slash`)."""
 
 import re
-from collections.abc import Iterable, Iterator
+from functools import partial
 
-from ...core.sentence import Sentence
-from ...core.tag_columns import shown_tags
-from ..format import Format, Layout, Source
+import numpy as np
+
+from tagchain.fst.arrays import Ints
+
+from ...core.batch import Batch, interned
+from ...core.columns import Column, Field, Slices, gather
+from ...core.placement import Placement
+from ...defaults import MAX_SENTENCE_WORDS
+from ..format import Format, Layout
+from ..limits import too_long
+from ..source import Source
+from .lines import line_reader, separators
 
 # A space inside a word (12 500) is written as a no-break space, which separates nothing.
 _NO_BREAK = "\u00a0"
@@ -13,41 +22,49 @@ _ITEM = re.compile(r"\S+(?:[\u00a0\u202f]+\S+)*")
 _SLASH_IN_TAG = "\u2215"
 
 
-def _items(pieces: Iterable[str], source: Source) -> Iterator[tuple[int, list[str]]]:
-    for number, line in source.lines(pieces):
-        line = line.lstrip("\ufeff")
-        if items := _ITEM.findall(line) if _NO_BREAK in line or "\u202f" in line else line.split():
-            yield number, items
+def _items(line: str) -> list[str]:
+    line = line.lstrip("\ufeff")
+    return _ITEM.findall(line) if _NO_BREAK in line or "\u202f" in line else line.split()
 
 
-def _parse_tokens(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    return (Sentence(items, line=number) for number, items in _items(pieces, source))
-
-
-def _parse_slash(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    for number, items in _items(pieces, source):
-        forms, _, tags = map(list, zip(*[item.rpartition("/") for item in items], strict=True))
-        if not (all(forms) and all(tags)):
-            item = next(i for i, *parts in zip(items, forms, tags, strict=True) if not all(parts))
+def _read(lines: list[str], source: Source, tagged: bool = False) -> tuple[Batch, int]:
+    sentences = list(map(_items, lines))
+    numbers = [number for number, items in enumerate(sentences, source.first_line) if items]
+    if len(longest := max(sentences, key=len)) > MAX_SENTENCE_WORDS:
+        raise too_long(source, source.first_line + sentences.index(longest))
+    items, bounds = interned(list(filter(None, sentences)))
+    given = {}
+    if tagged:
+        forms = items.map(lambda item: item.rpartition("/")[0])
+        given["tag"] = items.map(lambda item: item.rpartition("/")[2].replace(_SLASH_IN_TAG, "/"))
+        for row in np.flatnonzero(~(forms.test(bool) & given["tag"].test(bool)))[:1]:
+            item = items.values[items.rows[row]]
             problem = f"{item[:40]!r} is not word/TAG; mend it, or see --input-format"
-            raise source.error(number, problem)
-        if _SLASH_IN_TAG in "".join(tags):
-            tags = [tag.replace(_SLASH_IN_TAG, "/") for tag in tags]
-        yield Sentence(forms, {"tag": tags}, line=number)
+            raise source.error(numbers[np.searchsorted(bounds, row, "right") - 1], problem)
+        items = forms.distinct()
+    placement = Placement.of_lines(numbers, len(items.rows))
+    return Batch.of_input(items, bounds, given, placement, bool(source.expand)), len(lines)
 
 
-def _line(items: list[str]) -> str:
-    return "\t".join(items).replace(" ", _NO_BREAK).replace("\t", " ") + "\n" if items else ""
+def sentence_lines(bounds: Ints, *fields: Field) -> Slices:
+    """A line for each run of items that is not empty. Spaces part the items."""
+    items = gather(separators(bounds, " "), *fields).grouped(bounds)
+    return gather(items, Column.where(np.diff(bounds) > 0, "\n"))
 
 
-def _render_tokens(sentence: Sentence, number: str, layout: Layout) -> str:
-    return _line(sentence.forms)
+def _unbroken(text: str) -> str:
+    return text.replace(" ", _NO_BREAK)
 
 
-def _render_slash(sentence: Sentence, number: str, layout: Layout) -> str:
-    pairs = zip(sentence.forms, shown_tags(sentence), strict=True)
-    return _line([f"{form}/{tag.replace('/', _SLASH_IN_TAG)}" for form, tag in pairs])
+def _write_tokens(batch: Batch, ids: Slices, layout: Layout) -> Slices:
+    return sentence_lines(batch.word_bounds, Column(batch.forms, batch.words).map(_unbroken))
 
 
-TOKENS = Format(_parse_tokens, _render_tokens, boundary=r"\n")
-SLASH = Format(_parse_slash, _render_slash, boundary=r"\n")
+def _write_slash(batch: Batch, ids: Slices, layout: Layout) -> Slices:
+    forms, tags = Column(batch.forms, batch.words), batch.column("tag", "upos", "xpos")
+    tags = tags.map(lambda tag: _unbroken(tag).replace("/", _SLASH_IN_TAG))
+    return sentence_lines(batch.word_bounds, forms.map(_unbroken), "/", tags)
+
+
+TOKENS = Format(line_reader(_read), write=_write_tokens, boundary=r"\n")
+SLASH = Format(line_reader(partial(_read, tagged=True)), write=_write_slash, boundary=r"\n")

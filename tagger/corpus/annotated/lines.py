@@ -1,0 +1,166 @@
+"""What the formats of lines share: reading a block of whole sentences at a time, and its cells."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tagchain.fst.arrays import Flags, Ints, Longs
+
+from ...core.batch import Batch
+from ...core.columns import Column, Slices
+from ...core.sentence import Sentence
+from ...defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
+from ...files import line_groups
+from ..limits import check_sentence, too_long
+from ..passages import Excerpt
+from ..source import Source
+from ..tables.dialect import table_lines
+
+BlockReader = Callable[[list[str], Source], tuple[Batch, int]]
+"""Takes lines, and gives the sentences that they finish and the number of lines that those take.
+
+If `source.ends_input`, all the lines are taken.
+"""
+
+_MOST_LINES = 4 * MAX_SENTENCE_WORDS  # of one sentence, with its comments or its markup
+_TAB, _NEWLINE, _SPACE = b"\t\n "
+_BYTE_ORDER_MARK = "\ufeff".encode()[0]
+
+
+def line_reader(
+    read_block: BlockReader, bulk: int = 1
+) -> Callable[[Iterable[str], Source], Iterator[Excerpt]]:
+    """A format's `read`, from a function that reads a block of lines."""
+
+    def read(pieces: Iterable[str], source: Source) -> Iterator[Excerpt]:
+        held: list[str] = []
+        size = left = 0
+
+        def counted() -> Iterator[str]:
+            nonlocal size
+            for piece in pieces:
+                size += len(piece)
+                yield piece
+
+        def flush(is_last: bool) -> Iterator[Excerpt]:
+            nonlocal held, size, left, source
+            block = replace(source, ends_input=is_last and source.ends_input)
+            batch, taken = read_block(held, replace(source, ends_input=is_last))
+            if not taken and len(held) > _MOST_LINES:
+                batch, taken = read_block(held, replace(source, ends_input=True))
+                if len(batch.tokens):
+                    raise too_long(source, batch.lines()[0])
+            if len(batch):
+                yield Excerpt.of_input(_checked(batch, source), block)
+            held, size, left = held[taken:], 0, len(held) - taken
+            document = "" if len(batch.tokens) else source.document
+            source = replace(source, first_line=source.first_line + taken, document=document)
+
+        for lines in line_groups(counted(), source.name, source.first_line):
+            # What is left of a long sentence is read again only once it has doubled.
+            is_full = size >= bulk * source.portion and len(held) >= 2 * left
+            if len(held) > left and (is_full or lines is None):
+                yield from flush(is_last=False)
+            held += lines or ()
+        if held:
+            yield from flush(is_last=True)
+
+    return read
+
+
+def of_sentences(parse: Callable[[int, str, Source], Sentence]) -> BlockReader:
+    """A reader of blocks, from a parser of a line that is not blank, which is given its number."""
+
+    def read_block(lines: list[str], source: Source) -> tuple[Batch, int]:
+        numbered = enumerate((line.lstrip("\ufeff").strip() for line in lines), source.first_line)
+        sentences = [check_sentence(parse(n, line, source), source) for n, line in numbered if line]
+        return Batch.of_sentences(sentences, bool(source.expand)), len(lines)
+
+    return read_block
+
+
+def _checked(batch: Batch, source: Source) -> Batch:
+    """Raises InputError, with its line, for a sentence or word that passes a limit."""
+    longest = max(map(len, batch.forms), default=0)
+    if longest > MAX_WORD_CHARACTERS or np.diff(batch.first_token).max() > MAX_SENTENCE_WORDS:
+        for sentence in batch.sentences():
+            check_sentence(sentence, source)
+    return batch
+
+
+class Table:
+    """Lines of cells, however the file parts and pads them. A header counts as a blank line."""
+
+    def __init__(self, lines: list[str], source: Source) -> None:
+        text = "\n".join([*lines, ""])
+        self.lines = Slices.split(text, "\n")
+        if self._needs_cleaning(source):
+            clean = dict(table_lines([text], source))
+            numbers = range(source.first_line, source.first_line + len(lines))
+            self.lines = Slices.split("".join([clean.get(n, "") + "\n" for n in numbers]), "\n")
+        self.is_blank = self.lines.starts == self.lines.ends
+        self.first_bytes = self.lines.data[self.lines.starts]
+
+    def _needs_cleaning(self, source: Source) -> bool:
+        data, starts, ends = self.lines
+        return bool(
+            source.separator != "\t"
+            or source.quoted
+            or source.header_line >= source.first_line
+            or np.isin(data[starts], (_SPACE, _BYTE_ORDER_MARK)).any()
+            or np.isin(data[ends - 1], (_SPACE, _TAB)).any()
+        )
+
+    @cached_property
+    def _cell_ends(self) -> tuple[Longs, Longs]:
+        """-1 and then where each cell ends, and which of these precedes each line."""
+        data = self.lines.data
+        ends = np.flatnonzero(data - np.uint8(_TAB) <= _NEWLINE - _TAB)
+        return np.append(-1, ends), np.append(0, np.flatnonzero(data[ends] == _NEWLINE) + 1)
+
+    def widths(self, rows: Longs) -> Longs:
+        """The number of cells on each of those lines."""
+        return np.diff(self._cell_ends[1])[rows]
+
+    def has_empty_cell(self, rows: Longs) -> Flags:
+        """Whether each of those lines has a cell that holds nothing."""
+        ends, firsts = self._cell_ends
+        return np.diff(np.searchsorted(np.flatnonzero(np.diff(ends) == 1), firsts))[rows] > 0
+
+    def cells(self, rows: Longs, column: int) -> Slices:
+        """One cell of each of those lines. It is empty where a line is too short."""
+        all_ends, firsts = self._cell_ends
+        last = np.minimum(firsts[rows] + column + 1, firsts[rows + 1])
+        ends = all_ends[last]
+        starts = np.where(last > firsts[rows] + column, all_ends[last - 1] + 1, ends)
+        return Slices(self.lines.data, starts, ends)
+
+    def line(self, row: int) -> str:
+        """The text of one line, for a message."""
+        return self.lines.take(np.array([row])).cells()[0]
+
+    def paragraphs(self, rows: Longs, is_last: bool) -> tuple[Ints, int]:
+        """The bounds in `rows` of the runs that a blank line ends, and the lines that they take."""
+        ends = np.flatnonzero(np.append(self.is_blank, is_last)[rows + 1]) + 1
+        taken = int(rows[ends[-1] - 1]) + 2 if len(ends) else 0
+        return np.append(0, ends).astype(np.int32), len(self.is_blank) if is_last else taken
+
+
+def stripped(cells: Slices) -> Column:
+    """The cells without the spaces round them."""
+    column = cells.column()
+    if " " not in "".join(column.values):
+        return column
+    return column.map(lambda cell: cell.strip(" ")).distinct()
+
+
+def positions(bounds: Ints) -> Longs:
+    """For each item of consecutive runs, its place in its run, counted from 1."""
+    return np.arange(1, bounds[-1] + 1) - np.repeat(bounds[:-1], np.diff(bounds))
+
+
+def separators(bounds: Ints, text: str) -> Column:
+    """A field that has the text before each item of consecutive runs, but for the first of each."""
+    return Column.where(positions(bounds) > 1, text)

@@ -18,7 +18,7 @@ from ...lexicon.dictionary import TRAITS, Dictionary
 from ...lexicon.linear import LinearLexicon
 from ...model.model import Model
 from ...progress import Progress
-from ..data.dictionaries import Jackknife, coarse_name
+from ..data.dictionaries import Jackknife
 from ..data.gold import Gold, GoldSentence, Label, Labeller
 from ..data.penalties import with_exceptions
 from ..learning.development import predicted_tags
@@ -51,7 +51,7 @@ def adapted_linear(
     """
     assert isinstance(model.lexicon, LinearLexicon)
     assert isinstance(model.rules, WeightedRules)
-    start = widened_lexicon(model.lexicon, nearest)
+    start = widened_lexicon(model.lexicon, gold.tagset, nearest)
     labeller = Labeller(gold.tagset.kind, gold.labels)
     size = sum(len(labels) for _, labels in gold.sentences)
     words = _REHEARSED_SHARE * max(size, _FEWEST_WORDS)
@@ -97,7 +97,7 @@ def _rehearsal(
 
     traits, forms = seen.traits[seen.rows], np.array(seen.forms(), object)
     first, second = (traits[:, TRAITS.index(name)] for name in ("first", "fine#2"))
-    weights = _WEIGHT_OF_FREQUENCY[seen.frequencies(set(map(coarse_name, model.tagset.tags)))]
+    weights = _WEIGHT_OF_FREQUENCY[seen.frequencies({tag.coarse for tag in model.tagset.tags})]
     names, filled = Strings.of(model.tagset.names).keys(), random.choice(forms, len(tags))
     for tag in np.unique(tags).tolist():
         chances = weights * ((first == names[tag]) + _SECOND_TAG_SHARE * (second == names[tag]))

@@ -13,6 +13,7 @@ from tagchain.fst.projected_rules import ProjectedRules
 from tagchain.fst.rules import GAP, ROOT, RuleTrie
 from tagchain.fst.weighted_rules import FORBIDDEN_COST, WeightedRules
 
+from ...core.tagset import Tagset
 from ...lexicon.linear import LinearLexicon
 from ...lexicon.parts import Parts
 from ...model.model import Model
@@ -33,7 +34,7 @@ def nearest_tags(model: Model, gold: Gold) -> Ints:
     return np.asarray((distances(new, old, {}) - shares).argmin(axis=1), np.int32)
 
 
-def widened_lexicon(lexicon: LinearLexicon, nearest: Ints) -> LinearLexicon:
+def widened_lexicon(lexicon: LinearLexicon, tagset: Tagset, nearest: Ints) -> LinearLexicon:
     """An old tag's own part becomes one that it shares with the new tags nearest to it.
 
     With only some of a trained tag's parts, a tag would lack the weights that balance the others.
@@ -51,7 +52,7 @@ def widened_lexicon(lexicon: LinearLexicon, nearest: Ints) -> LinearLexicon:
     moved = np.where(
         are_penalties(weights), weights.part, renumbered.astype(np.uint16)[weights.part]
     )
-    return replace(lexicon, parts=parts, weights=weights._replace(part=moved))
+    return replace(lexicon, tagset=tagset, parts=parts, weights=weights._replace(part=moved))
 
 
 def widened_rules(rules: WeightedRules, nearest: Ints, pairs: Ints) -> tuple[RuleTrie, Floats]:

@@ -12,8 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from ...core.hashing import Keys
 from ...core.normalisation import normalise
-from ...core.sentence import EMPTY, Sentence
-from ...core.tagset import Tag
+from ...core.sentence import Sentence
 from ...lexicon.attributes import Dictionaries, attributes_of
 from ...lexicon.dictionary import TRAITS, Category, Dictionary, profile_of
 from ...lexicon.further_columns import joined_forms
@@ -101,7 +100,7 @@ def folds_of(corpora: Sequence[Sequence[_Item]]) -> list[list[_Item]]:
 class _FormCounts:
     def __init__(self, gold: Gold, *, lower_case: bool) -> None:
         self._categories = [
-            (coarse_name(tag), tag.name if complete else "") if tag != UNTAGGED.tag else None
+            (tag.coarse, tag.name if complete else "") if tag != UNTAGGED.tag else None
             for tag, complete in gold.labels
         ]
         self._spelling = cache(
@@ -128,7 +127,3 @@ class _FormCounts:
             if category := self._categories[label]:
                 counts[self._spelling(form)][category] += count
         return counts
-
-
-def coarse_name(tag: Tag) -> str:
-    return tag.upos if tag.upos != EMPTY else tag.xpos.split("|")[0]

@@ -112,7 +112,7 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: W
         _update_rules(moved, learner, workspace)
         for edge in range(end - first):
             if examples.given[first + edge] == GAP:
-                _update_lexicon(edge, examples.label[first + edge], learner, workspace)
+                _update_lexicon(edge, first + edge, examples, learner, workspace)
             else:
                 workspace.tag_gradient[edge, examples.given[first + edge]] = 0
 
@@ -248,10 +248,13 @@ def _drop_out(features: Ints, kept: Ints, end: int, learner: Learner) -> int:
 
 
 @subroutine
-def _update_lexicon(edge: int, label: int, learner: Learner, workspace: Workspace) -> None:
+def _update_lexicon(
+    edge: int, example: int, examples: Examples, learner: Learner, workspace: Workspace
+) -> None:
     """Move the weights of an edge's tags, and then those of its reading."""
     recipe, gradient, free = learner.recipe, workspace.gradient, workspace.free
     tag_gradient, kept = workspace.tag_gradient[edge], workspace.kept[edge]
+    label = examples.label[example]
     if label != WRONG_READING:
         own_share = recipe.lexicon_share / (1 - recipe.lexicon_share)
         _add_softmax(workspace.gold, edge, own_share, tag_gradient)
@@ -263,10 +266,11 @@ def _update_lexicon(edge: int, label: int, learner: Learner, workspace: Workspac
             of_edge, tag_gradient[tag] = of_edge + tag_gradient[tag], 0
     # Costs count from the edge's best tag: what moves the whole edge must leave that tag alone.
     size = _add_to_parts(learner.parts, free.label[free.first_arc[edge]], -of_edge, gradient, size)
-    start = 0
+    start, is_learned = 0, learner.first_allowed[label + 1] - learner.first_allowed[label] == 1
     for end in workspace.kept_ends[edge]:
         moved = gradient.moved[: _sort_by_size(gradient, size, recipe.negligible)]
         if len(moved):
+            is_learned = False
             step = Gradient(moved, gradient.value, gradient.applied)
             update_rows(learner.rows, kept[start:end], step, recipe)
         for part in moved:
@@ -274,6 +278,11 @@ def _update_lexicon(edge: int, label: int, learner: Learner, workspace: Workspac
         # The features of a reading weigh part 0 alone.
         start, size, gradient.moved[0], gradient.value[0] = end, 1, 0, of_edge
     gradient.value[0] = 0
+    # A word that asked for no step is not scored again for a while, unless it is in a reading.
+    for feature in examples.features[example, learner.tag_templates :]:
+        is_learned &= feature < 0
+    if is_learned:
+        examples.given[example] = learner.allowed[learner.first_allowed[label]]
 
 
 @subroutine

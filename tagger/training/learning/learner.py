@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tagchain.fst.arrays import Floats, Longs, offsets_of
+from tagchain.fst.rules import GAP
 
 from ...core.hashing import restored, shortened
 from ...lexicon.linear import LinearLexicon
@@ -90,6 +91,7 @@ class Learning:
                 order = np.arange(len(group.first_edge) - 1, dtype=np.int32)
                 train_on(order, group, on_silver, workspace)
             order = random.permutation(examples)
+            gold.given[random.random(len(gold.given)) < recipe.rescored] = GAP
             for start in range(0, size, _SENTENCES_AT_ONCE):
                 progress(stage, done * size + start, recipe.passes * size)
                 train_on(order[start : start + _SENTENCES_AT_ONCE], gold, learner, workspace)

@@ -23,6 +23,7 @@ class Recipe(NamedTuple):
     pruning: Pruning = Pruning(width=8, margin=6.5)
     beam: Beam = Beam(width=16, margin=5.0)
     negligible: float = 0.005  # a smaller gradient is not applied
+    rescored: float = 0.3  # the share of the words that needed no step which a pass scores again
     evicting: float = 0.05  # a smaller one takes no slot from another part, in a row that is full
     smallest_weight: float = 0.06  # a smaller weight is left out of the model
     most_weights: int = 3_000_000  # beyond these, those that change the fewest scores go too

@@ -18,6 +18,7 @@ from .recipe import Recipe
 
 FREE = (1 << 16) - 1
 _INERTIA = 0.01
+_PREFETCHED_SLOTS = 64
 
 
 class Rows(NamedTuple):
@@ -86,9 +87,10 @@ def allocate_rows(occurrences: Ints, parts: Parts, start: Weights, scale: float)
 def add_rows(rows: Rows, features: Ints, scores: Floats) -> None:
     """Add the features' weights to the score of each part."""
     for feature in features:
-        prefetch(rows.weight, rows.first[feature])
-        prefetch(rows.weight, rows.first[feature] + 16)
-        prefetch(rows.part, rows.first[feature])
+        first, end = rows.first[feature], rows.first[feature + 1]
+        for slot in range(first, min(end, first + _PREFETCHED_SLOTS), 16):
+            prefetch(rows.weight, slot)
+            prefetch(rows.part, slot)
     for feature in features:
         first, end = rows.first[feature], rows.first[feature + 1]
         weights, parts = rows.weight[first:end], rows.part[first:end]

@@ -1,9 +1,13 @@
 """What a pattern's attributes stand for, in whichever columns the input has."""
 
 from collections.abc import Callable, Collection
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
+from ..core.batch import Batch
+from ..core.columns import Column
 from ..core.sentence import EMPTY, FIELDS
 from ..core.tagset import Tag
 
@@ -14,7 +18,6 @@ _SOURCES = {
     "tag": ("tag", "upos", "xpos"),
 }
 _USUAL_NAMES = frozenset({*_SOURCES, *FIELDS, "form", "token", "chunk"})
-_REMEMBERED_TAGS = 1 << 14
 
 
 class Origin(NamedTuple):
@@ -23,9 +26,20 @@ class Origin(NamedTuple):
     column: str
     convert: Callable[[str], str] | None = None
 
-    def values(self, cells_of: Callable[[str], list[str]]) -> list[str]:
-        cells = cells_of(self.column)
-        return list(map(self.convert, cells)) if self.convert else cells
+    def values(self, batch: Batch) -> list[str]:
+        """The attribute of each word of a finished batch."""
+        if self.column == "form":
+            column = Column(batch.forms, batch.words)
+        elif self.column == "token":
+            column = Column(batch.forms, batch.tokens.repeat(np.diff(batch.first_word)))
+        else:
+            column = batch.column(self.column)
+        return (column.map(self.convert) if self.convert else column).cells()
+
+
+def columns_of(batch: Batch) -> list[str]:
+    """The names of the columns that a finished batch can give."""
+    return ["form", "token", *batch.columns]
 
 
 def feature_name(attribute: str) -> str | None:
@@ -41,11 +55,11 @@ def origin_of(attribute: str, columns: Collection[str]) -> Origin | None:
         return Origin(attribute)
     name, feature = attribute.lower(), feature_name(attribute)
     if feature and (column := next((c for c in ("feats", "tag") if c in columns), None)):
-        return Origin(column, _feature_reader(feature))
+        return Origin(column, partial(_feature, feature))
     if column := next((c for c in _SOURCES.get(name, (name,)) if c in columns), None):
         return Origin(column)
     if name in Tag._fields and "tag" in columns:
-        return Origin("tag", lru_cache(_REMEMBERED_TAGS)(partial(_part_of_tag, name)))
+        return Origin("tag", partial(_part_of_tag, name))
     return None
 
 
@@ -53,10 +67,6 @@ def _part_of_tag(part: str, tag: str) -> str:
     return str(getattr(Tag.parse(tag), part))
 
 
-def _feature_reader(feature: str) -> Callable[[str], str]:
-    @lru_cache(_REMEMBERED_TAGS)
-    def value_in(bundle: str) -> str:
-        items = (item.partition("=") for item in bundle.split("|"))
-        return next((value for name, _, value in items if name == feature), EMPTY)
-
-    return value_in
+def _feature(feature: str, bundle: str) -> str:
+    items = (item.partition("=") for item in bundle.split("|"))
+    return next((value for name, _, value in items if name == feature), EMPTY)

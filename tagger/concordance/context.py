@@ -1,69 +1,80 @@
-"""Show some words of a sentence in their context, and say where they stand in the file."""
+"""Show words in their context, and say where they stand in the file."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate, zip_longest
-from typing import NamedTuple
+import numpy as np
 
-from ..core.sentence import Multiword, Sentence
+from tagchain.fst.arrays import Longs
 
-_GLUED = "SpaceAfter=No"
+from ..core.batch import Batch
+from ..core.columns import Column, Slices, at, gather
+from ..core.sentence import Sentence
+
 _WORD_A_LINE = ("conllu", "vertical", "treetagger", "bio")
 
 
-class Context(NamedTuple):
-    left: str
-    match: str
-    right: str
+class WrittenText:
+    """A finished batch as it is written: `au` where its words are `à` and `le`.
+
+    The methods take words by their numbers in the batch.
+    """
+
+    def __init__(self, batch: Batch, format: str | None) -> None:
+        self._batch, self._has_word_lines = batch, format in _WORD_A_LINE
+        self._bounds = batch.word_bounds
+
+    def sentences(self, words: Longs) -> Longs:
+        """The sentence of each word."""
+        return np.searchsorted(self._bounds, words, "right") - 1
+
+    def tokens(self, words: Longs) -> Longs:
+        """The token of each word."""
+        return np.searchsorted(self._batch.first_word, words, "right") - 1
+
+    def contexts(self, firsts: Longs, ends: Longs, width: int) -> list[list[str]]:
+        """What precedes, is in and follows each span: its whole tokens, and about `width` words."""
+        batch, sentences = self._batch, self.sentences(firsts)
+        fields = (
+            Column(batch.forms, batch.tokens),
+            Column.where(batch.placed.spaces.test(bool), " "),
+        )
+        text = gather(at(batch.first_word[1:] - 1, len(batch.words), *fields))
+        places = np.append(text.starts, text.ends[-1:])
+        first, end = (
+            batch.first_word[self.tokens(firsts)],
+            batch.first_word[self.tokens(ends - 1) + 1],
+        )
+        left = np.maximum(first - width, self._bounds[sentences])
+        right = np.minimum(end + width, self._bounds[sentences + 1])
+        return [
+            list(map(str.rstrip, Slices(text.data, places[start], places[stop]).cells()))
+            for start, stop in ((left, first), (first, end), (end, right))
+        ]
+
+    def lines(self, words: Longs) -> Longs:
+        """Each word's own line if it has one, and otherwise the first line of its sentence."""
+        batch, placement, sentences = self._batch, self._batch.placed, self.sentences(words)
+        lines: Longs = np.array(placement.lines, np.int64)[sentences]
+        if not self._has_word_lines:
+            return lines
+        # The word before which each other line stands. A sentence starts after its first markup.
+        nodes, tags = placement.empty_nodes, placement.markup.take(placement.markup.places > 0)
+        others = [placement.multiwords.firsts]
+        for each in nodes, tags:
+            followers = self._bounds[each.sentences] + each.places
+            others.append(followers[followers < self._bounds[each.sentences + 1]])
+        before, firsts = np.sort(np.concatenate(others)), batch.word_bounds[sentences]
+        lines += np.searchsorted(before, words, "right") - np.searchsorted(before, firsts)
+        return lines + words - firsts
 
 
 class WrittenSentence:
-    """A sentence as it is written: `au` where its words are `à` and `le`. Words count from 0."""
+    """The same for one sentence."""
 
     def __init__(self, sentence: Sentence, format: str | None) -> None:
-        self._sentence, self._has_word_lines = sentence, format in _WORD_A_LINE
-        written, misc = list(sentence.forms), list(sentence.columns.get("misc", ()))
-        self._token: Sequence[int] = range(len(written))  # of each word
-        self._contraction: dict[int, Multiword] = {}  # by word
-        for token in sentence.multiwords:
-            first, end, form = token
-            written[first:end] = [*[""] * (end - first - 1), form]
-            self._contraction |= dict.fromkeys(range(first, end), token)
-            if misc and first in sentence.range_fields:
-                misc[end - 1] = sentence.range_fields[first][-1]
-        if sentence.multiwords:
-            self._token = list(accumulate(map(bool, written[:-1]), initial=0))
-        if spaces := sentence.spaces:
-            pairs = zip(written, self._token, strict=True)
-            self._pieces = [form + " " if form and spaces[at] else form for form, at in pairs]
-        else:
-            cells = zip_longest(written, misc, fillvalue="")
-            self._pieces = [form + " " if form and _GLUED not in m else form for form, m in cells]
-        # The word before which each other line stands. A sentence starts after its first markup.
-        self._other_lines = [item[0] for item in (*sentence.multiwords, *sentence.empty_nodes)]
-        self._other_lines += [before for before, _ in sentence.markup if before]
-        self._other_lines.sort()
+        self._text = WrittenText(Batch.of_sentences([sentence]).finished(), format)
 
-    def context(self, first: int, end: int, width: int) -> Context:
-        """The whole tokens of these words, and about `width` words on each side."""
-        pieces, contraction = self._pieces, self._contraction
-        first = contraction[first].first if first in contraction else first
-        end = contraction[end - 1].end if end - 1 in contraction else end
-        return Context(
-            "".join(pieces[max(0, first - width) : first]).rstrip(),
-            "".join(pieces[first:end]).rstrip(),
-            "".join(pieces[end : end + width]).rstrip(),
-        )
+    def context(self, first: int, end: int, width: int) -> tuple[str, str, str]:
+        (left,), (match,), (right,) = self._text.contexts(np.array([first]), np.array([end]), width)
+        return left, match, right
 
     def line(self, word: int) -> int:
-        """The word's own line if it has one, and otherwise the first line of its sentence."""
-        if not self._has_word_lines:
-            return self._sentence.line
-        return self._sentence.line + word + bisect_right(self._other_lines, word)
-
-    def offsets(self, first: int, end: int) -> tuple[int | None, int | None]:
-        """For raw text, the characters at which these words start and end."""
-        starts, ends = self._sentence.starts, self._sentence.ends
-        if not (starts and ends):
-            return None, None
-        return starts[self._token[first]], ends[self._token[end - 1]]
+        return int(self._text.lines(np.array([word]))[0])

@@ -6,19 +6,24 @@ Search.counts   a frequency list of the matches
 
 import logging
 import unicodedata
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
+from ..batch.reading import read_excerpts
+from ..core.batch import Batch
+from ..core.columns import BLANK
 from ..core.sentence import EMPTY
 from ..corpus.format import Source
+from ..corpus.passages import Excerpt
 from ..errors import InputError
 from ..files import PathLike
-from .attributes import Origin, origin_of
-from .context import WrittenSentence
+from .attributes import Origin, columns_of, origin_of
+from .context import WrittenText
 from .matcher import Matcher
-from .passages import Passage, read_passages
 from .pattern import parse_pattern, pattern_error
 
 if TYPE_CHECKING:
@@ -55,25 +60,28 @@ class Search:
     def hits(self, paths: Iterable[PathLike], width: int = 10) -> Iterator[Hit]:
         """The matches in the order of the text, each with `width` words on either side."""
         for path in paths:
-            done = 0
-            for passage, firsts, ends, _ in self._matches(path):
-                name, bounds, after = passage.source.name, passage.bounds, 0
-                for first, end in zip(firsts, ends, strict=True):
-                    if first >= after:
-                        number = bisect_right(bounds, first) - 1
-                        before, after = bounds[number : number + 2]
-                        written = WrittenSentence(passage.sentence(number), passage.source.format)
-                        document = passage.document(number)
-                    words = first - before, end - before
-                    place = written.line(words[0]), done + number + 1, words[0] + 1
-                    yield Hit(
-                        name,
-                        document,
-                        *place,
-                        *written.offsets(*words),
-                        *written.context(*words, width),
-                    )
-                done += len(bounds) - 1
+            done, document = 0, ""
+            for (batch, source, _), *spans, _ in self._matches(path):
+                firsts, ends = np.array(spans, np.int64)
+                text, placement = WrittenText(batch, source.format), batch.placed
+                sentences, starts = text.sentences(firsts), sorted(placement.documents)
+                names = [document, *(placement.documents[start].name for start in starts)]
+                offsets = (
+                    placement.starts[text.tokens(firsts)],
+                    placement.ends[text.tokens(ends - 1)],
+                )
+                numbers = np.cumsum(np.append(done, np.diff(batch.first_token) > 0))
+                yield from map(
+                    Hit,
+                    repeat(source.name),
+                    map(names.__getitem__, np.searchsorted(starts, sentences, "right").tolist()),
+                    text.lines(firsts).tolist(),
+                    numbers[sentences + 1].tolist(),
+                    (firsts - batch.word_bounds[sentences] + 1).tolist(),
+                    *([None if at == BLANK else at for at in side.tolist()] for side in offsets),
+                    *text.contexts(firsts, ends, width),
+                )
+                done, document = int(numbers[-1]), names[-1]
 
     def counts(self, paths: Iterable[PathLike], attributes: Sequence[str]) -> list[tuple[str, int]]:
         """How often the matches have each value, the commonest first.
@@ -96,30 +104,29 @@ class Search:
 
     def _matches(
         self, path: PathLike, counted: Sequence[str] = ()
-    ) -> Iterator[tuple[Passage, list[int], list[int], list[list[str]]]]:
-        """Each passage, its matches, and its words' values for the attributes counted."""
+    ) -> Iterator[tuple[Excerpt, list[int], list[int], list[list[str]]]]:
+        """Each finished batch, its matches, and its words' values for the attributes counted."""
         names = [*counted, *(comparison.attribute for comparison in self._pattern.comparisons)]
         origins: dict[str, Origin] = {}
-        unseen, passage = set(names), None
-        for passage in read_passages(path, self._source, self._tagger):
-            origins = origins or {name: self._origin(passage, name) for name in names}
-            values = {name: origin.values(passage.cells) for name, origin in origins.items()}
-            firsts, ends = self._matcher.matches(values, passage.bounds)
-            yield passage, firsts, ends, [values[name] for name in counted]
-            unseen = {name for name in unseen if set(values[name]) <= {EMPTY}}
-        if passage and unseen:
+        unseen, name = set(names), ""
+        for excerpt in map(Excerpt.finished, read_excerpts(path, self._source, self._tagger)):
+            batch, name = excerpt.batch, excerpt.source.name
+            origins = origins or {each: self._origin(batch, name, each) for each in names}
+            values = {each: origin.values(batch) for each, origin in origins.items()}
+            firsts, ends = self._matcher.matches(values, batch.word_bounds.tolist())
+            yield excerpt, firsts, ends, [values[each] for each in counted]
+            unseen = {each for each in unseen if set(values[each]) <= {EMPTY}}
+        if name and unseen:
             logging.getLogger("tagchain").warning(
-                f"No word of {passage.source.name} has a value for {', '.join(sorted(unseen))}."
+                f"No word of {name} has a value for {', '.join(sorted(unseen))}."
             )
 
-    def _origin(self, passage: Passage, attribute: str) -> Origin:
-        if origin := origin_of(attribute, passage.columns()):
+    def _origin(self, batch: Batch, file: str, attribute: str) -> Origin:
+        if origin := origin_of(attribute, columns_of(batch)):
             return origin
-        problem = (
-            f"{passage.source.name} has no attribute {attribute}, only "
-            + ", ".join(passage.columns())
-            + "; to tag it on the way, add -m MODEL" * (self._tagger is None)
-        )
+        problem = f"{file} has no attribute {attribute}, only {', '.join(columns_of(batch))}"
+        if self._tagger is None:
+            problem += "; to tag it on the way, add -m MODEL"
         for comparison in self._pattern.comparisons:
             if comparison.attribute == attribute:
                 raise pattern_error(self._pattern.text, comparison.place, problem)

@@ -7,8 +7,6 @@ import unicodedata
 import pytest
 from harbour import HARBOUR, PROSE, harbour_tagger, run
 
-from tagchain.concordance import passages
-
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
@@ -41,8 +39,7 @@ def test_a_corpus_and_its_text_give_the_same_matches(model, pattern, expected):
     assert [PROSE[hit["start"] : hit["end"]] for hit in in_text] == expected
 
 
-def test_each_match_has_its_own_line_and_its_context(tmp_path, monkeypatch):
-    monkeypatch.setattr(passages, "_PASSAGE_WORDS", 1)
+def test_each_match_has_its_own_line_and_its_context(tmp_path):
     vertical = tmp_path / "harbour.vert"
     vertical.write_text("<s>\nLe\tDET\n<hi>\nport\tNOUN\n</hi>\n</s>\n<s>\nMarins\tNOUN\n</s>\n")
     for path in HARBOUR, vertical:

@@ -22,9 +22,9 @@ class Entry(NamedTuple):
 FORMATS = {
     "text": Entry("raw:TEXT", (".txt", ".text"), writes=False),
     "lines": Entry("raw:LINES", (".lines",), writes=False),
-    "xml": Entry("documents:XML", (".xml", ".tei", ".xhtml")),
-    "html": Entry("documents:HTML", (".html", ".htm"), writes=False),
-    "markdown": Entry("documents:MARKDOWN", (".md", ".markdown"), writes=False),
+    "xml": Entry("markup.tei:XML", (".xml", ".tei", ".xhtml")),
+    "html": Entry("markup.html_reader:HTML_FORMAT", (".html", ".htm"), writes=False),
+    "markdown": Entry("markup.markdown_reader:MARKDOWN", (".md", ".markdown"), writes=False),
     "table": Entry("documents:TABLE", writes=False),
     "records": Entry("documents:RECORDS", (".json",), writes=False),
     "xlsx": Entry("documents:XLSX", (".xlsx", ".xlsm")),

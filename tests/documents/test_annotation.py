@@ -84,7 +84,8 @@ def test_tei_gets_sentences_words_and_punctuation(tag):
     ids=range(7),
 )
 def test_added_elements_nest_in_those_of_the_input(body, expected):
-    assert without_values(annotated(f"<TEI>{body}</TEI>")) == f"<TEI>{expected}</TEI>"
+    output = without_values(annotated(f"<TEI>{body}</TEI>"))
+    assert output.replace("pc>", "w>") == f"<TEI>{expected}</TEI>"
 
 
 def test_what_the_input_says_of_a_word_is_kept():

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...core.hashing import code_points
-from ..format import Source
+from ..format import Format, Source
 from ..limits import whole_text
+from ..raw import read_raw
 from .elements import HTML, LOOSE, Vocabulary
 from .prose import Reader
 from .stretch import MarkedPassages, Trace
@@ -89,3 +90,6 @@ def read_parts(
         portion.first_line, portion.line_ends = int(before) + 1, line_ends[before:until]
         portion.shows_tags = source.format == "html"
         yield portion
+
+
+HTML_FORMAT = Format(read_raw, passages=read_html)

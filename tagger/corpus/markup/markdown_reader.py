@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from pyromark import Options, events_with_range
 
-from ..format import Source
+from ..format import Format, Source
 from ..limits import whole_text
+from ..raw import read_raw
 from .elements import HTML
 from .html_reader import Part, html_parts, read_parts
 from .stretch import MarkedPassages
@@ -79,3 +80,6 @@ def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
     for event, span in events_with_range(data[skipped:].decode(), options=_EXTENSIONS):
         kind, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
         yield kind, value, offsets[span["start"]], offsets[span["end"]]
+
+
+MARKDOWN = Format(read_raw, passages=read_markdown)

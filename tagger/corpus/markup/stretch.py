@@ -11,12 +11,12 @@ from tagchain.fst.arrays import Flags, Longs
 
 from ...core.batch import Batch
 from ...core.hashing import code_points
+from ...core.placement import Placement
 from ...core.raw_text import Mend, RawText
-from ...core.sentence import Sentence
 from ...defaults import MAX_SENTENCE_WORDS
 from ..format import Source
 from ..limits import too_long
-from ..passages import Passages, Placement, sentence_starts
+from ..passages import Passages, sentence_starts
 from .elements import Role
 from .tree import SPACE, Smalls, Tree
 
@@ -206,7 +206,7 @@ class MarkedPassages(Passages):
     def placement(self, batch: Batch) -> Placement:
         assert batch.raw
         starts, ends = self.offsets(batch.raw)
-        return Placement.of_text(batch, True, self.document)._replace(starts=starts, ends=ends)
+        return Placement.of_raw(batch.raw, self.document)._replace(starts=starts, ends=ends)
 
     def markup(self, raw: RawText) -> list[tuple[int, int, str]]:
         """End tags that directly follow a sentence stay with it. Other tags lead the next."""
@@ -227,12 +227,6 @@ class MarkedPassages(Passages):
                     number += 1
                 found.append((number, token - bounds[number], line))
         return found
-
-    def with_markup(self, sentences: list[Sentence], raw: RawText) -> list[Sentence]:
-        sentences = [*sentences, Sentence([])]
-        for number, token, line in self.markup(raw):
-            sentences[number].markup.append((token, line))
-        return sentences if sentences[-1].markup else sentences[:-1]
 
 
 def covered(starts: Longs, ends: Longs, size: int) -> Flags:

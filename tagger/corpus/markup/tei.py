@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, Ints, Longs, ranges_of
+from tagchain.fst.arrays import Flags, Longs
 
 from ...core.batch import Batch
 from ...core.columns import Column, Field, Slices, gather
-from ...core.sentence import EMPTY, Sentence
-from ...core.tag_columns import has_column, shown_tags
+from ...core.sentence import EMPTY
 from ...core.tagset import UPOS_TAGS
-from ..format import Layout
+from ..format import Format, Layout
 from ..limits import check_for_xml
 from ..passages import Excerpt
+from ..raw import read_raw
 from .elements import Role
 from .stretch import MarkedPassages, covered
 from .tree import END, START, Smalls
-from .xml_reader import TEI_NAMESPACE
+from .xml_reader import TEI_NAMESPACE, read_xml
 
 HEADER = f"""<?xml version="1.0" encoding="UTF-8"?>
 <TEI xmlns="{TEI_NAMESPACE}">
@@ -38,6 +38,8 @@ FOOTER = "</p>\n</body></text>\n</TEI>\n"
 
 # The order of what is inserted at one position.
 _WORD_END, _SENTENCE_END, _SENTENCE_START, _WORD_START = range(4)
+# Nothing that a word has is replaced, and no features are added to the tag of another tagger.
+_BARRED_BY = {"msd": ["pos"]}
 # The elements that are added, as bits of a set.
 _S, _W, _PC = 1, 2, 4
 _NAMES = {_S: "s", _W: "w", _PC: "pc"}
@@ -50,24 +52,30 @@ def _attribute(name: str, value: str) -> str:
     return f' {name}="{escape(value, quote=False).replace(chr(34), "&quot;")}"'
 
 
-def render(sentence: Sentence, number: str, layout: Layout) -> str:
-    """A sentence of a new document. A paragraph starts by closing the one before it."""
-    if not sentence.forms:
-        return ""
-    columns, blank = sentence.columns, [EMPTY] * len(sentence)
-    tags = columns["upos"] if has_column(sentence, "upos") else shown_tags(sentence)
-    values = columns.get("lemma", blank), tags, columns.get("feats", blank)
-    items: list[str] = []
-    for (first, end, form), spaced in zip(sentence.token_ranges(), sentence.spaced(), strict=True):
-        is_mark = tags[first] == "PUNCT" or (tags[first] not in UPOS_TAGS and _is_punctuation(form))
-        name, joined = "pc" if is_mark else "w", ("+".join(each[first:end]) for each in values)
-        attributes = "".join(map(_attribute, ("lemma", "pos", "msd"), joined))
-        items += f"<{name}{attributes}>{escape(form, quote=False)}</{name}>", " " if spaced else ""
-    text = f"<s>{''.join(items[:-1])}</s>\n"
-    if sentence.starts_paragraph or sentence.starts_document:
-        text = f"</p>\n<p{_attribute('n', sentence.document or EMPTY)}>\n{text}"
-    check_for_xml(text, sentence.line)
-    return text
+def write_tei(batch: Batch, ids: Slices, layout: Layout) -> Slices:
+    """The sentences of a new document. A paragraph starts by closing the one before it.
+
+    Raises InputError for a character that XML cannot hold.
+    """
+    placement, bounds = batch.placed, batch.first_token
+    is_mark, attributes = _analyses(batch)
+    name, forms = Column.where(is_mark, "pc", "w"), Column(batch.forms, batch.tokens)
+    has_words, is_spaced = np.diff(bounds) > 0, placement.spaces.test(bool)
+    is_spaced[bounds[1:][has_words] - 1] = False
+    fields = *attributes.values(), ">", forms.map(partial(escape, quote=False))
+    words = gather("<", name, *fields, "</", name, ">", Column.where(is_spaced, " "))
+    openings = ["</p>\n<p>\n<s>" if is_first else "<s>" for is_first in placement.starts_paragraph]
+    for sentence, document in placement.documents.items():
+        openings[sentence] = f"</p>\n<p{_attribute('n', document.name)}>\n<s>"
+    starts = Column.of(openings).put(~has_words, Column.filled("", 1))
+    texts = gather(starts, words.grouped(bounds), Column.where(has_words, "</s>\n"))
+    data = np.frombuffer(texts.joined(), np.uint8)
+    # Only a control character, or one that starts with this byte, can be at fault.
+    odd = np.flatnonzero((data - np.uint8(11) < 21) | (data < 9) | (data == 0xEF))
+    suspects = np.unique(np.searchsorted(texts.ends, odd, "right"))
+    for sentence, text in zip(suspects.tolist(), texts.take(suspects).cells(), strict=True):
+        check_for_xml(text, placement.lines[sentence])
+    return texts
 
 
 def opening(first: bytes) -> bytes:
@@ -124,20 +132,19 @@ class _Annotation:
     def add_words(self) -> _Parts:
         """Mark the tokens, complete those that are marked, and return the parts of all."""
         raw, tree, given = self.raw, self.tree, self.passages.words
-        is_mark, *attributes = _analyses(self.batch)
+        is_mark, attributes = _analyses(self.batch)
         tokens = np.searchsorted(raw.starts, given.starts)
         firsts = given.parts[given.is_first]
-        # Nothing that is given is replaced, and no features are added to another's tag.
-        for attribute, names in zip(attributes, (["lemma"], ["pos"], ["pos", "msd"]), strict=True):
+        for name, attribute in attributes.items():
             lacks = np.ones(len(tree.kinds), np.bool_)
-            lacks[tree.attribute(*names)[0]] = False
+            lacks[tree.attribute(name, *_BARRED_BY.get(name, ()))[0]] = False
             cells = attribute.take(tokens[lacks[firsts]])
             self._insert(tree.ends[firsts[lacks[firsts]]] - 1, _WORD_START, cells)
         is_new = np.ones(len(raw.starts), np.bool_)
         is_new[tokens] = False
         wrappers = np.where(is_mark, _PC, _W).astype(np.int8)
         parts = self._parts(self._pieces(np.flatnonzero(is_new)), raw.starts, raw.ends, wrappers)
-        self._enclose(parts, wrappers, (_WORD_START, _WORD_END), *attributes)
+        self._enclose(parts, wrappers, (_WORD_START, _WORD_END), *attributes.values())
         if not len(tokens):
             return parts
         spans = tree.starts[given.parts], tree.ends[tree.lasts[given.parts]]
@@ -245,30 +252,24 @@ class _Annotation:
         return bytes(gather(between, Slices(data, ends - sizes, ends).take(order)).joined())
 
 
-def _analyses(batch: Batch) -> tuple[Flags, Column, Column, Column]:
-    """For each token: whether it is punctuation, and its lemma, pos and msd as they are written."""
-    none = Column.filled(EMPTY, len(batch.words))
-    tags = batch.columns.get("upos") or batch.columns["tag"]
+def _analyses(batch: Batch) -> tuple[Flags, dict[str, Column]]:
+    """For each token: whether it is punctuation, and each of its attributes as it is written."""
+    tags = batch.column("upos", "tag", "xpos")
     first_tags = tags.take(batch.first_word[:-1])
     is_mark = first_tags.test("PUNCT".__eq__)
     foreign = np.flatnonzero(~first_tags.test(UPOS_TAGS.__contains__))
     is_mark[foreign] = Column(batch.forms, batch.tokens[foreign]).test(_is_punctuation)
-    lemmas, feats = (batch.columns.get(name, none) for name in ("lemma", "feats"))
-    columns = zip(("lemma", "pos", "msd"), (lemmas, tags, feats), strict=True)
-    lemma, pos, msd = (_attributes(name, column, batch.first_word) for name, column in columns)
-    return is_mark, lemma, pos, msd
+    columns = {"lemma": batch.column("lemma"), "pos": tags, "msd": batch.column("feats")}
+    return is_mark, {
+        name: batch.by_token(column).map(partial(_attribute, name))
+        for name, column in columns.items()
+    }
 
 
 def _is_punctuation(form: str) -> bool:
     return not form.isalnum() and all(unicodedata.category(c)[0] == "P" for c in form)
 
 
-def _attributes(name: str, column: Column, first_word: Ints) -> Column:
-    """An attribute for each token. The words of a contraction have their values joined by `+`."""
-    split = np.flatnonzero(np.diff(first_word) > 1)
-    owners, words = ranges_of(first_word, split)
-    pluses = Column.where(np.diff(owners, prepend=-1) == 0, "+")
-    joined = gather(pluses, column.take(words).map(lambda value: value or EMPTY))
-    bounds = np.searchsorted(owners, np.arange(len(split) + 1))
-    values = column.take(first_word[:-1]).put(split, joined.grouped(bounds).column())
-    return values.map(partial(_attribute, name))
+XML = Format(
+    read_raw, write=write_tei, header=HEADER, footer=FOOTER, opening=opening, passages=read_xml
+)

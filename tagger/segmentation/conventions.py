@@ -6,7 +6,7 @@ Conventions.respelled  a form as the lexicon is likelier to know it
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -72,8 +72,9 @@ class Conventions:
             "".join(sorted({*self.ignored, *other.ignored})),
         )
 
-    def words_by_role(self) -> dict[int, Iterable[str]]:
-        listed = {role: self.words(name) for name, role in LISTS.items() if role}
+    def words_by_role(self) -> dict[int, list[str]]:
+        """The words that have each of the splitter's roles."""
+        listed = {role: list(self.words(name)) for name, role in LISTS.items() if role}
         return {**listed, roles.VARIANT: list(map(plain, self.variants))}
 
     def respelled(self, form: str) -> str:

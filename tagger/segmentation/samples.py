@@ -7,8 +7,8 @@ import numpy as np
 
 from ..core.sentence import Sentence
 from .characters import IDEOGRAPH, UNCASED, traits_of
+from .spaced.atoms import Bytes
 from .spaced.boundaries import INSIDE, SENTENCE, TOKEN
-from .spaced.features import Bytes
 
 _NO_SPACE = "SpaceAfter=No"
 UNSPACED_SHARE = 0.2
@@ -44,7 +44,7 @@ def touching_share(samples: Sequence[Sample]) -> float:
 
 def running_text(samples: Sequence[Sample], apart: bool) -> tuple[str, Bytes]:
     """The texts in a row, with a space between if `apart`, and what begins at each character."""
-    texts = [sample.text + " " * apart for sample in samples]
+    texts = [f"{sample.text} " if apart else sample.text for sample in samples]
     tokens: list[int] = []
     firsts: list[int] = []
     size = 0
@@ -65,11 +65,11 @@ def _with_texts(corpus: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
         if sentence.text:
             yield sentence, sentence.text
         elif marks_spacing and (misc := sentence.columns.get("misc")):
-            parts = (
-                form + " " * (_NO_SPACE not in sentence.range_fields.get(first, [misc[first]])[-1])
-                for first, _, form in sentence.token_ranges()
-            )
-            yield sentence, "".join(parts).rstrip()
+            text = ""
+            for first, _, form in sentence.token_ranges():
+                is_joined = _NO_SPACE in sentence.range_fields.get(first, [misc[first]])[-1]
+                text += form if is_joined else f"{form} "
+            yield sentence, text.rstrip()
 
 
 def _token_starts(sentence: Sentence, text: str) -> list[int]:

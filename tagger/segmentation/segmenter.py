@@ -1,23 +1,32 @@
-"""The part of a model that cuts raw text into tokens and sentences."""
+"""The part of a model that cuts raw text into tokens and sentences.
 
+The kernel in `spaced/boundaries.py` decides nearly all. The rare things that need a look-up by
+spelling are settled here: clipped endings, forms that must stay whole, and marks of emphasis.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from ..core.batch import sentences_of
-from ..core.raw_text import RawText
+from ..core.normalisation import normalise
+from ..core.raw_text import NO_RIVALS, Mend, RawText, mend_shifts, mended_text
 from ..core.sentence import Sentence
+from ..defaults import MAX_WORD_CHARACTERS
 from ..storage.section import Fields, Section, component
+from .characters import DIGIT, UNCASED, key_of, plain
 from .conventions import Conventions
-from .spaced.atoms import START, Knowledge
-from .spaced.boundaries import SENTENCE, Weights
-from .spaced.marking import Marker
-from .spaced.roles import TYPOGRAPHY, role_table
-from .spaced.scanner import Scanner
-from .spaced.vocabulary import Vocabulary
+from .hyphenation import KnownWords, line_end_mends, without_open_break
+from .spaced import roles
+from .spaced.atoms import PARAGRAPH, TIGHT, WIDE, AtomReader, Atoms, Bytes, with_role
+from .spaced.boundaries import INSIDE, SENTENCE, TOKEN, Weights, mark_boundaries
+from .spaced.scanner import Marked, Scanner
+from .spaced.tokens import SINGLE_QUOTE
 
 if TYPE_CHECKING:
     from .unspaced.cutter import Cutter
@@ -27,10 +36,10 @@ if TYPE_CHECKING:
 class Segmenter:
     weights: Weights
     conventions: Conventions
-    vocabulary: Vocabulary = field(default_factory=lambda: Vocabulary.of([]))
-    certain: bool = True  # whether writing settles some junctions, or the weights decide them all
+    vocabulary: KnownWords = field(default_factory=lambda: KnownWords.of([]))
     cutter: "Cutter | None" = None  # for a language that is written without spaces
-    entries: tuple[str, ...] = ()  # a user's, which are never saved
+    entries: frozenset[str] = frozenset()  # a user's forms to keep whole, which are never saved
+    certain: ClassVar[bool] = True
 
     @classmethod
     def default(cls) -> "Segmenter":
@@ -39,21 +48,8 @@ class Segmenter:
 
     def keeping(self, entries: Iterable[str]) -> "Segmenter":
         """The same splitter, except that it never cuts inside one of these forms."""
-        return replace(self, entries=tuple(entries))
-
-    @cached_property
-    def knowledge(self) -> Knowledge:
-        words = self.conventions.words_by_role() | (TYPOGRAPHY if self.certain else {})
-        return Knowledge(
-            role_table(words), self.weights.commonness, self.certain, bool(self.cutter)
-        )
-
-    @cached_property
-    def _marker(self) -> Marker:
-        marker = Marker(
-            self.weights, self.knowledge, self.conventions, self.vocabulary, self.cutter
-        )
-        return marker.keeping(self.entries) if self.entries else marker
+        cuttable = (form for form in entries if not (form.isalpha() and form.isascii()))
+        return replace(self, entries=frozenset(map(_spaced_once, cuttable)) - {""})
 
     def segment(
         self, pieces: Iterable[str], *, lines: bool = False, offset: int = 0, line: int = 1
@@ -61,7 +57,8 @@ class Segmenter:
         """The sentences of the text that `pieces` make up, each as soon as it is certain.
 
         With `lines`, each line that is not blank is one sentence. `offset` and `line` say where
-        the text starts in a longer one, cut where `scanner.last_cut` allows.
+        the text starts in a longer one, cut where `scanner.last_cut` allows. Raises InputError
+        for a line or a run of white space that passes the limits.
 
         The text is, for each sentence, its `leading` and then each form with its space. A
         sentence's `text` is the slice of the input, line breaks included. In both, a token that
@@ -75,26 +72,132 @@ class Segmenter:
         self, pieces: Iterable[str], *, lines: bool = False, offset: int = 0, line: int = 1
     ) -> Iterator[RawText]:
         """As `segment`, but in stretches of many sentences, with no object for a token."""
-        return Scanner(self._marker, lines, offset, line).stretches(pieces)
+        return Scanner(self.mark, lines, offset, line).stretches(pieces)
 
     def last_sentence_start(self, text: str) -> int:
         """Where the last certain sentence starts in a text that goes on; 0 for the first."""
-        atoms, marks, *_ = self._marker.mark(text, lines=False, final=False)
+        atoms, marks, *_ = self.mark(text, lines=False, final=False)
         last = np.flatnonzero(marks[:-1] == SENTENCE).max(initial=0)
-        return int(atoms[last, START]) if last else 0
+        return int(atoms["start"][last]) if last else 0
+
+    def mark(self, text: str, lines: bool, final: bool) -> Marked:
+        """Split a text that starts a sentence. Unless `final`, what may yet change has no mark."""
+        # A last carriage return may be half of a line break.
+        text = text if final else text.removesuffix("\r")
+        mends = []
+        if len(self.vocabulary.bits) and not lines:
+            text = text if final else without_open_break(text)
+            mends = line_end_mends(text, self.vocabulary, self.conventions)
+            text = mended_text(text, mends)
+        atoms = self.reader.read(text, lines)
+        if final:
+            atoms["gap"][-1] = PARAGRAPH
+        elif atoms["gap"][-1] == TIGHT:
+            atoms = _without_last_word(atoms)
+        if self.conventions.endings and ("'" in text or "’" in text):
+            self._find_clippings(text, atoms)
+        if self.entries:
+            atoms = self._keep_entries(text, atoms)
+        marks, rivals = self._marks(atoms, lines), NO_RIVALS
+        starts, ends = atoms["start"], atoms["end"]
+        if self.cutter:
+            first, last, grades = self.cutter.cut(text, atoms, marks).T
+            rivals = np.column_stack((starts[first], ends[last], grades))
+        if mends:
+            mends = _restore_places(atoms, marks, mends)
+        if self.entries:
+            kept = with_role(atoms, roles.KEPT)
+            broken = kept[(atoms["gap"][kept] == WIDE) & (marks[kept] == INSIDE)]
+            gaps = zip(ends[broken - 1].tolist(), starts[broken].tolist(), strict=True)
+            mends = sorted([*mends, *(Mend(start, end, " ") for start, end in gaps)])
+        return Marked(atoms, marks, mends, rivals)
+
+    @cached_property
+    def reader(self) -> AtomReader:
+        """What reads a text as atoms, with the roles that this splitter gives them."""
+        words = self.conventions.words_by_role() | {roles.IN_ENTRY: list(self._entry_spans)}
+        return AtomReader(words, self.weights.commonness, bool(self.cutter))
+
+    @cached_property
+    def _entry_spans(self) -> dict[str, set[tuple[int, int]]]:
+        """By the longest atom of each entry: how many atoms precede it, and how many there are."""
+        spans = defaultdict(set)
+        if self.entries:
+            text = "\n\n".join(["", *self.entries, ""])
+            atoms = replace(self, entries=frozenset()).reader.read(text)
+            parts = [plain(text[start:end]) for start, end in atoms[["start", "end"]].tolist()]
+            for first, end in pairwise(np.flatnonzero(atoms["gap"] == PARAGRAPH).tolist()):
+                words = [n for n in range(first, end) if atoms["key"][n] == key_of(parts[n])]
+                if end - first > 1 and words:
+                    longest = max(words, key=lambda index: len(parts[index]))
+                    spans[parts[longest]].add((longest - first, end - first))
+        return spans
+
+    def _keep_entries(self, text: str, atoms: Atoms) -> Atoms:
+        """Mark the longest entry that starts at each place, and drop what one may yet cover."""
+        starts, ends, gaps = atoms["start"], atoms["end"], atoms["gap"]
+        candidates = sorted(
+            (index - before, -size)
+            for index in with_role(atoms, roles.IN_ENTRY).tolist()
+            for before, size in self._entry_spans.get(plain(text[starts[index] : ends[index]]), ())
+        )
+        free = 0
+        for first, end in ((first, first - size) for first, size in candidates):
+            if free <= first and end < len(atoms) and PARAGRAPH not in gaps[first + 1 : end]:
+                form = _spaced_once(text[starts[first] : ends[end - 1]])
+                if form in self.entries or form[:1].lower() + form[1:] in self.entries:
+                    atoms["roles"][first + 1 : end] |= roles.KEPT
+                    free = end
+        paragraph = np.flatnonzero(gaps == PARAGRAPH).max(initial=0)
+        return atoms[: max(paragraph + 1, len(atoms) - self._longest_entry)]
+
+    @cached_property
+    def _longest_entry(self) -> int:
+        return max((size for spans in self._entry_spans.values() for _, size in spans), default=0)
+
+    def _find_clippings(self, text: str, atoms: Atoms) -> None:
+        """Mark the apostrophes that stand for letters, as in `goin'`."""
+        gaps, kinds = atoms["gap"], atoms["kind"]
+        found = (atoms["key"][1:-1] == SINGLE_QUOTE).nonzero()[0] + 1
+        found = found[(gaps[found + 1] != TIGHT) | (kinds[found + 1] > DIGIT)]
+        found = found[(gaps[found] == TIGHT) & (kinds[found - 1] <= UNCASED)]
+        for index in found.tolist():
+            form = text[atoms["start"][index - 1] : atoms["end"][index]]
+            if len(form) > len(self.conventions.ending_of(form)) > 0:
+                full = self.vocabulary.holds(self.conventions.respelled(form))
+                bare = self.vocabulary.holds(form[:-1])
+                if full or not bare:
+                    atoms["roles"][index] |= roles.KEPT if full and not bare else roles.CLIPPING
+
+    def _marks(self, atoms: Atoms, lines: bool) -> Bytes:
+        """A mark of emphasis is a token, and all the rest is cut as if it were not there."""
+        found = with_role(atoms[:-1], roles.IGNORED)
+        if self.cutter or not len(found):
+            return mark_boundaries(atoms, self.weights, lines)
+        gaps, kinds, bits = atoms["gap"], atoms["kind"], atoms["roles"]
+        before = (found > 0) & (gaps[found] == TIGHT) & (bits[found - 1] & roles.IGNORED == 0)
+        after = (gaps[found + 1] == TIGHT) & (bits[found + 1] & roles.IGNORED == 0)
+        in_word = before & after & (np.maximum(kinds[found - 1], kinds[found + 1]) <= DIGIT)
+        chosen = (before | after) & ~in_word & ((bits[found] | bits[found + 1]) & roles.KEPT == 0)
+        ignored, opening = found[chosen], ~before[chosen]
+        gaps[ignored + 1] = np.maximum(gaps[ignored], gaps[ignored + 1])
+        rows, marks = np.delete(np.arange(len(atoms)), ignored), np.zeros(len(atoms), np.int8)
+        marks[rows] = mark_boundaries(atoms.take(rows), self.weights, lines)
+        marks[ignored] = np.where(opening, marks[ignored + 1].clip(TOKEN), TOKEN)
+        marks[ignored + 1] = np.where(opening, TOKEN, marks[ignored + 1].clip(TOKEN))
+        return marks
 
     def to_fields(self) -> Fields:
         fields = {
             "conventions": self.conventions.to_fields(),
             "vocabulary": self.vocabulary.bits,
-            "certain": self.certain,
             "cutter": self.cutter.to_fields() if self.cutter else None,
         }
-        return component("junctions", 1, self.weights._asdict() | fields)
+        return component("junctions", 2, self.weights._asdict() | fields)
 
     @classmethod
     def from_section(cls, section: Section) -> "Segmenter":
-        section.kind(junctions=1)
+        section.kind(junctions=2)
         tables = {name: section.array(name, np.int8) for name in Weights._fields}
         for name, table in tables.items():
             section.require(len(table).bit_count() == 1, name)
@@ -109,7 +212,27 @@ class Segmenter:
             # Numba would compile again for a read-only array.
             Weights(*(table.copy() for table in tables.values())),
             Conventions.from_section(section.section("conventions")),
-            Vocabulary(vocabulary),
-            section.value("certain", bool),
+            KnownWords(vocabulary),
             cutter,
         )
+
+
+def _spaced_once(form: str) -> str:
+    return " ".join(normalise(form).split())
+
+
+def _without_last_word(atoms: Atoms) -> Atoms:
+    """Drop the atoms of an unfinished last word, which could yet turn out to be a URL."""
+    far = np.searchsorted(atoms["start"], atoms["start"][-1] - 2 * MAX_WORD_CHARACTERS)
+    first = max(far - 1, 0)
+    return atoms[: first + np.flatnonzero(atoms["gap"][first:] != TIGHT).max(initial=0) + 1]
+
+
+def _restore_places(atoms: Atoms, marks: Bytes, mends: list[Mend]) -> list[Mend]:
+    """Give the atoms their places in the text as written. Returns the mends inside tokens."""
+    shifts, starts, ends = mend_shifts(mends), atoms["start"], atoms["end"]
+    places = np.array([mend.end for mend in mends]) - shifts[1:]
+    between = np.isin(places, starts[marks != INSIDE])
+    starts += shifts[np.searchsorted(places, starts, "right")]
+    ends += shifts[np.searchsorted(places, ends, "left")]
+    return [mend for mend, outside in zip(mends, between.tolist(), strict=True) if not outside]

@@ -7,36 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.compiled.jit import inner_kernel, subroutine
+from tagchain.fst.arrays import Flags, Ints
 
 from ..core.sentence import Sentence
 from ..defaults import SEED
 from .characters import LOWER
 from .conventions import Conventions
+from .hyphenation import KnownWords
 from .observation import observed_conventions
 from .samples import UNSPACED_SHARE, running_text, samples_of, touching_share
 from .segmenter import Segmenter
-from .spaced.atoms import KEY, KIND, START, find_atoms
-from .spaced.boundaries import (
-    INSIDE,
-    SENTENCE,
-    WEIGHT_UNIT,
-    Weights,
-    junction_of_sentences,
-    junction_of_tokens,
-)
-from .spaced.clause import extend_clause, new_clause
-from .spaced.features import (
-    SENTENCE_FEATURES,
-    TOKEN_FEATURES,
-    Bytes,
-    sentence_features,
-    token_features,
-    window_at,
-)
-from .spaced.junctions import ALWAYS, NEVER
-from .spaced.vocabulary import Vocabulary
+from .spaced.atoms import PARAGRAPH, Bytes
+from .spaced.boundaries import INSIDE, SENTENCE, WEIGHT_UNIT, training_examples
 
 _TABLE_SIZE = 1 << 18
 _ERROR_PENALTY = 0.05
@@ -59,7 +41,7 @@ def train_segmenter(
     known = observed_conventions(forms, Conventions() if conventions else Conventions.default())
     known |= conventions or Conventions()
     texts = (each.text or " ".join(tokens) for each, tokens in zip(pooled, forms, strict=True))
-    vocabulary = Vocabulary.of([*texts, *words])
+    vocabulary = KnownWords.of([*texts, *words])
     segmenter = replace(Segmenter.default(), conventions=known, vocabulary=vocabulary)
     shuffler, by_corpus = random.Random(seed), list(map(samples_of, corpora))
     samples = [sample for own in by_corpus for sample in own]
@@ -67,7 +49,7 @@ def train_segmenter(
         from .unspaced.cutter_training import train_cutter
 
         cutter = train_cutter(samples, seed)
-        segmenter = replace(segmenter, vocabulary=Vocabulary.of([]), cutter=cutter)
+        segmenter = replace(segmenter, vocabulary=KnownWords.of([]), cutter=cutter)
     samples = []
     for own in by_corpus:
         samples += own
@@ -77,61 +59,30 @@ def train_segmenter(
     text, gold = running_text(samples, apart=not segmenter.cutter)
     if not text:
         return replace(segmenter, conventions=Conventions.default() | known)
-    atoms = find_atoms(text, segmenter.knowledge)
-    counts = np.bincount(atoms[:-1, KEY] % _TABLE_SIZE, atoms[:-1, KIND] == LOWER, _TABLE_SIZE)
-    commonness = np.digitize(counts, (2, 8, 64)).astype(np.int8)
-    atoms = find_atoms(text, segmenter.knowledge._replace(commonness=commonness))
-    marks = gold[atoms[:, START]]
-    tokens = np.empty((len(atoms), 1 + TOKEN_FEATURES), np.int32)
-    sentences = np.empty((len(atoms), 1 + SENTENCE_FEATURES), np.int32)
-    token_count, sentence_count = _collect_examples(
-        atoms, marks, commonness, segmenter.certain, tokens, sentences
+    atoms = segmenter.reader.read(text)[:-1]
+    counts = np.bincount(atoms["key"] % _TABLE_SIZE, atoms["kind"] == LOWER, _TABLE_SIZE)
+    weights = segmenter.weights._replace(commonness=np.digitize(counts, (2, 8, 64)).astype(np.int8))
+    atoms = replace(segmenter, weights=weights).reader.read(text)
+    atoms["gap"][-1] = PARAGRAPH
+    marks = gold[atoms["start"]]
+    tokens, sentences = training_examples(atoms, weights, marks)
+    weights = weights._replace(
+        tokens=_fit(tokens[:, 1:], marks[tokens[:, 0]] != INSIDE, seed),
+        sentences=_fit(sentences[:, 1:], marks[sentences[:, 0]] == SENTENCE, seed),
     )
-    tables = _fit(tokens[:token_count], seed), _fit(sentences[:sentence_count], seed)
-    return replace(segmenter, weights=Weights(*tables, commonness))
+    return replace(segmenter, weights=weights)
 
 
-@inner_kernel
-def _collect_examples(
-    atoms: Longs, marks: Bytes, commonness: Bytes, certain: bool, tokens: Ints, sentences: Ints
-) -> tuple[int, int]:
-    """Fill a row for each open decision: whether to cut, and then the features."""
-    first = token_count = sentence_count = 0
-    clause = new_clause()
-    for index in range(1, len(atoms) - 1):
-        window = window_at(atoms, index, first, len(atoms) - 1)
-        clause = extend_clause(clause, window.left, window.right, marks[index - 1] == INSIDE)
-        junction = junction_of_tokens(certain, clause, window)
-        if junction not in (NEVER, ALWAYS):
-            _record(tokens[token_count], marks[index] != INSIDE, token_features(junction, window))
-            token_count += 1
-        junction = junction_of_sentences(certain, clause, window)
-        if marks[index] != INSIDE and junction not in (NEVER, ALWAYS):
-            features = sentence_features(junction, clause, window, commonness)
-            _record(sentences[sentence_count], marks[index] == SENTENCE, features)
-            sentence_count += 1
-        if marks[index] == SENTENCE:
-            first, clause = index, new_clause()
-    return token_count, sentence_count
-
-
-@subroutine
-def _record(row: Ints, cut: bool, features: tuple[int, ...]) -> None:
-    assert len(row) == 1 + len(features)
-    row[0] = cut
-    for column, feature in enumerate(features):
-        row[column + 1] = feature & _TABLE_SIZE - 1
-
-
-def _fit(examples: Ints, seed: int) -> Bytes:
+def _fit(hashes: Ints, cuts: Flags, seed: int) -> Bytes:
+    """The weights of a linear support-vector classifier, from each example's hashed features."""
     from scipy.sparse import csr_matrix
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     # Two examples with no features change no weight, and make sure that both classes are there.
-    labels = np.append(examples[:, 0], [0, 1])
-    features = examples[:, 1:]
-    rows = np.minimum(np.arange(len(labels) + 1), len(examples)) * features.shape[1]
+    labels = np.append(cuts, [False, True])
+    features = hashes & _TABLE_SIZE - 1
+    rows = np.minimum(np.arange(len(labels) + 1), len(cuts)) * features.shape[1]
     matrix = csr_matrix(
         (np.ones(features.size), features.ravel(), rows), (len(labels), _TABLE_SIZE)
     )

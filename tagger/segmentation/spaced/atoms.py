@@ -1,9 +1,11 @@
-"""Text as atoms: runs of letters, runs of digits, marks, emoji and links.
+"""Text as atoms: runs of letters, runs of digits, marks, emoji, and patterns such as URLs.
 
 A token is one atom or several, so splitting is a decision at each junction of two atoms.
 """
 
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,48 +15,115 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ...defaults import MAX_WORD_CHARACTERS
 from .. import characters as kinds
-from ..characters import IS_FINAL_QUOTE, KEY_BASE, KEY_MASK, keys_of, traits_of
+from ..characters import IS_FINAL_QUOTE, KEY_BASE, KEY_MASK, key_of, traits_of
 from . import roles
-from .links import find_links
 
 # What stands before an atom. A WIDE gap, a line break included, is never inside a token.
 TIGHT, ONE_SPACE, WIDE, PARAGRAPH = range(4)
-START, END, KEY, KIND, SIZE, GAP, ROLES = range(7)
-"""The columns of the table of atoms."""
-(_MENTION, _HASHTAG, _UNDERSCORE) = keys_of("@ # _")
 
 
-class Atom(NamedTuple):
+class Atom(Protocol):
+    """A record of a table of atoms, as compiled code sees it."""
+
+    start: int
+    end: int
     key: int
     kind: int
-    size: int
+    size: int  # in plain letters
     gap: int
     roles: int
 
 
-class Knowledge(NamedTuple):
-    """What a model knows of atoms."""
+ATOM = np.dtype([(name, np.int64) for name in Atom.__annotations__])
+Atoms = NDArray[Any]
+Bytes = NDArray[np.int8]
 
-    role_table: Longs
-    commonness: NDArray[np.int8]  # by key, from 0 to 3: how often a word is written in lower case
-    certain: bool  # whether the rules of `certainties.py` hold, and those of mentions and hashtags
-    unspaced: bool = False  # whether each letter of a script without case is an atom, as in Thai
+# Every repeat is bounded, which keeps the search linear. Combining accents count as letters.
+_NAME = r"[\w\u0300-\u036f-]{1,63}+"
+_DOMAINS = "com|org|net|edu|gov|info|io|eu|fr|uk"
+_IN_URL = r"[^\s<>\"«»“”…\[\]()\u2600-\u27bf\U0001f000-\U0001faff]"
+_BRACKETS = rf"(?:\({_IN_URL}{{0,99}}+\)|\[{_IN_URL}{{0,99}}+\])"
+_PATH = rf"{_IN_URL}{{0,5000}}(?:{_BRACKETS}{_IN_URL}{{0,400}}){{0,8}}(?<![.,;:!?'’*])"
+_SPACED = r"[^\W_\u3040-\u30ff\u3400-\u9fff]"  # a letter or digit, but not of Chinese or Japanese
+_HANDLE = rf"(?!\d){_SPACED}(?:_{{0,9}}+(?:{_SPACED}|[\u0300-\u036f])){{0,200}}+"
+_PATTERN = re.compile(
+    rf"""
+      (?P<link>
+        (?:[a-z][a-z0-9+]{{1,15}}+://|www\.{_NAME}\.(?=\w)) {_PATH}
+      | (?:mailto:)? \w[\w\u0300-\u036f.+%-]{{0,63}}+ @ {_NAME} (?:\.{_NAME}){{0,8}}
+      | (?=\w) (?:{_NAME}\.){{1,4}} (?:{_DOMAINS}) (?:\.[a-z]{{2}})? (?:/{_PATH}|\b)
+      | [:;]-?[()DP](?![\w)]) )
+    | (?<!{_SPACED}) (?: (?P<mention> @{_HANDLE} ) | (?P<hashtag> \#{_HANDLE} ) )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_PATTERN_ATOMS = {
+    "link": (0, kinds.LINK),
+    "mention": (key_of("@") + KEY_BASE, kinds.TITLE),
+    "hashtag": (key_of("#") + KEY_BASE, kinds.LOWER),
+}
+"""The key and the kind of the atom that each group of the pattern makes."""
+_IN_PATTERNS = ["@", "#", ":", ";", "www", *_DOMAINS.split("|")]
+"""Each match holds one of these atoms. Trying everywhere would cost more than all the splitting."""
+_REACH = 256
+_REST_OF_WORD = re.compile(r"\S*")
 
 
-def find_atoms(text: str, knowledge: Knowledge, lines: bool = False) -> Longs:
-    """A row for each atom, and a last one that holds only the gap at the end of the text."""
-    atoms = np.empty((len(text) + 1, ROLES + 1), np.int64)
-    count = _fill_atoms(traits_of(text), find_links(text), knowledge, 1 if lines else 2, atoms)
-    return atoms[: count + 1]
+class AtomReader:
+    """Reads text as atoms, given the words that have each role.
+
+    `commonness` tells by key, from 0 to 3, how often a word is written in lower case. With
+    `unspaced`, each letter of a script without case is an atom, as Thai needs.
+    """
+
+    def __init__(
+        self, words: Mapping[int, Sequence[str]], commonness: Bytes, unspaced: bool = False
+    ) -> None:
+        table = roles.role_table({**words, **roles.TYPOGRAPHY, roles.IN_PATTERN: _IN_PATTERNS})
+        self._arguments = table, commonness, unspaced
+
+    def read(self, text: str, lines: bool = False) -> Atoms:
+        """A record for each atom, and a last one that holds only the gap at the end of the text."""
+        atoms = np.empty(len(text) + 1, ATOM)
+        count = _fill_atoms(traits_of(text), *self._arguments, 1 if lines else 2, atoms)
+        return _with_patterns(text, atoms[: count + 1])
 
 
-@subroutine
-def atom_at(atoms: Longs, index: int, first: int, stop: int) -> Atom:
-    """The atom at `index`, or a blank one outside the range from `first` to `stop`."""
-    if index < first or index >= stop:
-        return Atom(0, 0, 0, ONE_SPACE, 0)
-    gap = ONE_SPACE if index == first else atoms[index, GAP]
-    return Atom(atoms[index, KEY], atoms[index, KIND], atoms[index, SIZE], gap, atoms[index, ROLES])
+def with_role(atoms: Atoms, any_of: int) -> Longs:
+    """The indices of the atoms that have one of these roles."""
+    return ((atoms["roles"] & any_of) != 0).nonzero()[0]
+
+
+def _with_patterns(text: str, atoms: Atoms) -> Atoms:
+    """Make one atom of those that each match of the pattern covers."""
+    clues = with_role(atoms, roles.IN_PATTERN)
+    if len(clues):
+        clues = clues[(atoms["kind"][clues] != kinds.PAUSE) | (atoms["gap"][clues + 1] == TIGHT)]
+    matches = list(_matches_near(text, atoms["start"][clues].tolist()))
+    if not matches:
+        return atoms
+    found = np.array([(*each.span(), *_PATTERN_ATOMS[each.lastgroup or ""]) for each in matches])
+    first, last = (np.searchsorted(atoms["start"], found[:, :2] - (0, 1), "right") - 1).T
+    sizes = atoms["end"][last] - atoms["start"][first]
+    usable = (sizes <= MAX_WORD_CHARACTERS) & (first > np.append(-1, last[:-1]))
+    first, last, (_, _, key, kind) = first[usable], last[usable], found[usable].T
+    atoms["end"][first], atoms["key"][first], atoms["kind"][first] = atoms["end"][last], key, kind
+    atoms["size"][first] = np.where(kind == kinds.LINK, 1, sizes[usable])
+    atoms["roles"][first] &= roles.LINE_START
+    covered = np.zeros(len(atoms), np.int8)
+    covered[first + 1] = 1
+    covered[last + 1] -= 1
+    return atoms.compress(covered.cumsum() == 0)
+
+
+def _matches_near(text: str, places: list[int]) -> Iterator[re.Match[str]]:
+    """The matches in the stretches without white space that hold these places."""
+    searched = 0
+    for place in places:
+        if place >= searched and (rest := _REST_OF_WORD.match(text, place)):
+            before = text[max(searched, place - _REACH) : place + 1].rsplit(maxsplit=1)[-1]
+            searched = rest.end()
+            yield from _PATTERN.finditer(text, place + 1 - len(before), searched)
 
 
 @subroutine
@@ -72,98 +141,63 @@ def is_word(atom: Atom) -> bool:
     return kinds.LOWER <= atom.kind <= kinds.DIGIT
 
 
+@subroutine
+def is_capitalised(atom: Atom) -> bool:
+    return kinds.TITLE <= atom.kind <= kinds.UPPER
+
+
+@subroutine
+def is_stop(atom: Atom) -> bool:
+    return kinds.PERIOD <= atom.kind <= kinds.STOP
+
+
 @inner_kernel
 def _fill_atoms(
-    traits: Longs, links: Longs, knowledge: Knowledge, paragraph_breaks: int, atoms: Longs
+    traits: Longs,
+    table: Longs,
+    commonness: Bytes,
+    unspaced: bool,
+    paragraph_breaks: int,
+    atoms: Atoms,
 ) -> int:
-    position = count = link = 0
+    position = count = 0
     while True:
-        start, breaks, previous = position, 0, 0
+        atom, start, breaks, previous = atoms[count], position, 0, 0
         while position < len(traits) and traits[position] & 255 >= kinds.SPACE:
             kind = traits[position] & 255
             breaks += kind == kinds.RETURN or (kind == kinds.NEWLINE and previous != kinds.RETURN)
             previous = kind
             position += 1
-        gap = WIDE if previous > kinds.SPACE else min(position - start, WIDE)
-        atoms[count, GAP] = PARAGRAPH if breaks >= paragraph_breaks else gap
-        atoms[count, START] = position
+        atom.gap = WIDE if previous > kinds.SPACE or position - start > 1 else position - start
+        if breaks >= paragraph_breaks:
+            atom.gap = PARAGRAPH
+        atom.start = atom.end = position
         if position == len(traits):
-            atoms[count, END] = position
-            atoms[count, KEY] = atoms[count, KIND] = atoms[count, SIZE] = atoms[count, ROLES] = 0
+            atom.key = atom.kind = atom.size = atom.roles = 0
             return count
-        bits = roles.LINE_START * (breaks > 0)
+        _read_atom(traits, unspaced, atom)
+        slot = atom.key & len(table) - 1
+        while table[slot] and table[slot] >> roles.ROLE_BITS != atom.key:
+            slot = (slot + 1) & len(table) - 1
+        bits = table[slot] & (1 << roles.ROLE_BITS) - 1
+        if is_capitalised(atom) or bits & roles.ABBREVIATED:
+            level = commonness[atom.key & len(commonness) - 1]
+            bits |= roles.COMMON * (level > 0) | roles.FREQUENT * (level > 2)
         bits |= roles.FINAL_QUOTE * (traits[position] & IS_FINAL_QUOTE > 0)
-        if position == links[link]:
-            position, key, kind, size = links[link + 1], 0, kinds.LINK, 1
-            link += 2
-        else:
-            limit = min(len(traits), links[link], position + MAX_WORD_CHARACTERS)
-            alone = knowledge.unspaced and traits[position] & 255 == kinds.UNCASED
-            if knowledge.unspaced:
-                limit = _end_of_letter(traits, position, limit)
-            position, key, kind, size = _read_atom(traits, position, limit)
-            kind = kinds.IDEOGRAPH if alone else kind
-            if key in (_MENTION, _HASHTAG) and knowledge.certain:
-                after_word = count > 0 and gap == TIGHT and atoms[count - 1, KIND] <= kinds.DIGIT
-                end = _end_of_handle(traits, position, position if after_word else limit)
-                if end > position:
-                    kind, size = kinds.TITLE if key == _MENTION else kinds.LOWER, end - position + 1
-                    position, key = end, key + KEY_BASE
-            bits |= _roles_of(key, kind, knowledge)
-        atoms[count, END] = position
-        atoms[count, KEY] = key
-        atoms[count, KIND] = kind
-        atoms[count, SIZE] = size
-        atoms[count, ROLES] = bits
-        count += 1
+        atom.roles = bits | roles.LINE_START * (breaks > 0)
+        position, count = atom.end, count + 1
 
 
 @subroutine
-def _end_of_letter(traits: Longs, position: int, limit: int) -> int:
-    """Where a run of letters must end for each one without case to stand alone."""
-    if traits[position] & 255 > kinds.UNCASED:
-        return limit
-    alone = traits[position] & 255 == kinds.UNCASED
-    for place in range(position + 1, limit):
-        kind = traits[place] & 255
-        if not (kinds.MARK <= kind <= kinds.JOINER or (kind < kinds.UNCASED and not alone)):
-            return place
-    return limit
-
-
-@subroutine
-def _roles_of(key: int, kind: int, knowledge: Knowledge) -> int:
-    table, commonness = knowledge.role_table, knowledge.commonness
-    slot = key & len(table) - 1
-    while table[slot] and table[slot] >> roles.ROLE_BITS != key:
-        slot = (slot + 1) & len(table) - 1
-    bits: int = table[slot] & (1 << roles.ROLE_BITS) - 1
-    if kinds.TITLE <= kind <= kinds.UPPER or bits & roles.ABBREVIATED:
-        level = commonness[key & len(commonness) - 1]
-        bits |= roles.COMMON * (level > 0) | roles.FREQUENT * (level > 2)
-    return bits
-
-
-@subroutine
-def _end_of_handle(traits: Longs, position: int, limit: int) -> int:
-    """The end of the name that follows `@` or `#`. It starts with a letter, and ends in no `_`."""
-    end = position
-    for place in range(position, limit):
-        kind = traits[place] & 255
-        if kind <= kinds.UNCASED or (end > position and kind in (kinds.DIGIT, kinds.MARK)):
-            end = place + 1
-        elif end == position or traits[place] >> 16 != _UNDERSCORE:
-            break
-    return end
-
-
-@subroutine
-def _read_atom(traits: Longs, position: int, limit: int) -> tuple[int, int, int, int]:
-    """The end, key, kind and plain length of the atom that starts at `position`."""
+def _read_atom(traits: Longs, unspaced: bool, atom: Atom) -> None:
+    """Set the end, key, kind and size of an atom that has its start."""
     key = kind = size = first = previous = 0
-    while position < limit:
+    position = atom.start
+    while position < len(traits) and position - atom.start < MAX_WORD_CHARACTERS:
         trait = traits[position]
         new = trait & 255
+        if unspaced and new == kinds.UNCASED:
+            new = kinds.IDEOGRAPH
         if new <= kinds.UNCASED and kinds.LOWER <= kind <= kinds.UNCASED:
             if kind == kinds.UPPER and new == kinds.LOWER:
                 kind = kinds.TITLE
@@ -180,10 +214,11 @@ def _read_atom(traits: Longs, position: int, limit: int) -> tuple[int, int, int,
             or (previous == kinds.JOINER and (new == kinds.EMOJI or new == kinds.SYMBOL))
         ):
             break
-        for _ in range(trait >> 8 & 255):
-            key = key * KEY_BASE & KEY_MASK
-            size += 1
-        key = (key + (trait >> 16)) & KEY_MASK
+        letters = trait >> 8 & 255
+        size += letters
+        while letters:
+            key, letters = key * KEY_BASE, letters - 1
+        key += trait >> 16
         previous = new
         position += 1
-    return position, key, kind or kinds.SYMBOL, size
+    atom.end, atom.key, atom.kind, atom.size = position, key & KEY_MASK, kind or kinds.SYMBOL, size

@@ -14,20 +14,22 @@ from ..characters import key_of
 (LEADING, TRAILING, BEFORE_NUMBERS, CAPITALISED, LOWER_CASE) = (1 << bit for bit in range(5))
 (ELIDED, CLITIC, LAST_CLITIC, NO_CLITIC_AFTER, VARIANT) = (1 << bit for bit in range(5, 10))
 (CAPITAL_WORD, REPORTING) = (1 << bit for bit in range(10, 12))
-# From typography. An aside is a mark that readers look past, such as that of italics.
-(BULLET, DASH, ASIDE, ROMAN, FINAL_QUOTE, LINE_START) = (1 << bit for bit in range(12, 18))
+# From typography. IGNORED are the marks of emphasis and the control characters.
+(BULLET, DASH, IGNORED, ROMAN, FINAL_QUOTE, LINE_START) = (1 << bit for bit in range(12, 18))
 # How often the treebank has the word in lower case.
 (COMMON, FREQUENT) = (1 << bit for bit in range(18, 20))
 # Whether the atom belongs with the one before it: surely, or unless it closes a quotation.
 (KEPT, CLIPPING) = (1 << bit for bit in range(20, 22))
-ROLE_BITS = 24
+# Whether the atom may be part of a pattern such as a URL, or of a form that must stay whole.
+(IN_PATTERN, IN_ENTRY) = (1 << bit for bit in range(22, 24))
+ROLE_BITS = 30
 
 ABBREVIATED = LEADING | TRAILING | BEFORE_NUMBERS | CAPITALISED | LOWER_CASE
 EMPHASIS_MARKS = ("_", "__", "*", "**", "***")
 TYPOGRAPHY = {
     BULLET: list("•◦▪▫■□●○‣⁃∙·►▶➢➤→✓✔☐"),
     DASH: list("-*+–—"),
-    ASIDE: [*EMPHASIS_MARKS, *map(chr, (*range(0x20), *range(0x7F, 0xA0)))],
+    IGNORED: [*EMPHASIS_MARKS, *map(chr, (*range(0x20), *range(0x7F, 0xA0)))],
     ROMAN: [
         tens + units
         for tens in ("", "x", "xx", "xxx")
@@ -38,7 +40,7 @@ TYPOGRAPHY = {
 
 
 def role_table(words: Mapping[int, Iterable[str]]) -> Longs:
-    """Open addressing: a slot holds a key and its roles. The words are plain, as `plain` gives."""
+    """A hash table from the key of each word to its roles. The words are spelt as by `plain`."""
     found: dict[int, int] = {}
     for role, listed in words.items():
         for key in map(key_of, listed):

@@ -1,18 +1,18 @@
 """Sentences from text that arrives in pieces."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, Longs, offsets_of
+from tagchain.fst.arrays import Ints, Longs
 
-from ...core.raw_text import RawText
+from ...core.raw_text import Mend, RawText
 from ...defaults import MAX_SENTENCE_WORDS
 from ...errors import InputError
-from .atoms import END, START
+from .atoms import Atoms, Bytes
 from .boundaries import SENTENCE
-from .marking import Marked, Marker
 
 LONGEST_LINE = 20 * MAX_SENTENCE_WORDS
 LONGEST_SPACE = 1_000_000
@@ -20,6 +20,15 @@ _WINDOW = 1 << 16
 _SHORT_BACKLOG = 2_000
 _REST_OF_LINE = r"[^\S\r\n]*+(?:\r\n?+|\n)"
 _PARAGRAPH_END = {False: re.compile(_REST_OF_LINE * 2), True: re.compile(_REST_OF_LINE)}
+
+
+class Marked(NamedTuple):
+    """The atoms of a text, and the marks of those that begin tokens and sentences."""
+
+    atoms: Atoms
+    marks: Bytes
+    mends: list[Mend]  # inside tokens
+    rivals: Longs  # in the finished sentences, as `RawText` has them
 
 
 def last_cut(text: str, *, lines: bool = False) -> int:
@@ -32,82 +41,83 @@ class Scanner:
     """Holds the text from the start of the first unfinished sentence.
 
     No decision looks back beyond the start of its sentence, so scanning that text again with
-    more after it gives what one scan of the whole would.
+    more after it gives what one scan of the whole would. `mark` is `Segmenter.mark`.
     """
 
-    def __init__(self, marker: Marker, lines: bool, offset: int, line: int) -> None:
-        self._marker = marker
-        self._lines = lines
-        self._offset = offset
-        self._line = line
-        self._leading: list[str] = []
+    def __init__(
+        self, mark: Callable[[str, bool, bool], Marked], lines: bool, offset: int, line: int
+    ) -> None:
+        self._mark, self._lines = mark, lines
+        self._offset, self._line = offset, line  # of the backlog
+        self._leading: list[str] = []  # the white space before the backlog
         self._backlog = ""
         self._space = 0  # the length of the white space that ends what has arrived
 
     def stretches(self, pieces: Iterable[str]) -> Iterator[RawText]:
         """The sentences as soon as they are certain, and last any white space that is left."""
+        stretch = None
         for text, final in self._texts(pieces):
-            yield from self._scan(text, final)
-        nothing = np.empty(0, np.int64)
-        yield self._stretch("", nothing, nothing, offsets_of([]), nothing)
+            if stretch := self._scan(self._skip_space(text), final):
+                yield stretch
+        if stretch is None or any(self._leading):
+            nothing = np.empty(0, np.int64)
+            yield self._stretch("", nothing, nothing, np.zeros(1, np.int32), nothing)
 
     def _texts(self, pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
+        """Each text to scan, and whether it is the last."""
         arrived: list[str] = []
         size = 0
+        # Where no piece has to be waited for, the last part is scanned only once.
+        to_come = sum(map(len, pieces)) if isinstance(pieces, Sequence) else -1
         for piece in pieces:
             for start in range(0, len(piece), _WINDOW):
-                arrived.append(piece[start : start + _WINDOW])
-                size += len(arrived[-1])
+                arrived.append(part := piece[start : start + _WINDOW])
+                size, to_come = size + len(part), to_come - len(part)
                 self._check_space(arrived)
                 # A long backlog is scanned again only once it has grown by half or may have ended.
-                backlog = len(self._backlog)
-                if backlog < max(_SHORT_BACKLOG, 2 * size) or "\n" in arrived[-1]:
+                if to_come and (len(self._backlog) < max(_SHORT_BACKLOG, 2 * size) or "\n" in part):
                     yield "".join([self._backlog, *arrived]), False
                     arrived, size = [], 0
         yield "".join([self._backlog, *arrived]), True
 
-    def _scan(self, text: str, final: bool) -> Iterator[RawText]:
-        text = self._skip_space(text)
+    def _scan(self, text: str, final: bool) -> RawText | None:
+        """The finished sentences of a text, if it has any. The rest becomes the backlog."""
         if not text:
             self._backlog = ""
-            return
-        marked = self._marker.mark(text, self._lines, final)
-        atoms, marks = marked.atoms, marked.marks
-        heads = np.flatnonzero(marks)
-        bounds = np.flatnonzero(marks[heads] == SENTENCE).astype(np.int32)
+            return None
+        atoms, marks, mends, rivals = self._mark(text, self._lines, final)
+        heads = marks.nonzero()[0]
+        bounds = (marks[heads] == SENTENCE).nonzero()[0].astype(np.int32)
         finished = heads[: bounds[-1] + 1]
-        starts, ends = atoms[finished, START], atoms[finished[1:] - 1, END]
+        starts, ends = atoms["start"][finished], atoms["end"][finished[1:] - 1]
+        done, stretch = int(starts[-1]), None
         if len(ends):
-            yield self._finish(text, starts, ends, bounds, marked)
-        self._backlog = text[starts[-1] :]
-        if len(atoms) > 1:
-            self._check_length(len(heads) - len(finished), atoms[-2, END] - starts[-1], self._line)
-
-    def _finish(
-        self, text: str, starts: Longs, ends: Longs, bounds: Ints, marked: Marked
-    ) -> RawText:
-        """The sentences between `bounds`. The last start is that of the unfinished one."""
-        last_ends, stops = ends[bounds[1:] - 1], starts[bounds[1:]]
-        for sentence in np.flatnonzero(stops - last_ends > 1).tolist():
-            if match := _PARAGRAPH_END[self._lines].match(
-                text, last_ends[sentence], stops[sentence]
-            ):
-                stops[sentence] = match.end()
-        tokens, lengths = np.diff(bounds), last_ends - starts[bounds[:-1]]
-        too_long = (tokens > MAX_SENTENCE_WORDS) | (lengths > LONGEST_LINE)
-        for sentence in too_long.nonzero()[0].tolist():
-            line = self._line + text.count("\n", 0, starts[bounds[sentence]])
-            self._check_length(tokens[sentence], lengths[sentence], line)
-        stretch = self._stretch(text[: stops[-1]], starts[:-1], ends, bounds, stops)
-        shift = self._offset - stretch.offset
-        stretch = stretch._replace(
-            mends=[mend.moved(shift) for mend in marked.mends if mend.end < ends[-1]],
-            rivals=np.add(marked.rivals, (shift, shift, 0)),
-        )
-        self._leading = [text[stops[-1] : starts[-1]]]
-        self._offset += int(starts[-1])
-        self._line += text.count("\n", 0, starts[-1])
+            stops = self._stops(text, starts, ends, bounds)
+            stretch = self._stretch(text[: stops[-1]], starts[:-1], ends, bounds, stops)
+            if mends or len(rivals):
+                shift = self._offset - stretch.offset
+                mends = [mend.moved(shift) for mend in mends if mend.end < ends[-1]]
+                stretch = stretch._replace(mends=mends, rivals=np.add(rivals, (shift, shift, 0)))
+            self._leading = [text[stops[-1] : done]]
+            self._offset, self._line = self._offset + done, self._line + text.count("\n", 0, done)
+        self._backlog = text[done:]
+        if self._lines and len(atoms) > 1:
+            _check_length(len(heads) - len(finished), atoms["end"][-2] - done, self._line)
         return stretch
+
+    def _stops(self, text: str, starts: Longs, ends: Longs, bounds: Ints) -> Longs:
+        """Where the white space of each sentence stops: after one blank line at the latest."""
+        last_ends, stops = ends[bounds[1:] - 1], starts[bounds[1:]]
+        paragraph_end = _PARAGRAPH_END[self._lines]
+        for sentence in (stops - last_ends > (1 if self._lines else 2)).nonzero()[0].tolist():
+            if match := paragraph_end.match(text, last_ends[sentence], stops[sentence]):
+                stops[sentence] = match.end()
+        if self._lines and len(text) > MAX_SENTENCE_WORDS:
+            tokens, lengths = np.diff(bounds), last_ends - starts[bounds[:-1]]
+            for sentence in np.flatnonzero(lengths > MAX_SENTENCE_WORDS).tolist():
+                line = self._line + text.count("\n", 0, starts[bounds[sentence]])
+                _check_length(tokens[sentence], lengths[sentence], line)
+        return stops
 
     def _stretch(
         self, text: str, starts: Longs, ends: Longs, bounds: Ints, stops: Longs
@@ -115,8 +125,9 @@ class Scanner:
         """A text that starts at the scanner's place, with the white space that was put by."""
         leading = "".join(self._leading)
         shift, line = len(leading), self._line - leading.count("\n")
-        places = starts + shift, ends + shift, bounds, stops + shift
-        return RawText(leading + text, self._offset - shift, line, *places)
+        if shift:
+            starts, ends, stops = starts + shift, ends + shift, stops + shift
+        return RawText(leading + text, self._offset - shift, line, starts, ends, bounds, stops)
 
     def _skip_space(self, text: str) -> str:
         rest = text.lstrip()
@@ -138,9 +149,10 @@ class Scanner:
                 "remove them"
             )
 
-    def _check_length(self, tokens: int, characters: int, line: int) -> None:
-        if self._lines and (tokens > MAX_SENTENCE_WORDS or characters > LONGEST_LINE):
-            raise InputError(
-                f"line {line}: this sentence passes the limit of {MAX_SENTENCE_WORDS:,} "
-                f"tokens or {LONGEST_LINE:,} characters; read the input as text, not lines"
-            )
+
+def _check_length(tokens: int, characters: int, line: int) -> None:
+    if tokens > MAX_SENTENCE_WORDS or characters > LONGEST_LINE:
+        raise InputError(
+            f"line {line}: this sentence passes the limit of {MAX_SENTENCE_WORDS:,} "
+            f"tokens or {LONGEST_LINE:,} characters; read the input as text, not lines"
+        )

@@ -28,9 +28,8 @@ from ...core.hashing import (
 from ...defaults import MAX_WORD_CHARACTERS
 from ...storage.section import Fields, Section, component
 from .. import characters as kinds
-from ..spaced.atoms import END, GAP, KEY, KIND, ROLES, SIZE, START, TIGHT
+from ..spaced.atoms import TIGHT, Atoms, Bytes
 from ..spaced.boundaries import INSIDE, SENTENCE, TOKEN
-from ..spaced.features import Bytes
 from ..spaced.roles import KEPT
 
 CATEGORIES = 16
@@ -62,22 +61,22 @@ class Units(NamedTuple):
     forced: Bytes  # at the junction before each
 
     @classmethod
-    def of(cls, text: str, atoms: Longs, marks: Bytes) -> "Units":
+    def of(cls, text: str, atoms: Atoms, marks: Bytes) -> "Units":
         """`atoms` and `marks` end with a row that starts a further sentence."""
-        rows, traits = atoms[:-1], kinds.traits_of(text[: atoms[-1, START]])
+        rows, traits = atoms[:-1], kinds.traits_of(text[: atoms["start"][-1]])
         accents = np.append(0, np.cumsum(traits >> kinds.ACCENT_SHIFT & 255))
-        symbol = rows[:, KEY] + (accents[rows[:, END]] - accents[rows[:, START]] << 32)
-        symbol = np.where(rows[:, KIND] == kinds.DIGIT, rows[:, SIZE].clip(max=5), symbol)
-        script = rows[:, KIND] + (traits[rows[:, START]] >> kinds.SCRIPT_SHIFT << 8)
-        kept = atoms[:, ROLES] & KEPT > 0
-        apart = kept[1:] | ((rows[:, KIND] >= kinds.LINK) & (rows[:, KIND] <= kinds.FLAG))
+        symbol = rows["key"] + (accents[rows["end"]] - accents[rows["start"]] << 32)
+        symbol = np.where(rows["kind"] == kinds.DIGIT, rows["size"].clip(max=5), symbol)
+        script = rows["kind"] + (traits[rows["start"]] >> kinds.SCRIPT_SHIFT << 8)
+        kept = atoms["roles"] & KEPT > 0
+        apart = kept[1:] | ((rows["kind"] >= kinds.LINK) & (rows["kind"] <= kinds.FLAG))
         apart[1:] |= (apart & ~kept[1:] | kept[:-1])[:-1]
         # No treebank shows every kind of quotation mark or bracket.
-        letter, mark = rows[:, KIND] == kinds.IDEOGRAPH, rows[:, KIND] >= kinds.PAUSE
-        mark |= rows[:, KIND] == kinds.STOP
+        letter, mark = rows["kind"] == kinds.IDEOGRAPH, rows["kind"] >= kinds.PAUSE
+        mark |= rows["kind"] == kinds.STOP
         apart[1:] |= letter[:-1] & mark[1:] | mark[:-1] & letter[1:]
         forced = np.where(apart, CUT, FREE).astype(np.int8)
-        settled = (rows[:, GAP] != TIGHT) | (marks[:-1] == SENTENCE)
+        settled = (rows["gap"] != TIGHT) | (marks[:-1] == SENTENCE)
         forced[settled] = np.where(marks[:-1][settled] == INSIDE, JOINED, CUT)
         forced[kept[:-1] & (marks[:-1] == INSIDE)] = JOINED
         return cls(np.flatnonzero(marks == SENTENCE), symbol, script, forced)
@@ -122,14 +121,16 @@ class Cutter:
         features = key_table(self.keys, np.arange(len(self.keys), dtype=np.int32))
         return features, key_table(self.words, self.categories << FOLD_BITS | NO_FOLD)
 
-    def cut(self, text: str, atoms: Longs, marks: Bytes) -> Longs:
+    def cut(self, text: str, atoms: Atoms, marks: Bytes) -> Longs:
         """Mark anew the tokens of the finished sentences. Returns their rivals, as `Cuts` does."""
         end = np.flatnonzero(marks == SENTENCE).max(initial=0)
         if not end:
             return np.empty((0, 3), np.int64)
         units, (features, words) = Units.of(text, atoms[: end + 1], marks[: end + 1]), self._tables
         # A token must stay within its limit however the model leans.
-        ends = atoms[:end, END] - np.repeat(atoms[units.bounds[:-1], START], np.diff(units.bounds))
+        ends = atoms["end"][:end] - np.repeat(
+            atoms["start"][units.bounds[:-1]], np.diff(units.bounds)
+        )
         units.forced[1:][np.diff(ends // (MAX_WORD_CHARACTERS // 2)) > 0] = CUT
         keys = units.keys(words, np.full(len(units.bounds), -1))
         rows = look_up_each(features, keys.ravel()).reshape(keys.shape)

@@ -15,11 +15,10 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ...core.hashing import SEED, Keys, key_table, mix, restored, shortened
 from ...core.raw_text import RawText
+from ..conventions import Conventions
 from ..samples import Sample, running_text
-from ..segmenter import Segmenter
-from ..spaced.atoms import END, START, find_atoms
+from ..spaced.atoms import AtomReader, Atoms, Bytes
 from ..spaced.boundaries import INSIDE, SENTENCE
-from ..spaced.features import Bytes
 from .cutter import (
     ALONE,
     CATEGORIES,
@@ -56,7 +55,7 @@ _SMALLEST_ROW = 4
 
 class _Examples(NamedTuple):
     text: str
-    atoms: Longs
+    atoms: Atoms
     units: Units
     labels: Longs
     rows: Ints
@@ -97,24 +96,24 @@ def held_out_cuts(samples: Sequence[Sample], seed: int) -> RawText:
         text,
         0,
         1,
-        atoms[heads[:-1], START],
-        atoms[heads[1:] - 1, END],
+        atoms["start"][heads[:-1]],
+        atoms["end"][heads[1:] - 1],
         np.searchsorted(heads, units.bounds).astype(np.int32),
-        atoms[units.bounds[1:], START],
-        rivals=np.column_stack((atoms[first, START], atoms[last, END], grades)),
+        atoms["start"][units.bounds[1:]],
+        rivals=np.column_stack((atoms["start"][first], atoms["end"][last], grades)),
     )
 
 
 def _examples(samples: Sequence[Sample]) -> _Examples:
     text, gold = running_text(samples, apart=True)
-    atoms = find_atoms(text, Segmenter.default().knowledge._replace(unspaced=True))
-    marks = gold[atoms[:, START]]
+    atoms = AtomReader(Conventions.default().words_by_role(), np.zeros(1, np.int8), True).read(text)
+    marks = gold[atoms["start"]]
     marks[-1] = SENTENCE
     units = Units.of(text, atoms, marks)
     names = [name for sample in samples for name in sample.categories]
     commonest = {name: n for n, (name, _) in enumerate(Counter(names).most_common(CATEGORIES))}
     of_token = np.array([commonest.get(name, CATEGORIES - 1) for name in names])
-    category = of_token[np.cumsum(gold != INSIDE)[atoms[:-1, START]] - 1]
+    category = of_token[np.cumsum(gold != INSIDE)[atoms["start"][:-1]] - 1]
     opens, closes = marks[:-1] != INSIDE, marks[1:] != INSIDE
     labels = category + np.select((opens & closes, opens, closes), (ALONE, FIRST, LAST), MIDDLE)
     # Where the treebank overrules what is forced in use, it must still have a path.

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.arrays import Flags, Ints, offsets_of
 from tagchain.fst.constraint import MOST_WIDENED_ARCS, Constraint, Product
 from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.batch import Batch, batched
 from ..core.normalisation import normalise
 from ..lexicon.restriction import Restriction
-from ..segmentation.words.word_graph import Edges, WordGraph, build_graph
+from ..segmentation.words.word_graph import Edges, ReadingsOf, WordGraph, build_graph
 from .decoder import Decoder
 from .matching import Entry
 
@@ -112,7 +112,7 @@ def steer(
         readings = decoder.vocabulary.values(model.contractions.readings_of_each, batch.forms)
         readings_of = dict(zip(batch.forms, readings, strict=True)).__getitem__
     if not (keep_tags or dictionary):
-        graph = build_graph(batch, readings_of)
+        graph = _graph(batch, readings_of, np.zeros(len(batch.tokens), np.bool_))
         return SteeredGraph(graph, np.zeros(len(graph.edges.token), np.int32), [()])
     numbers: defaultdict[Entry, int] = defaultdict(count(1).__next__, {(): 0})
     of_token = np.zeros(len(batch.tokens), np.int32)
@@ -128,13 +128,23 @@ def steer(
             if given:
                 of_token[token] = numbers[agreed(given.choice, listed[of_token[token]])]
                 whole[token] = True
-    graph = build_graph(batch, readings_of, whole)
+    graph = _graph(batch, readings_of, whole)
     of_edge = of_token[graph.edges.token]
     if dictionary:
         in_contraction = (np.bincount(graph.edges.token) > 1)[graph.edges.token]
         words = (graph.forms[form] for form in graph.edge_forms()[in_contraction].tolist())
         of_edge[in_contraction] = [numbers[dictionary.entries.get(normalise(w), ())] for w in words]
     return SteeredGraph(graph, of_edge, list(numbers))
+
+
+def _graph(batch: Batch, readings_of: ReadingsOf | None, whole: Flags) -> WordGraph:
+    graph = build_graph(batch, readings_of, whole)
+    if readings_of and batch.raw and len(batch.raw.rivals) and not batch.raw.fixed:
+        from ..segmentation.unspaced.rival_spans import with_rivals
+
+        fixed = whole | ~np.repeat(batch.splittable, np.diff(batch.first_token))
+        return with_rivals(graph, batch, fixed)
+    return graph
 
 
 def _agreed(given: tuple[int, ...], listed: Entry) -> Entry:

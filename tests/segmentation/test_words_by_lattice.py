@@ -68,7 +68,7 @@ def test_marks_that_training_never_met_stand_apart(unspaced):
 
 def test_the_search_may_overrule_the_character_model_and_offsets_follow(unspaced, noise):
     found = unspaced.annotate(noise)
-    assert spans(found) != spans(unspaced.segmenter.segment([noise]))
+    assert spans(found) != spans(unspaced.model.segmenter.segment([noise]))
     assert [noise[a:b] for a, b in spans(found)] == [form for s in found for form in s.forms]
     parts = (s.leading + "".join(map(str.__add__, s.forms, s.spaces)) for s in found)
     assert "".join(parts) == noise
@@ -76,7 +76,7 @@ def test_the_search_may_overrule_the_character_model_and_offsets_follow(unspaced
 
 def test_every_edge_lies_on_a_path_that_spells_its_sentence(unspaced, noise):
     batch = batch_of(unspaced, noise)
-    graph = unspaced.search(batch).graph
+    graph = unspaced.pipeline.decode(batch).graph
     edges, forms = graph.edges, [graph.forms[form] for form in graph.edge_forms()]
     assert len(forms) > len(batch.tokens)
     for text, bounds in zip(batch.raw.sentence_texts(), pairwise(edges.first_edge), strict=True):
@@ -92,12 +92,16 @@ def test_openfst_finds_the_same_paths(unspaced, noise):
     pytest.importorskip("pynini")
     batch = batch_of(unspaced, noise)
     ours, theirs = unspaced.using(exact=True), unspaced.using(engine="openfst")
-    assert ours.search(batch).paths.cost == pytest.approx(theirs.search(batch).paths.cost, abs=0.01)
+    assert ours.pipeline.decode(batch).paths.cost == pytest.approx(
+        theirs.pipeline.decode(batch).paths.cost, abs=0.01
+    )
 
 
 def test_the_n_best_paths_have_their_own_cuts(unspaced, noise):
     tagger = unspaced.using(confidence=True, exact=True)
-    lists = tagger.pipeline.run_ranked(batch_of(tagger, noise), 5)
+    ranked = tagger.pipeline.run_ranked(batch_of(tagger, noise), 5)
+    by_rank = [zip(batch.sentences(), has_rank, strict=True) for batch, has_rank in ranked]
+    lists = [[each for each, has_rank in ranks if has_rank] for ranks in zip(*by_rank, strict=True)]
     assert spans(ranks[0] for ranks in lists) == spans(tagger.annotate(noise))
     assert any(len({tuple(each.forms) for each in ranks}) > 1 for ranks in lists)
     for each in (each for ranks in lists for each in ranks):
@@ -107,7 +111,7 @@ def test_the_n_best_paths_have_their_own_cuts(unspaced, noise):
 
 def test_slicing_changes_neither_tokens_nor_rivals(unspaced, noise):
     pieces = [noise[start : start + 7] for start in range(0, len(noise), 7)]
-    whole, sliced = (RawText.joined([*unspaced.segmenter.scan(p)]) for p in ([noise], pieces))
+    whole, sliced = (RawText.joined([*unspaced.model.segmenter.scan(p)]) for p in ([noise], pieces))
     assert (whole.starts.tolist(), whole.rivals.tolist()) == (
         sliced.starts.tolist(),
         sliced.rivals.tolist(),

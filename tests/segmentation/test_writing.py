@@ -2,7 +2,6 @@
 
 import tracemalloc
 import unicodedata
-from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 
@@ -32,18 +31,8 @@ def splitters(treebank):
 
 
 @pytest.fixture(scope="module")
-def taggers(splitters):
-    models = {name: Tagger.load(name).model for name in splitters}
-    return {
-        name: Tagger.of(
-            replace(
-                model,
-                segmenter=splitters[name],
-                contractions=replace(model.contractions, clipped=("in'",)),
-            )
-        )
-        for name, model in models.items()
-    }
+def taggers():
+    return {name: Tagger.load(name) for name in ("en", "fr")}
 
 
 def forms(segmenter, text):
@@ -125,7 +114,7 @@ def test_lines_are_never_joined(splitters):
 
 def test_a_model_of_format_1_keeps_entries_whole_too():
     old = Tagger.load(Path(__file__).parents[1] / "model" / "format-1" / "learned.model")
-    assert forms(old.segmenter.keeping(["C++", "Le Havre"]), "Le Havre, C++") == [
+    assert forms(old.model.segmenter.keeping(["C++", "Le Havre"]), "Le Havre, C++") == [
         "Le Havre",
         ",",
         "C++",
@@ -136,9 +125,7 @@ def test_the_entries_of_a_dictionary_are_single_tokens(taggers):
     words = ("New York", "well-known", "C++", "node.js", "IL-2", "St. John of the Cross. II")
     tagger = taggers["en"].using(dictionary=dict.fromkeys(words, "SYM"))
     text = "Well-known New\n  York has C++, node.js, IL-2, not IL-23; St. John of the Cross. II"
-    (sentence,) = tagger.pipeline.run(
-        Batch.of_text(RawText.joined([*tagger.pipeline.segmenter.scan(text)]))
-    ).sentences()
+    (sentence,) = tagger.annotate(text)
     kept = [word.form for word in sentence.words if word.upos == "SYM"]
     assert kept == ["Well-known", "New York", *words[2:]]
     assert text[sentence.starts[1] : sentence.ends[1]] == "New\n  York"
@@ -196,9 +183,8 @@ def test_marks_of_italics_change_no_tag(taggers):
     assert len(marks) == 6
     plain = analysis(tagger, "La porte du Vieux Port ferme.")
     assert [pair for pair in found if pair not in marks] == plain
-    ((best, _),) = tagger.pipeline.run_ranked(
-        Batch.of_text(RawText.joined([*tagger.pipeline.segmenter.scan(text)])), 2
-    )
+    batch = Batch.of_text(RawText.joined([*tagger.pipeline.segmenter.scan(text)]))
+    (best,) = next(tagger.pipeline.run_ranked(batch, 2))[0].sentences()
     assert [(word.tag, word.lemma) for word in best.words] == found
 
 

@@ -54,14 +54,22 @@ class Scanner:
         self._space = 0  # the length of the white space that ends what has arrived
 
     def stretches(self, pieces: Iterable[str]) -> Iterator[RawText]:
-        """The sentences as soon as they are certain, and last any white space that is left."""
+        """The sentences as soon as they are certain, and last any white space that is left.
+
+        An empty piece, which tells that the input has paused, is passed on as an empty stretch.
+        """
         stretch = None
         for text, final in self._texts(pieces):
-            if stretch := self._scan(self._skip_space(text), final):
+            if not (text or final):
+                yield self._white_space()._replace(text="")
+            elif stretch := self._scan(self._skip_space(text), final):
                 yield stretch
         if stretch is None or any(self._leading):
-            nothing = np.empty(0, np.int64)
-            yield self._stretch("", nothing, nothing, np.zeros(1, np.int32), nothing)
+            yield self._white_space()
+
+    def _white_space(self) -> RawText:
+        nothing = np.empty(0, np.int64)
+        return self._stretch("", nothing, nothing, np.zeros(1, np.int32), nothing)
 
     def _texts(self, pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
         """Each text to scan, and whether it is the last."""
@@ -70,6 +78,8 @@ class Scanner:
         # Where no piece has to be waited for, the last part is scanned only once.
         to_come = sum(map(len, pieces)) if isinstance(pieces, Sequence) else -1
         for piece in pieces:
+            if not piece:
+                yield "", False
             for start in range(0, len(piece), _WINDOW):
                 arrived.append(part := piece[start : start + _WINDOW])
                 size, to_come = size + len(part), to_come - len(part)

@@ -15,8 +15,7 @@ import numpy as np
 from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of
 
 from ...core.batch import Batch
-from ...core.hashing import code_points
-from ...core.numbering import number_spans
+from ...core.columns import Column
 from ...core.raw_text import NO_RIVALS, RawText
 from ..samples import Sample
 from ..words.word_graph import (
@@ -53,7 +52,7 @@ def with_rivals(graph: WordGraph, batch: Batch, fixed: Flags) -> WordGraph:
     first, last = _tokens_under(raw, starts, ends)
     spelt = raw.mended()
     places = spelt.rivals[usable, 0], spelt.rivals[usable, 1]
-    spans, rows = number_spans(code_points(spelt.text), *places, absent="\n")
+    spans, rows = Column.of_spans(spelt.text, *places)
     numbers = defaultdict(count(len(graph.forms)).__next__, zip(graph.forms, count()))
     window = np.full((len(starts), len(PLACES)), NO_FORM, np.int32)
     window[:, OWN] = np.array([numbers[span] for span in spans])[rows]
@@ -144,8 +143,8 @@ def graph_with_gold(raw: RawText, samples: Sequence[Sample]) -> tuple[WordGraph,
     gold = keys(starts, ends)
     proposed = np.append(keys(raw.starts, raw.ends), keys(raw.rivals[:, 0], raw.rivals[:, 1]))
     missed = np.column_stack((starts, ends, np.full(len(gold), MISSED)))[~np.isin(gold, proposed)]
-    raw = raw._replace(rivals=np.concatenate((raw.rivals, missed)))
-    graph = build_graph(Batch.of_text(raw), lambda _: ())
+    batch = Batch.of_text(raw._replace(rivals=np.concatenate((raw.rivals, missed))))
+    graph = with_rivals(build_graph(batch), batch, np.zeros(len(batch.tokens), np.bool_))
     found = keys(*_spans_of(raw, graph.edges))
     words = np.searchsorted(gold, found).clip(max=len(gold) - 1)
     return graph, np.where(gold[words] == found, words, -1)

@@ -100,12 +100,7 @@ def build_graph(
     )
     edges_of_form = np.diff(readings.first_word[readings.first_reading]).clip(1)
     size = int(edges_of_form[readings.of_token].sum())
-    graph = WordGraph(list(numbers), _edges(tokens, batch.first_token, readings, size))
-    if batch.raw and len(batch.raw.rivals) and not batch.raw.fixed:
-        from ..unspaced.rival_spans import with_rivals
-
-        return with_rivals(graph, batch, ~splittable)
-    return graph
+    return WordGraph(list(numbers), _edges(tokens, batch.first_token, readings, size))
 
 
 def _edges(tokens: Ints, bounds: Ints, readings: _Readings, size: int) -> Edges:

@@ -86,9 +86,12 @@ markup = click.option(
 _text_column = click.option(
     "--text-column",
     metavar="NAME",
+    multiple=True,
     help="The column of a table to tag.  [default: text, or the only one that holds prose]",
 )
-_text_key = click.option("--text-key", metavar="NAME", help="The same for a key of JSON objects.")
+_text_key = click.option(
+    "--text-key", metavar="NAME", multiple=True, help="The same for a key of JSON objects."
+)
 _skip = click.option(
     "--skip",
     metavar="ELEMENT",

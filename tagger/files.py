@@ -31,7 +31,8 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _PAUSE_SECONDS = 0.05
 # How XML and HTML name their own encoding. If this can be read as ASCII, it is not UTF-16.
 _DECLARATION = re.compile(
-    rb"""(?:<\?xml\s[^<>]*\bencoding|\s*<.{0,1024}?<meta\s[^<>]*\bcharset)"""
+    rb"""(?:<\?xml\s[^<>]*\bencoding|"""
+    rb"""\s*(?=<)(?:(?><!--.*?-->)|(?!<!--).){0,1024}?<meta\s[^<>]*\bcharset)"""
     rb"""\s*=\s*["']?(?!utf-16)([\w.:-]+)""",
     re.IGNORECASE | re.DOTALL,
 )

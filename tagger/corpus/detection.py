@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from ..errors import InputError
 from ..files import STANDARD_STREAM
-from .format import Source
 from .registry import INPUT_FORMATS, RAW_FORMATS, RECORD_FORMATS, format_of_name
-from .tables.dialect import first_lines, looks_like_tags, table_separator
+from .source import Source
+from .tables.columns import holds_text, looks_like_tags, names_text
+from .tables.dialect import first_lines, is_structure, sample_rows, settle_dialect
 
 _CONLLU_ROW = re.compile(
     r'^ *"?1(-\d+)?"?(\t[^\t\n]*){9}|^1(-\d+)?( +\S+){5} +(\d+|_)( +\S+){2} +(_|\S+=\S+) *$'
@@ -45,7 +46,7 @@ def detect(head: str, source: Source) -> Source:
         source.needs_tags
         and format in (*RAW_FORMATS, "tokens")
         and head.strip()
-        and not source.format
+        and not (source.format or format == "xml")
     ):
         raise _no_corpus(source)
     if format in RECORD_FORMATS and source.markup:
@@ -90,7 +91,9 @@ def _chunk_format(head: str, named: str | None, source: Source) -> str | None:
     labels = [label[1] for row in rows if (label := _BIO_ROW.search(row[-80:]))]
     seen = None
     if set(labels) - {"O"} and len(labels) >= 0.9 * (len(rows) - 1):
-        is_wide = len(rows[0].split(table_separator(rows))) > 2 and _BIO_ROW.search(rows[0])
+        is_wide = (
+            _BIO_ROW.search(rows[0]) and len(sample_rows(head, settle_dialect(head, source))[0]) > 2
+        )
         seen = "bio" if source.chunks or (is_wide and len(rows) > 1) else None
     elif source.chunks and not head.lstrip().startswith(("<?xml", "# ", "{")):
         seen = "inline" if _INLINE_CHUNK.search(head) else None
@@ -103,22 +106,24 @@ def _document_format(head: str, named: str | None, source: Source) -> str | None
     """The format of a user's own document, if it is one. Its text may look like a corpus."""
     if source.columns or _EASY_START.search(head) or (named == "xml" and "<DOCUMENT" in head):
         return "easy" if named == "xml" and not source.columns else None
-    if named in ("markdown", "html") or (named == "xml" and head.lstrip()[:1] in ("<", "")):
+    is_document = named in RAW_FORMATS and named not in ("text", "lines", "xml", "records")
+    if is_document or (named == "xml" and head.lstrip()[:1] in ("<", "")):
         return named
     if named is None and (_XML_START.match(head) or _HTML_START.match(head)):
         return "xml" if _XML_START.match(head) else "html"
     if named in (None, "records", "jsonl") and _JSON_ARRAY.match(head):
-        return "json" if source.text_key is None and _starts_with_sentence(head) else "records"
+        return "json" if not source.text_key and _starts_with_sentence(head) else "records"
     if source.needs_tags or _JSON_OBJECT.match(head):
         return None
     is_table = source.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
-    if source.text_column is not None and (is_table or source.path == STANDARD_STREAM):
+    if source.text_column and (is_table or source.path == STANDARD_STREAM):
         return "table"
     may_have_header = named is None and re.search("(?i)text", head.partition("\n")[0][:1000])
     if (is_table or may_have_header) and not re.search('(?m)^"?# ?sent_id', head):
-        from .tables.table_reading import holds_text, names_text
-
-        if holds_text(head, source) and (is_table or names_text(head, source)):
+        table = settle_dialect(head, replace(source, format="table"))
+        rows = [] if any(map(is_structure, head.split("\n", 3)[:3])) else sample_rows(head, table)
+        has_header = len(rows) > 1 and len(rows[0]) > 1 and names_text(rows[0], source)
+        if (is_table or has_header) and holds_text(rows, table.separator == "\t"):
             return "table"
     return None
 
@@ -127,7 +132,7 @@ def _holds_records(head: str, source: Source) -> bool:
     """JSON objects are sentences if they have a list of words, and else records with a text."""
     from .tables.json_records import sample_objects
 
-    if source.text_key is not None or source.text_column is not None:
+    if source.text_key or source.text_column:
         return True
     if objects := sample_objects(head):
         return not isinstance(objects[0].get("words"), list)
@@ -182,7 +187,9 @@ def _resemblance(head: str) -> str | None:
     if _CONLLU_ROW.search("\n".join(line[:2000] for line in lines)):
         return "conllu"
     rows = [line.strip() for line in lines if line.strip()]
-    if any(_has_tag_column(rows, separator) for separator in ("\t", table_separator(rows))):
+    if any(
+        _has_tag_column(rows, each) for each in ("\t", settle_dialect(head, Source()).separator)
+    ):
         return "vertical"
     items = [item for item in " ".join(rows).split() if not _NOT_SLASHED.search(item)]
     slashed = [item for item in items if _SLASHED.fullmatch(item[-100:])]

@@ -9,12 +9,11 @@ from ..core.sentence import Sentence
 from ..errors import InputError
 from ..files import PathLike, display_name, read_pieces
 from .detection import detect
-from .format import Source, Splitter
-from .limits import check_sentence
 from .registry import BINARY_FORMATS, INPUT_FORMATS, find_format, format_of_name
+from .source import Source, Splitter
 
 _HEAD_CHARACTERS = 1 << 15
-_UNREAD_NAME = re.compile(r"\.(pdf|rtf|docx|od[st]|epub|xlsb)$", re.IGNORECASE)
+_UNREAD_NAME = re.compile(r"\.(pdf|rtf|docx?|od[stp]|epub|pptx?|xlsb?)$", re.IGNORECASE)
 # When a pipe pauses, one such line is enough to go on.
 _TELLING_LINE = re.compile(r"^(?!#|\s*$|<[^<>]*>\s*$).", re.MULTILINE)
 
@@ -29,8 +28,8 @@ def read(
     markup: bool | None = None,
     segmenter: Splitter | None = None,
     needs_tags: bool = False,
-    text_column: str | None = None,
-    text_key: str | None = None,
+    text_column: str | Sequence[str] | None = None,
+    text_key: str | Sequence[str] | None = None,
     skip: Sequence[str] = (),
     chunks: bool = False,
 ) -> Iterator[Sentence]:
@@ -46,20 +45,25 @@ def read(
     """
     names = tuple(columns) if columns else None
     source = Source(format, encoding, names, sentence_ends, markup, segmenter, needs_tags)
-    source = replace(source, text_column=text_column, text_key=text_key, chunks=chunks)
-    source = replace(source, skip=(skip,) if isinstance(skip, str) else tuple(skip))
+    source = replace(source, text_column=_names(text_column), text_key=_names(text_key))
+    source = replace(source, skip=_names(skip), chunks=chunks)
     yield from filter(None, parse(*open_source(path, source)))
+
+
+def _names(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())
 
 
 def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
     """The text of an input, and `source` with everything settled that its start can tell."""
     source = replace(source, path=path, name=display_name(path))
-    if not source.format and (unread := _UNREAD_NAME.search(source.name)):
+    named = source.format or format_of_name(source.name)
+    if not named and (unread := _UNREAD_NAME.search(source.name)):
         raise InputError(
             f"{source.name}: tagchain does not read {unread[0]} files; save it as .txt, .html, "
-            ".csv or .xlsx, or name its --input-format"
+            ".csv or .xlsx"
         )
-    if (named := source.format or format_of_name(source.name)) in BINARY_FORMATS:
+    if named in BINARY_FORMATS:
         if source.needs_tags:
             raise InputError(
                 f"{source.name}: a tagged corpus is not read from {named}; save it as .tsv"
@@ -83,11 +87,4 @@ def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
 
 def parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
     """The sentences of a settled source. One that only carries markup has no words."""
-    parser = find_format(str(source.format), INPUT_FORMATS).parse
-    assert parser
-    document = source.document
-    for sentence in parser(pieces, source):
-        if document and sentence.forms:
-            sentence.starts_document = True
-            sentence.document, document = sentence.document or document, ""
-        yield check_sentence(sentence, source)
+    return find_format(str(source.format), INPUT_FORMATS).parse(pieces, source)

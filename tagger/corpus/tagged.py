@@ -12,8 +12,8 @@ from ..core.tag_columns import TAGSET_COLUMNS, has_column, tags_of
 from ..defaults import MAX_TAGS
 from ..errors import InputError
 from ..files import PathLike, sha256
-from .format import Source
 from .reading import open_source, parse
+from .source import Source
 
 _log = logging.getLogger("tagchain")
 

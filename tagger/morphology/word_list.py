@@ -3,22 +3,13 @@
 import re
 from typing import NamedTuple
 
-from ..corpus.format import Source
-from ..corpus.tables.dialect import settle_dialect, table_lines
+from ..corpus.source import Source
+from ..corpus.tables.columns import TAG_COLUMNS, word_header
+from ..corpus.tables.dialect import settle_dialect, table_rows
 from ..errors import InputError
 from ..files import PathLike, display_name, read_pieces
 
-_NAMES_OF_ROLES = {
-    "form": "form forms word words wordform token term entry inflectedform forme mot ortho graphie",
-    "lemma": "lemma lemmas lemme base baseform headword lexeme",
-    "tag": "tag tags pos postag partofspeech category cat class wordclass catégorie cgram",
-    "upos": "upos upostag",
-    "xpos": "xpos xpostag",
-    "feats": "feats features morph morphology msd traits morphologie",
-}
-_ROLE_OF_NAME = {name: role for role, names in _NAMES_OF_ROLES.items() for name in names.split()}
 _ENCODING_CURE = re.compile(r"(; if it is text|, or needs)[^;]*--encoding \S+$")
-_HEADER_ROWS = 6  # a title may stand above the header
 _SAMPLE_CHARACTERS = 1 << 16
 
 
@@ -46,18 +37,15 @@ def read_word_list(path: PathLike) -> WordList:
     if source.separator is None and "\t" in text:
         source = Source(name=source.name)
     lines, rows = [], []
-    for number, line in table_lines([text], source):
-        cells = line.split("\t")
-        if " " in line or not line.isascii():
-            cells = list(map(str.strip, cells))
-        is_comment = line.startswith("# ") and len(cells) == 1
-        if any(cells) and not is_comment:
+    for number, written in table_rows([text], source):
+        cells = tuple("\t".join(map(str.strip, written)).rstrip("\t").split("\t"))
+        if any(cells) and not (len(cells) == 1 and cells[0].startswith("# ")):
             lines.append(number)
-            rows.append(tuple(cells))
-    for place, header in enumerate(rows[:_HEADER_ROWS]):
-        roles = [_ROLE_OF_NAME.get(re.sub(r"[\W_]", "", cell.lower()), "") for cell in header]
-        if "form" in roles and len({*roles} - {""}) > 1:
-            # Files that are joined end to end repeat their header.
-            kept = [row for row in range(place, len(rows)) if rows[row] != header]
-            return WordList(source.name, roles, [lines[n] for n in kept], [rows[n] for n in kept])
+            rows.append(cells)
+    if header := word_header(rows, in_lexicon=True):
+        place, names = header
+        roles = [name if name in ("form", *TAG_COLUMNS) else "" for name in names]
+        # Files that are joined end to end repeat their header.
+        kept = [row for row in range(place, len(rows)) if rows[row] != rows[place]]
+        return WordList(source.name, roles, [lines[n] for n in kept], [rows[n] for n in kept])
     return WordList(source.name, [], lines, rows, source.separator is None)

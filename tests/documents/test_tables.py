@@ -26,7 +26,7 @@ AS_TEXT = {"dtype": str, "keep_default_na": False}
 READERS = {
     "csv": lambda name: pd.read_csv(name, **AS_TEXT),
     "tsv": lambda name: pd.read_csv(name, sep="\t", **AS_TEXT),
-    "xlsx": lambda name: pd.read_excel(name, **AS_TEXT),
+    "xlsx": lambda name: pd.read_excel(name, engine="openpyxl", **AS_TEXT),
     "parquet": lambda name: pd.read_parquet(name, dtype_backend="pyarrow").astype(str).fillna(""),
 }
 WRITERS = {
@@ -119,7 +119,7 @@ def test_a_doubt_names_the_option(tag, refusal):
         ("a.pdf", "%PDF-1.4\n", "does not read .pdf files"),
         ("a.xlsx", "id,text\n", "is not an Excel workbook"),
         ("a.parquet", "id,text\n", "is not a Parquet file"),
-        ("a.jsonl", '{"text": "Oui"}\n{"text": "Non"\n', "line 2: is not one JSON object"),
+        ("a.jsonl", '{"text": "Oui"}\n{"text": "Non"\n', "line 2: is not JSON"),
         ("a.jsonl", '{"text": "Oui"}\n{"text": ["Non"]}\n', "line 2: 'text' holds a list"),
         ("a.jsonl", '{"text": "\\ud800"}\n', "line 1: the text holds U+D800"),
     ],
@@ -163,7 +163,9 @@ def test_words_that_compute_nothing_come_back_exactly():
 
 
 def test_a_cell_of_a_workbook_gives_the_text_that_a_spreadsheet_shows():
-    pd.DataFrame({"text": ["Il_x000D_\nva", "=> port", "=B9"]}).to_excel("raw.xlsx", index=False)
+    pd.DataFrame({"text": ["Il_x000D_\nva", "=> port", "=B9"]}).to_excel(
+        "raw.xlsx", index=False, engine="openpyxl"
+    )
     with ZipFile("raw.xlsx") as raw, ZipFile("a.xlsx", "w") as computed:
         for name in raw.namelist():
             content = re.sub(rb"(<f>B9</f>)(<v ?/>|<v></v>)", rb"\1<v>12</v>", raw.read(name))

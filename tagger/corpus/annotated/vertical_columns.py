@@ -4,25 +4,15 @@ import logging
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 
 from ...errors import InputError
-from ..format import Source
-from ..tables.dialect import first_lines, is_structure, looks_like_tags, settle_dialect, table_lines
+from ..source import Source
+from ..tables.columns import column_name, looks_like_tags, word_header
+from ..tables.dialect import first_lines, is_structure, settle_dialect, table_lines
 from ..writing import is_cwb_name
 
-_SYNONYMS = {
-    "form": "form forms word words wordform token tokens text mot mots forme",
-    "tag": "tag tags pos postag partofspeech label category cat étiquette etiquette catégorie",
-    "lemma": "lemma lemmas lemme",
-    "upos": "upos upostag",
-    "xpos": "xpos xpostag",
-    "feats": "feats features morph",
-    "sentence_id": "sentenceid sentid sentence sentence# sent sentenceno sentencenumber sid phrase",
-}
-TAG_COLUMNS = frozenset(("tag", "lemma", "upos", "xpos", "feats"))
-_NAMES = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
+__all__ = ["GLUE", "column_name", "settle_vertical"]
 GLUE = "<g/>"
 """Stands between two tokens that no space parts."""
 _SENTENCE_MARK = re.compile(r"</?s[\s>]")
@@ -30,21 +20,17 @@ _TITLE = re.compile(r"[^\W\d_][a-zà-ÿ _-]{2,}")
 _LONGER_THAN_A_SENTENCE = 500
 
 
-@lru_cache(maxsize=256)
-def column_name(title: str) -> str:
-    """Our name for a column, given any of its usual titles."""
-    return _NAMES.get(re.sub(r"[\s_-]", "", title.lower()), title.strip())
-
-
 def settle_vertical(head: str, source: Source) -> Source:
     source = settle_dialect(head, source)
     lines = list(table_lines(["\n".join(first_lines(head)).strip("\ufeff")], source))
     rows = [(n, line.split("\t")) for n, line in lines if line and not is_structure(line)]
     columns = source.columns and tuple(map(column_name, source.columns))
-    if rows and _is_header(titles := _header_names(rows[0][1]), columns):
+    first = rows[0][1] if rows else []
+    header = word_header([first])
+    if header or (len(first) > 1 and tuple(map(column_name, first)) == columns):
         number, cells = rows.pop(0)
         source = replace(source, header_line=number, header="\t".join(cells))
-        columns = columns or titles
+        columns = columns or (header and tuple(header[1]))
     columns = columns or _default_columns([cells for _, cells in rows], source)
     named = [name for name in columns if name not in ("", "_")]
     if "form" not in named or len(set(named)) < len(named):
@@ -61,23 +47,8 @@ def settle_vertical(head: str, source: Source) -> Source:
     return replace(source, columns=columns, sentence_ends=ends, markup=markup)
 
 
-def _header_names(titles: list[str]) -> tuple[str, ...]:
-    """A synonym gives way to our own name, as `word` does to `form` in the table that we write."""
-    own = {title.strip().lower() for title in titles}
-    names = ((title.strip(), column_name(title)) for title in titles)
-    return tuple(
-        "_" if name in own and name not in (title, title.lower()) else name for title, name in names
-    )
-
-
 def _usual_width(rows: list[list[str]]) -> int:
     return Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
-
-
-def _is_header(titles: tuple[str, ...], columns: tuple[str, ...] | None) -> bool:
-    return len(titles) > 1 and (
-        titles == columns or ("form" in titles and len(set(titles) & set(_SYNONYMS)) > 1)
-    )
 
 
 def _default_columns(rows: list[list[str]], source: Source) -> tuple[str, ...]:

@@ -9,14 +9,15 @@ from ...core.batch import Batch
 from ...core.checks import check_text
 from ...core.columns import BLANK
 from ...errors import InputError
-from ..format import Source
+from ..binary import require
 from ..raw import split_passages
-from .extras import require
-from .records import Record, choose_text, gather_records
+from ..source import Source
+from .columns import choose_text
+from .dialect import SAMPLE_ROWS
+from .records import Record, gather_records
 from .table_writing import Cells, as_list
 from .word_table import WORD_COLUMNS, Words, free_titles
 
-_SAMPLE_ROWS = 200
 _NUMBERS = WORD_COLUMNS[:4]
 
 
@@ -31,7 +32,7 @@ def word_frame(
     for passages in gather_records(records, source):
         excerpt = split_passages(passages, source)
         batch = run(excerpt.batch) if len(excerpt.batch) else excerpt.batch
-        words = Words.of_excerpt(excerpt._replace(batch=batch))
+        words = Words.of_excerpt(excerpt._replace(batch=batch).finished())
         own = words.numbered_after(sentences).items()
         parts.append(
             pandas.DataFrame({n: as_list(c) if isinstance(c, Cells) else c for n, c in own})
@@ -54,8 +55,8 @@ def _others_and_texts(pandas: Any, texts: Any, column: str | None) -> tuple[Any,
         texts, column = texts.to_frame("text"), "text"
     if isinstance(texts, pandas.DataFrame):
         names = [str(name) for name in texts.columns]
-        samples = {name: _cells(texts.iloc[:_SAMPLE_ROWS, at]) for at, name in enumerate(names)}
-        chosen = None if column is None else str(column)
+        samples = {name: _cells(texts.iloc[:SAMPLE_ROWS, at]) for at, name in enumerate(names)}
+        chosen = () if column is None else (str(column),)
         at = names.index(choose_text(samples, chosen, "text_column=", "the DataFrame"))
         return texts.iloc[:, np.arange(len(names)) != at], _cells(texts.iloc[:, at])
     if isinstance(texts, dict) or not isinstance(texts, Iterable):

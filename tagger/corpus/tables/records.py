@@ -1,12 +1,10 @@
 """Rows of a table and JSON objects, each with a text to be tagged and other fields to be kept."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import escape
-from itertools import groupby
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,15 +13,12 @@ from tagchain.fst.arrays import Longs
 
 from ...core.batch import Batch
 from ...core.columns import Column
+from ...core.placement import Document, Placement
 from ...core.raw_text import RawText
-from ...core.sentence import Sentence
-from ...errors import InputError
-from ..annotated.jsonl import as_text
-from ..format import Source
-from ..passages import PARAGRAPH_BREAK, Document, Passages, Placement, sentence_starts
+from ..passages import PARAGRAPH_BREAK, Passages, sentence_starts
+from ..source import Source
+from .values import as_text
 
-_TEXT_NAME = re.compile(r"\s*texte?\s*", re.IGNORECASE)
-_PROSE = re.compile(r"[^\W\d]\S*\s+\S+\s+\S*[^\W\d]|\S\s+\S.*[.!?…]\s*$|\w{2}[。！？，]")
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 _NOT_ON_A_LINE = re.compile("[\0-\x1f\x85\u2028\u2029\ud800-\udfff]+")
 _FIELD_WEIGHT = 10
@@ -66,7 +61,7 @@ class Records(Passages):
         """The white space at the two ends of a record's text is not shown."""
         raw = batch.raw
         assert raw
-        placement, of_sentence = Placement.of_text(batch, True, ""), self.record_of_sentence(raw)
+        placement, of_sentence = Placement.of_raw(raw), self.record_of_sentence(raw)
         firsts = np.flatnonzero(np.diff(of_sentence, prepend=-1))
         spaces = Column([*placement.spaces.values, " "], placement.spaces.rows)
         if len(firsts):
@@ -77,21 +72,24 @@ class Records(Passages):
         starts, ends = self.offsets(raw)
         return placement._replace(starts=starts, ends=ends, spaces=spaces)
 
-    def with_markup(self, sentences: list[Sentence], raw: RawText) -> list[Sentence]:
+    def markup(self, raw: RawText) -> list[tuple[int, int, str]]:
         """Each record is a <doc>, as CWB and Sketch Engine expect."""
-        of_sentence = self.record_of_sentence(raw).tolist()
-        for record, group in groupby(zip(of_sentence, sentences, strict=True), itemgetter(0)):
-            held, (name, metadata) = [sentence for _, sentence in group], self._documents[record]
+        of_sentence, sizes, tags = self.record_of_sentence(raw), np.diff(raw.first_token), []
+        records, firsts, counts = np.unique(of_sentence, return_index=True, return_counts=True)
+        for record, first, last in np.transpose((records, firsts, firsts + counts - 1)).tolist():
+            name, metadata = self._documents[record]
             fields = {_attribute_name(key): value for key, value in (metadata or {}).items()}
-            values = (
-                (key, as_text(value)) for key, value in ({"id": ""} | fields | {"id": name}).items()
-            )
             pairs = "".join(
-                f' {key}="{escape(_NOT_ON_A_LINE.sub(" ", text))}"' for key, text in values
+                f' {key}="{escape(_NOT_ON_A_LINE.sub(" ", as_text(value)))}"'
+                for key, value in ({"id": ""} | fields | {"id": name}).items()
             )
-            held[0].markup.append((0, f"<doc{pairs}>"))
-            held[-1].markup.append((len(held[-1].starts or ()), "</doc>"))
-        return sentences
+            tags += [(first, 0, f"<doc{pairs}>"), (last, int(sizes[last]), "</doc>")]
+        return tags
+
+    def other_fields(self) -> list[dict[str, Any]]:
+        """The fields of each record but its text, or else its number as `row`."""
+        numbered = enumerate(self.records, self.first_number)
+        return [record.others or {"row": number} for number, record in numbered]
 
     @cached_property
     def _documents(self) -> list[Document]:
@@ -139,39 +137,3 @@ def _text_of(record: Record, source: Source) -> str:
         problem = f"the text holds U+{ord(character[0]):04X}, which is no character; remove it"
         raise source.error(record.line, problem)
     return text
-
-
-def is_text_name(name: object) -> bool:
-    return isinstance(name, str) and _TEXT_NAME.fullmatch(name) is not None
-
-
-def is_prose(cell: object) -> bool:
-    """Whether a cell has three words, or two and a final stop."""
-    return isinstance(cell, str) and _PROSE.search(cell.strip()[:200]) is not None
-
-
-def holds_prose(cells: Iterable[object]) -> bool:
-    filled = [cell for cell in cells if cell is not None and cell != ""]
-    return 5 * sum(map(is_prose, filled)) >= 2 * len(filled) > 0
-
-
-def choose_text(
-    columns: Mapping[str, Sequence[object]], chosen: str | None, option: str, name: str
-) -> str:
-    """The column that is `chosen`, or named text, or alone in holding prose, given samples.
-
-    Raises InputError, which names the input and the `option`, if there is no such one.
-    """
-    if chosen is None:
-        found = [column for column in columns if is_text_name(column)]
-        found = found or [column for column, cells in columns.items() if holds_prose(cells)]
-        found = found or (list(columns) if len(columns) == 1 else [])
-    elif chosen in columns:
-        return chosen
-    else:
-        found = [column for column in columns if column.casefold() == chosen.strip().casefold()]
-    if len(found) == 1:
-        return found[0]
-    problem = f"has no {chosen!r}" if chosen is not None else "does not show where its text is"
-    names = ", ".join(repr(column[:40]) for column in (found or list(columns))[:12])
-    raise InputError(f"{name} {problem}; choose among {names} with {option}")

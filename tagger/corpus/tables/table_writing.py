@@ -16,12 +16,12 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, Longs
 
-from ...core.columns import BLANK, Column, join_rows
+from ...core.columns import BLANK, Column, Field, gather
 from ...errors import InputError
 from ...files import STANDARD_STREAM, PathLike, data_output
-from ..annotated.jsonl import as_text
+from ..binary import require
 from . import workbook
-from .extras import require
+from .values import as_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -39,7 +39,7 @@ class Cells(NamedTuple):
     """A column of any values, with an index into them for each row. None is an empty cell."""
 
     values: Sequence[Any]
-    rows: Ints | Longs
+    rows: Ints
 
 
 Part = dict[str, Cells | Longs]
@@ -58,7 +58,10 @@ def write_table(header: Sequence[str], rows: Iterable[Sequence[object]], path: P
     rows = iter(rows)
     with TableWriter(name.rpartition(".")[2]) as table, data_output(path) as file:
         while part := list(islice(rows, _PART_ROWS)):
-            columns = (Cells(cells, np.arange(len(part))) for cells in zip(*part, strict=True))
+            columns = (
+                Cells(cells, np.arange(len(part), dtype=np.int32))
+                for cells in zip(*part, strict=True)
+            )
             table.add(dict(zip(header, columns, strict=True)))
         table.write(file, dict(zip(header, header, strict=True)))
 
@@ -81,8 +84,9 @@ class TableWriter:
         self._spool.close()
 
     def add(self, part: Part) -> None:
-        self._rows += _size(part)
-        self._cells += _size(part) * len(part)
+        size = _size(next(iter(part.values())))
+        self._rows += size
+        self._cells += size * len(part)
         if self._format == "xlsx" and (
             self._rows >= workbook.MAX_ROWS
             or len(part) > workbook.MAX_COLUMNS
@@ -96,7 +100,7 @@ class TableWriter:
             for name, column in part.items():
                 kinds = map(_kind, column.values) if isinstance(column, Cells) else [int]
                 self._kinds.setdefault(name, set()).update(kinds)
-        if _size(part):
+        if size:
             pickle.dump(part, self._spool, pickle.HIGHEST_PROTOCOL)
             self._parts += 1
 
@@ -113,35 +117,30 @@ class TableWriter:
         self._spool.seek(0)
         for _ in range(self._parts):
             part = pickle.load(self._spool)
-            empty = Cells([None], np.zeros(_size(part), np.int32))
+            empty = Cells([None], np.zeros(_size(next(iter(part.values()))), np.int32))
             yield [part.get(name, empty) for name in names]
 
     def _write_delimited(self, file: BinaryIO, titles: dict[str, str], separator: str) -> None:
         file.write(f"{separator.join(_delimited(titles.values(), separator))}\n".encode())
-        endings = [*separator * (len(titles) - 1), "\n"]
         for columns in self._stored(titles):
-            fields: list[tuple[Column | Longs, str]] = []
-            for column, ending in zip(columns, endings, strict=True):
-                if isinstance(column, Cells):
-                    cells = _delimited(column.values, separator)
-                    fields.append((Column(cells, column.rows.astype(np.int32)), ending))
-                elif BLANK in column:  # after which `join_rows` writes no ending
-                    fields += (column, ""), (Column([""], np.zeros(len(column), np.int32)), ending)
+            fields: list[Field] = []
+            for each in columns:
+                if isinstance(each, Cells):
+                    fields += Column(_delimited(each.values, separator), each.rows), separator
                 else:
-                    fields.append((column, ending))
-            file.writelines(_joined(fields))
+                    fields += each, separator
+            file.writelines(_joined([*fields[:-1], "\n"], _size(columns[0])))
 
     def _write_xlsx(self, file: BinaryIO, titles: dict[str, str]) -> None:
-        with workbook.open_workbook(file) as sheet:
-            sheet.write([f"<row>{''.join(map(sheet.cell, titles.values()))}</row>".encode()])
+        sheet = workbook.Sheet()
+
+        def rows() -> Iterator[bytes | memoryview]:
+            yield f"<row>{''.join(map(sheet.cell, titles.values()))}</row>".encode()
             for columns in self._stored(titles):
-                cells = list(map(_as_cells, columns))
-                spelt = [
-                    Column(list(map(sheet.cell, v)), rows.astype(np.int32)) for v, rows in cells
-                ]
-                spelt.insert(0, Column(["<row>"], np.zeros_like(spelt[0].rows)))
-                endings = [*[""] * len(cells), "</row>"]
-                sheet.write(_joined(list(zip(spelt, endings, strict=True))))
+                cells = (Column(list(map(sheet.cell, v)), at) for v, at in map(_as_cells, columns))
+                yield from _joined(["<row>", *cells, "</row>"], _size(columns[0]))
+
+        sheet.write(file, rows())
 
     def _write_parquet(self, file: BinaryIO, titles: dict[str, str]) -> None:
         arrow = require("pyarrow", "writing .parquet")
@@ -183,11 +182,12 @@ def _as_cells(column: Cells | Longs) -> Cells:
     if isinstance(column, Cells):
         return column
     numbers, rows = np.unique(column, return_inverse=True)
-    return Cells([None if number == BLANK else number for number in numbers.tolist()], rows)
+    return Cells(
+        [None if number == BLANK else number for number in numbers.tolist()], rows.astype(np.int32)
+    )
 
 
-def _size(part: Part) -> int:
-    column = next(iter(part.values()))
+def _size(column: Cells | Longs) -> int:
     return len(column.rows if isinstance(column, Cells) else column)
 
 
@@ -216,17 +216,9 @@ def _delimited(values: Iterable[object], separator: str) -> list[str]:
     return list(map(cell, values))
 
 
-def _joined(fields: list[tuple[Column | Longs, str]]) -> Iterator[bytes]:
+def _joined(fields: list[Field], size: int) -> Iterator[memoryview]:
     """The rows, a bounded number of bytes at a time: a long cell is repeated for every word."""
-    columns = [column for column, _ in fields]
-    size = len(columns[0].rows if isinstance(columns[0], Column) else columns[0])
-    width = sum(max(map(len, c.values)) if isinstance(c, Column) else 10 for c in columns)
-    step = max(_PART_BYTES // (width + 1), 1)
-    for start in range(0, size, step):
-        rows = slice(start, start + step)
-        yield join_rows(
-            [
-                (Column(c.values, c.rows[rows]) if isinstance(c, Column) else c[rows], ending)
-                for c, ending in fields
-            ]
-        )[0]
+    width = sum(max(map(len, f.values)) if isinstance(f, Column) else 10 for f in fields)
+    for start in range(0, size, step := max(_PART_BYTES // width, 1)):
+        rows = np.arange(start, min(start + step, size))
+        yield gather(*(f if isinstance(f, str) else f.take(rows) for f in fields)).joined()

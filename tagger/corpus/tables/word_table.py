@@ -1,23 +1,22 @@
 """Tagged text as a table: a row for each word, after the other columns of the row it came from.
 
-Words.of_excerpt     the rows of a batch of raw text, with no Python object for a word
-Words.of_sentences   the rows of any other sentences
-WordTable            numbers the sentences on from part to part, and writes the whole
+Words       the rows of one batch, with no Python object for a word
+WordTable   numbers the sentences on from part to part, and writes the whole
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import repeat
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Longs
+from tagchain.fst.arrays import Flags, Ints, Longs
 
+from ...core.batch import Batch
 from ...core.columns import BLANK, Column
-from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIGURES, Sentence
-from ..annotated.jsonl import other_keys
+from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIGURES
 from ..passages import Excerpt
+from ..source import Source
 from .records import Records
 from .table_writing import Cells, Part, TableWriter
 
@@ -30,61 +29,38 @@ class Words(NamedTuple):
     sentences: int
 
     @classmethod
-    def of_excerpt(cls, excerpt: Excerpt) -> "Words":
-        batch, offsets = excerpt.batch, excerpt.offsets()
-        assert offsets
-        sizes, words_of_token = np.diff(batch.word_bounds), np.diff(batch.first_word)
-        sentence = np.repeat(np.arange(len(batch)), sizes)
-        own: Part = {
-            "sentence": sentence + 1,
-            "word": np.arange(len(sentence)) - batch.word_bounds[sentence] + 1,
-            "start": np.repeat(offsets[0], words_of_token),
-            "end": np.repeat(offsets[1], words_of_token),
-            "form": Cells(batch.forms, batch.words),
-        }
-        own |= {name: _cells(name, batch.columns[name]) for name in _shown(batch.columns)}
-        for name, values in batch.values.items():
-            own[name] = _cells(name, Column(values, sentence.astype(np.int32)))
-        return cls({}, own, len(batch)).of_records(excerpt)
+    def of_ranks(cls, ranks: Sequence[tuple[Excerpt, Flags]]) -> "Words":
+        """From a finished excerpt for each of the n best, with the sentences that have that rank.
+
+        A record with no word keeps a row.
+        """
+        (batch, _, records), parts = ranks[0][0], [_own(*rank) for rank in ranks]
+        own = parts[0] if len(parts) == 1 else _merged(parts)
+        sentence, has_words = own["sentence"], np.diff(batch.first_token) > 0
+        assert not isinstance(sentence, Cells)
+        own["sentence"] = np.cumsum(has_words)[sentence]
+        if isinstance(records, Records) and batch.raw:
+            fields, rows = records.other_fields(), records.record_of_sentence(batch.raw)[sentence]
+            wordless = np.flatnonzero(np.bincount(rows, minlength=len(fields)) == 0)
+            if len(places := np.searchsorted(rows, wordless)):
+                own = {name: _with_blanks(column, places) for name, column in own.items()}
+                rows = np.insert(rows, places, wordless)
+        else:
+            fields, rows = batch.placed.other_fields(), sentence
+        return cls(_by_column(fields, rows.astype(np.int32)), own, int(has_words.sum()))
 
     @classmethod
-    def of_sentences(cls, ranked: Sequence[Sequence[Sentence]]) -> "Words":
-        """Each sentence comes as a list of its copies: one, or one for each of the n best."""
-        ranked = [copies for copies in ranked if copies[0].forms]
-        sentences = [sentence for copies in ranked for sentence in copies]
-        sizes = np.array(list(map(len, sentences)), np.int64)
-        of_word = np.repeat(np.arange(len(sentences)), sizes)
-        numbers = np.repeat(np.arange(1, len(ranked) + 1), list(map(len, ranked)))
-        spans = np.array([span for each in sentences for span in _spans(each)], np.int64)
-        own: Part = {
-            "sentence": numbers[of_word],
-            "word": np.arange(len(of_word)) - (np.cumsum(sizes) - sizes)[of_word] + 1,
-            "start": spans.reshape(-1, 2)[:, 0],
-            "end": spans.reshape(-1, 2)[:, 1],
-            "form": Cells(*Column.of(form for each in sentences for form in each.forms)),
-        }
-        for name in _shown(dict.fromkeys(name for each in sentences for name in each.columns)):
-            cells = (c for s in sentences for c in s.columns.get(name) or repeat(EMPTY, len(s)))
-            own[name] = _cells(name, Column.of(cells))
-        for name in dict.fromkeys(name for each in sentences for name in each.values):
-            values = [each.values.get(name, "") for each in sentences]
-            own[name] = _cells(name, Column(values, of_word.astype(np.int32)))
-        fields = [other_keys(each) for each in sentences]
-        return cls(_by_column(fields, of_word), own, len(ranked))
+    def of_excerpt(cls, excerpt: Excerpt) -> "Words":
+        """From a finished excerpt."""
+        return cls.of_ranks([(excerpt, np.ones(len(excerpt.batch), np.bool_))])
+
+    @classmethod
+    def of_sentences(cls, ranked: Sequence[Sequence[Any]]) -> "Words":
+        batch = Batch.of_sentences([each for copies in ranked for each in copies])
+        return cls.of_excerpt(Excerpt(batch, Source()).finished())
 
     def of_records(self, excerpt: Excerpt) -> "Words":
-        """These words with the other fields of their records. A record with no word keeps a row."""
-        records, raw, sentence = excerpt.passages, excerpt.batch.raw, self.own["sentence"]
-        if not (isinstance(records, Records) and raw):
-            return self
-        assert not isinstance(sentence, Cells)
-        of_word = records.record_of_sentence(raw)[sentence - 1]
-        wordless = np.setdiff1d(np.arange(len(records.records)), of_word)
-        places = np.searchsorted(of_word, wordless)
-        own = {name: _with_blanks(column, places) for name, column in self.own.items()}
-        numbered = enumerate(records.records, records.first_number)
-        fields = [record.others or {"row": number} for number, record in numbered]
-        return Words(_by_column(fields, np.insert(of_word, places, wordless)), own, self.sentences)
+        return self
 
     def of_file(self, name: str) -> "Words":
         sentence = self.own["sentence"]
@@ -130,10 +106,49 @@ def free_titles(given: Sequence[Any], own: Sequence[str]) -> list[Any]:
     return titles
 
 
+def _own(excerpt: Excerpt, is_shown: Flags) -> Part:
+    """Our columns for the flagged sentences, which count from 0."""
+    batch, words_of_token = excerpt.batch, np.diff(excerpt.batch.first_word)
+    sentence = np.repeat(np.arange(len(batch)), np.diff(batch.word_bounds))
+    own: Part = {
+        "sentence": sentence,
+        "word": np.arange(len(sentence)) - batch.word_bounds[sentence] + 1,
+        "start": np.repeat(batch.placed.starts, words_of_token),
+        "end": np.repeat(batch.placed.ends, words_of_token),
+        "form": Cells(batch.forms, batch.words),
+    }
+    own |= {name: _cells(name, batch.columns[name]) for name in _shown(batch.columns)}
+    for name, values in batch.values.items():
+        own[name] = _cells(name, Column.of(values).take(sentence))
+    return own if is_shown.all() else _taken(own, np.flatnonzero(is_shown[sentence]))
+
+
+def _merged(parts: list[Part]) -> Part:
+    """The rows of all the parts, with those of one sentence together."""
+    merged: Part = {}
+    for name in parts[0]:
+        columns: list[Any] = [part[name] for part in parts]
+        if isinstance(columns[0], Cells):
+            shifts = np.cumsum([0, *(len(each.values) for each in columns)]).tolist()
+            rows = np.concatenate([c.rows + by for c, by in zip(columns, shifts, strict=False)])
+            merged[name] = Cells([value for each in columns for value in each.values], rows)
+        else:
+            merged[name] = np.concatenate(columns)
+    return _taken(merged, np.argsort(np.asarray(merged["sentence"]), kind="stable"))
+
+
+def _taken(part: Part, rows: Longs) -> Part:
+    return {
+        name: each._replace(rows=each.rows[rows]) if isinstance(each, Cells) else each[rows]
+        for name, each in part.items()
+    }
+
+
 def _shown(columns: dict[str, Any]) -> list[str]:
     """The columns to write. The whole tag is one only where no other column holds it."""
     names = [name for name in (*WORD_COLUMNS[5:], *EXTRA_COLUMNS) if name in columns]
-    return names + ["tag"] * ("tag" in columns and {"upos", "xpos", "chunk"}.isdisjoint(names))
+    is_held = "tag" not in columns or not {"upos", "xpos", "chunk"}.isdisjoint(names)
+    return names if is_held else [*names, "tag"]
 
 
 def _cells(name: str, column: Column) -> Cells:
@@ -145,22 +160,12 @@ def _cells(name: str, column: Column) -> Cells:
     return Cells(values, column.rows)
 
 
-def _spans(sentence: Sentence) -> list[tuple[int, int]]:
-    if not (sentence.starts and sentence.ends):
-        return [(BLANK, BLANK)] * len(sentence)
-    tokens = zip(sentence.token_ranges(), sentence.starts, sentence.ends, strict=True)
-    return [(start, end) for (first, stop, _), start, end in tokens for _ in range(first, stop)]
-
-
-def _by_column(fields: list[dict[str, Any]], rows: Longs) -> Part:
+def _by_column(fields: list[dict[str, Any]], rows: Ints) -> Part:
     names = dict.fromkeys(name for each in fields for name in each)
     return {name: Cells([each.get(name) for each in fields], rows) for name in names}
 
 
 def _with_blanks(column: Cells | Longs, places: Longs) -> Cells | Longs:
     if isinstance(column, Cells):
-        return Cells(
-            [*column.values, None],
-            np.insert(column.rows.astype(np.int64), places, len(column.values)),
-        )
+        return Cells([*column.values, None], np.insert(column.rows, places, len(column.values)))
     return np.insert(column, places, BLANK)

@@ -1,20 +1,20 @@
-"""Writing an XLSX workbook of one sheet, by column.
+"""Writing an XLSX workbook of one sheet. No cell is ever a formula.
 
-openpyxl makes an object for each cell, which takes thirty times as long as the tagging does.
-Here a distinct value is spelt once. No cell is ever a formula.
+XlsxWriter makes the workbook and its styles. Handing it each cell would take fifty times as long
+as tagging does, so the rows are gathered from columns, and take the place of its sheet's data.
 """
 
 import math
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from html import escape
-from typing import IO, BinaryIO
+from io import BytesIO
+from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...errors import InputError
-from ..annotated.jsonl import as_text
+from .values import as_text
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
@@ -26,72 +26,15 @@ LARGEST_EXACT = 10**15
 
 _DAY_ZERO, _FIRST_DAY = datetime(1899, 12, 30), datetime(1900, 3, 1)
 # The format spells what XML cannot hold as _x001B_, so text that looks like that is escaped too.
-_TO_ESCAPE = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
-)
-
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_MEDIA = "application/vnd.openxmlformats-"
-_SHEET_MEDIA = f"{_MEDIA}officedocument.spreadsheetml"
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_PARTS = {
-    "worksheet": "worksheets/sheet1.xml",
-    "sharedStrings": "sharedStrings.xml",
-    "styles": "styles.xml",
-}
-
-
-def _relationships(targets: dict[str, str]) -> str:
-    items = "".join(
-        f'<Relationship Id="rId{number}" Type="{_RELATIONS}/{kind}" Target="{target}"/>'
-        for number, (kind, target) in enumerate(targets.items(), 1)
-    )
-    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{items}</Relationships>'
-
-
-_FIXED_FILES = {
-    "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-    f'<Default Extension="rels" ContentType="{_MEDIA}package.relationships+xml"/>'
-    '<Default Extension="xml" ContentType="application/xml"/>'
-    + "".join(
-        f'<Override PartName="/xl/{name}" ContentType="{_SHEET_MEDIA}.{kind}+xml"/>'
-        for kind, name in ({"sheet.main": "workbook.xml"} | _PARTS).items()
-    )
-    + "</Types>",
-    "_rels/.rels": _relationships({"officeDocument": "xl/workbook.xml"}),
-    "xl/_rels/workbook.xml.rels": _relationships(_PARTS),
-    "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATIONS}">'
-    '<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>',
-    # Style 1 shows a date, and style 2 a date and time.
-    "xl/styles.xml": f"<styleSheet {_MAIN}>"
-    '<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>'
-    '<fills count="2"><fill><patternFill patternType="none"/></fill>'
-    '<fill><patternFill patternType="gray125"/></fill></fills>'
-    '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
-    '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
-    '<cellXfs count="3">'
-    + "".join(
-        f'<xf numFmtId="{format}" fontId="0" fillId="0" borderId="0" xfId="0" '
-        'applyNumberFormat="1"/>'
-        for format in (0, 14, 22)
-    )
-    + '</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/>'
-    "</cellStyles></styleSheet>",
-}
+_TO_ESCAPE = re.compile(r"[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_SHEET, _STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 
 
 class Sheet:
-    """Spells cells, and takes rows that are made of them: `<row>`, cells, `</row>`."""
+    """Spells cells, and writes rows that are made of them: `<row>`, cells, `</row>`."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self.strings: dict[str, int] = {}
-
-    def write(self, rows: Iterable[bytes]) -> None:
-        for part in rows:
-            self._file.write(part)
+    def __init__(self) -> None:
+        self._strings: dict[str, int] = {}
 
     def cell(self, value: object) -> str:
         """The XML of a cell. Raises InputError for a text that is too long."""
@@ -111,24 +54,37 @@ class Sheet:
                 f"a cell of a worksheet holds {MAX_CELL_CHARACTERS:,} characters at most, and the "
                 f"one that starts {text[:20]!r} has more; write .csv or .parquet instead"
             )
-        return f'<c t="s"><v>{self.strings.setdefault(text, len(self.strings))}</v></c>'
+        return f'<c t="s"><v>{self._strings.setdefault(text, len(self._strings))}</v></c>'
+
+    def write(self, file: BinaryIO, rows: Iterable[bytes | memoryview]) -> None:
+        """Write the whole workbook."""
+        with _frame() as frame, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as package:
+            for name in sorted(frame.namelist(), key=_STRINGS.__eq__):
+                text = re.sub(rb'<dimension.*?>| count="2" uniqueCount="1"', b"", frame.read(name))
+                with package.open(name, "w") as part:
+                    if name in (_SHEET, _STRINGS):
+                        before, text = re.split(rb"<row .*</row>|<si>.*</si>", text)
+                        part.write(before)
+                        for data in rows if name == _SHEET else [self._shared_strings()]:
+                            part.write(data)
+                    part.write(text)
+
+    def _shared_strings(self) -> bytes:
+        def item(text: str) -> str:
+            text = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text, False))
+            return '<si><t xml:space="preserve">' + text.replace("\r", "&#13;") + "</t></si>"
+
+        return "".join(map(item, self._strings)).encode()
 
 
-@contextmanager
-def open_workbook(file: BinaryIO) -> Iterator[Sheet]:
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as package:
-        for name, content in _FIXED_FILES.items():
-            with package.open(name, "w") as part:
-                part.write(f"{_DECLARATION}{content}".encode())
-        with package.open(f"xl/{_PARTS['worksheet']}", "w") as part:
-            part.write(f"{_DECLARATION}<worksheet {_MAIN}><sheetData>".encode())
-            yield (sheet := Sheet(part))
-            part.write(b"</sheetData></worksheet>")
-        with package.open(f"xl/{_PARTS['sharedStrings']}", "w") as part:
-            items = "".join(map(_shared_string, sheet.strings))
-            part.write(f"{_DECLARATION}<sst {_MAIN}>{items}</sst>".encode())
+def _frame() -> ZipFile:
+    """A workbook whose style 1 shows a date, and style 2 a date and time."""
+    import xlsxwriter
 
-
-def _shared_string(text: str) -> str:
-    text = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text, quote=False))
-    return '<si><t xml:space="preserve">' + text.replace("\r", "&#13;") + "</t></si>"
+    with xlsxwriter.Workbook(data := BytesIO(), {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same input, the same bytes
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for row, style in enumerate(("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")):
+            sheet.write_string(row, 0, "date", book.add_format({"num_format": style}))
+    return ZipFile(data)

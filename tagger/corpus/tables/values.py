@@ -1,0 +1,78 @@
+"""The values that cells and JSON objects hold: reading them from JSON, and writing them as text."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from ...files import line_groups
+from ..limits import whole_text
+from ..source import Source
+
+# Other programs end lines at the first three, and UTF-8 cannot hold the rest.
+_TO_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
+_DECODE = json.JSONDecoder().raw_decode
+_SPACE_OR_COMMA = re.compile(r"[\s,\ufeff]*")
+# No string of JSON holds a line break, so this white space is between values.
+_LINE_BREAK = re.compile(r"\n\s*")
+
+
+def encode_json(value: object) -> str:
+    """The value as one line of JSON, which UTF-8 can hold."""
+    return _TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", _ENCODE(value))
+
+
+def as_text(value: object) -> str:
+    """A value as a cell of text shows it. A list or an object is written as JSON."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | dict | bool):
+        return encode_json(value)
+    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_missing else str(value)
+
+
+def json_values(pieces: Iterable[str], source: Source) -> Iterator[tuple[int, Any, str] | None]:
+    """Each value of a JSON file, with its line and its text as written. None marks a pause.
+
+    A file with an object on each line is streamed. An array, or objects that are laid out over
+    several lines, are read whole. Raises InputError, with the line, for anything that is not JSON.
+    """
+    groups, number = line_groups(pieces, source.name, source.first_line), source.first_line
+    is_by_line = False
+    for lines in groups:
+        if lines is None:
+            yield None
+        for at, line in enumerate(lines or ()):
+            if line := line.lstrip("\ufeff").strip():
+                if not (is_by_line := is_by_line or line[0] + line[-1] == "{}"):
+                    rest = chain((lines or [])[at:], chain.from_iterable(filter(None, groups)))
+                    text = whole_text((f"{each}\n" for each in rest), source)
+                    yield from _values(text.lstrip("\ufeff").strip(), number, source)
+                    return
+                yield from _values(line, number, source)
+            number += 1
+
+
+def _values(text: str, line: int, source: Source) -> Iterator[tuple[int, Any, str]]:
+    """The items of an array, or values that follow one another, in a text that starts on `line`."""
+    start, stop, first_line = 0, len(text), line
+    if text[0] == "[":
+        if text[-1] != "]":
+            raise source.error(line + text.count("\n"), "the JSON array is not closed; mend it")
+        start, stop = 1, stop - 1
+    while start < stop and (gap := _SPACE_OR_COMMA.match(text, start)) and gap.end() < stop:
+        line += gap[0].count("\n")
+        try:
+            value, start = _DECODE(text, gap.end())
+        except json.JSONDecodeError as error:
+            problem = f"is not JSON ({error.msg}, column {error.colno}); mend it"
+            raise source.error(first_line + error.lineno - 1, problem) from None
+        except (ValueError, RecursionError):
+            raise source.error(line, "is nested too deeply, or has an endless number") from None
+        written = text[gap.end() : start]
+        yield line, value, _LINE_BREAK.sub(" ", written) if "\n" in written else written
+        line += written.count("\n")

@@ -89,7 +89,7 @@ class Batch:
         """
         splittable = np.full(len(bounds) - 1, expand)
         if expand:
-            heads = given.get("head", Column.filled("", 0)).test(has_value)
+            heads = given.get("head", Column.filled("", 0)).has_values()
             fixed = np.append(np.flatnonzero(heads), placement.multiwords.firsts)
             splittable[np.searchsorted(bounds, fixed, "right") - 1] = False
             splittable[placement.empty_nodes.sentences] = False
@@ -138,7 +138,7 @@ class Batch:
         columns = [self.columns[name] for name in names if name in self.columns]
         found = columns.pop() if columns else Column.filled(EMPTY, len(self.words))
         for column in reversed(columns):
-            found = _over(column, found, column.test(has_value))
+            found = _over(column, found, column.has_values())
         return found.map(lambda cell: cell or EMPTY) if "" in found.values else found
 
     def by_token(self, column: Column) -> Column:
@@ -275,11 +275,6 @@ class Batch:
                 new.range_fields,
             )
             old.columns, old.values = new.columns, new.values
-
-
-def has_value(cell: str) -> bool:
-    """Whether a cell says anything of its word."""
-    return cell not in ("", EMPTY)
 
 
 def interned(sentences: Sequence[Sequence[str]]) -> tuple[Column, Ints]:

@@ -6,7 +6,8 @@ gather      writes fields side by side, row after row; every writer is built on 
 pairs_of    the distinct pairs that two columns of numbers make
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +17,22 @@ from tagchain.fst.arrays import Flags, Ints, Longs
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from .hashing import Key, Keys, mix
+from .sentence import EMPTY
 
 Bytes = NDArray[np.uint8]
 BLANK = -1
 """In a column of numbers, a row that has none."""
 
+_NO_VALUES = frozenset(("", EMPTY))
 _SLACK = 16
 """Kernels move eight bytes at a time, and so reach up to this far past the end of a text."""
 FEW_ROWS = 100
 """Below this, a Python loop takes less time than the calls to numpy would."""
+_FOUR_DIGITS, _EIGHT_DIGITS = Key(10**4), Key(10**8)
+_DIGITS = (
+    (np.arange(10**4)[:, None] // (1000, 100, 10, 1) % 10 + ord("0")) @ 256 ** np.arange(4)
+).astype(Key)
+"""The four bytes that spell each number below 10,000."""
 _SEED = Key(hash(__name__) % (1 << 63))  # differs between runs, so no text can aim at one slot
 
 
@@ -82,6 +90,10 @@ class Column(NamedTuple):
         values, rows = self.compact()
         return np.fromiter(map(bool, map(holds, values)), np.bool_, len(values))[rows]
 
+    def has_values(self) -> Flags:
+        """Which rows say anything of their word, being neither "" nor EMPTY."""
+        return ~self.test(_NO_VALUES.__contains__)
+
     def compact(self) -> "Column":
         """The same rows, with no more strings than there are rows."""
         if len(self.values) <= len(self.rows):
@@ -115,11 +127,14 @@ class Slices(NamedTuple):
     ends: Longs
 
     @classmethod
-    def of(cls, strings: Sequence[str]) -> "Slices":
-        """A row for each string."""
-        bounds = np.zeros(len(strings) + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, strings), np.int64, len(strings)), out=bounds[1:])
-        return cls.of_spans("".join(strings), bounds[:-1], bounds[1:])
+    def of(cls, strings: Sequence[str], before: str = "", after: str = "") -> "Slices":
+        """A row for each string, between those two texts."""
+        slices = cls.split(before + f"{after}\0{before}".join(strings) + f"{after}\0", "\0")
+        if len(slices.ends) == len(strings):
+            return slices
+        whole = [before + string + after for string in strings]  # none, or some hold a null
+        bounds = np.cumsum([0, *map(len, whole)])
+        return cls.of_spans("".join(whole), bounds[:-1], bounds[1:])
 
     @classmethod
     def of_spans(cls, text: str, starts: Longs, ends: Longs) -> "Slices":
@@ -134,8 +149,10 @@ class Slices(NamedTuple):
     def split(cls, text: str, ending: str) -> "Slices":
         """A row for all that precedes each `ending`, which is one ASCII character."""
         data = _with_slack(text.encode("utf-8", "surrogatepass"))
-        ends = np.flatnonzero(data[:-_SLACK] == ord(ending))
-        return cls(data, np.append(0, ends + 1)[:-1], ends)
+        ends = (data[:-_SLACK] == ord(ending)).nonzero()[0]
+        starts = np.zeros(len(ends), np.int64)
+        starts[1:] = ends[:-1] + 1
+        return cls(data, starts, ends)
 
     def take(self, rows: Ints | Longs | Flags) -> "Slices":
         """The slices of those rows."""
@@ -218,7 +235,14 @@ def _first_bytes(octet: Key, count: int) -> Key:
     return octet << Key(0 if count >= 8 else 64 - 8 * count)
 
 
-Field = str | Column | Slices | Ints | Longs
+class Chosen(NamedTuple):
+    """For each row, the number of one of some slices."""
+
+    slices: Slices
+    rows: Ints
+
+
+Field = str | Column | Slices | Chosen | Ints | Longs
 """What `gather` writes in each row: the same text, the row's own text, or the row's number."""
 
 
@@ -229,57 +253,70 @@ def gather(*fields: Field) -> Slices:
     which a negative one is left out. At least one is not a string, and these have equal lengths.
     Use `at` for what only some rows have, and `Slices.grouped` to make sentences of words.
     """
-    varying: list[Column | Slices | Ints | Longs] = []
-    texts = [""]  # before the first varying field, and after each
-    for field in fields:
-        if isinstance(field, str):
-            texts[-1] += field
-        elif isinstance(field, Column) and len(field.values) == 1 and varying:
-            texts[-1] += field.values[0]
-        elif isinstance(field, Column) and varying and _is_twin(last := varying[-1], field):
-            assert isinstance(last, Column)
-            pairs = zip(last.values, field.values, strict=True)
-            varying[-1], texts[-1] = Column(list(map(texts[-1].join, pairs)), field.rows), ""
+    count = next(_length(field) for field in fields if not isinstance(field, str))
+    steps = list(_steps(fields))
+    cells = np.empty((len(steps), count), np.int64)
+    tables: list[Slices] = []
+    pieces = capacity = 0
+    for row, step in zip(cells, steps, strict=True):
+        if isinstance(step, Chosen):
+            table, rows = step
+            np.add(rows, pieces, out=row)
+            sizes = table.ends - table.starts
+            longest = int(sizes.max(initial=0))
+            is_enough = longest <= 2 * _SLACK or len(sizes) == 1
+            capacity += longest * count if is_enough else int(sizes.take(rows).sum())
+            tables.append(table)
+            pieces += len(sizes)
         else:
-            varying.append(field)
-            texts.append("")
-    tables, firsts, cells = [Slices.of(texts)], [], []
-    capacity = 0
-    for field in varying:
-        if isinstance(field, np.ndarray):
-            firsts.append(BLANK)
-            cells.append(field)
-            capacity += len(field) * len(str(field.max(initial=0)))
-            continue
-        if isinstance(field, Column):
-            values, rows = field.compact()
-            table = Slices.of(values)
-        else:
-            table, rows = field, np.arange(len(field.starts), dtype=np.int32)
-        firsts.append(sum(len(each.starts) for each in tables))
-        tables.append(table)
-        cells.append(rows)
-        capacity += int((table.ends - table.starts).take(rows).sum())
-    shifts = np.cumsum([0, *(len(table.data) for table in tables[:-1])])
-    starts = np.concatenate([each.starts + by for each, by in zip(tables, shifts, strict=True)])
+            row[:] = step
+            capacity += count * len(str(step.max(initial=0)))
+    tables.append(Slices.of([""]))  # so that there is one
+    shifts = accumulate((len(table.data) for table in tables), initial=0)
+    starts = np.concatenate([each.starts + by for each, by in zip(tables, shifts, strict=False)])
     sizes = np.concatenate([table.ends - table.starts for table in tables], dtype=np.int64)
-    pieces = _octets(np.concatenate([table.data for table in tables])), starts, sizes
-    count = len(cells[0])
-    text = np.empty(capacity + count * int(tables[0].ends[-1]) + _SLACK, np.uint8)
-    bounds = np.zeros(count + 1, np.int64)
-    layout = np.array(firsts, np.int64), np.array(cells, np.int64)
-    _write_rows(*pieces, *layout, text, _octets(text, writable=True), bounds)
+    source = _octets(np.concatenate([table.data for table in tables]))
+    text, bounds = np.empty(capacity + _SLACK, np.uint8), np.zeros(count + 1, np.int64)
+    is_number = np.array([not isinstance(step, Chosen) for step in steps], np.bool_)
+    _write_rows(source, starts, sizes, is_number, cells, _octets(text, writable=True), bounds)
     return Slices(text, bounds[:-1], bounds[1:])
 
 
-def _is_twin(field: Field, column: Column) -> bool:
+def _length(field: Column | Slices | Chosen | Ints | Longs) -> int:
+    return len(field) if isinstance(field, np.ndarray) else len(field[1])
+
+
+def _steps(fields: Sequence[Field]) -> Iterator[Chosen | Ints | Longs]:
+    """The fields as few as can be: fixed text is joined to a column next to it, if there is one."""
+    before, column, after = "", None, ""
+    for field in (*fields, None):
+        if isinstance(field, Column) and len(field.values) == 1:
+            field = field.values[0]
+        if isinstance(field, str):
+            after += field
+        elif column and isinstance(field, Column) and _are_twins(column, field):
+            pairs = zip(column.values, field.values, strict=True)
+            column, after = Column(list(map(after.join, pairs)), field.rows), ""
+        else:
+            if column:
+                values, rows = column.compact()
+                yield Chosen(Slices.of(values, before, after), rows)
+                after = ""
+            before, column, after = after, field if isinstance(field, Column) else None, ""
+            if before and not column:
+                yield Chosen(Slices.of([before]), np.zeros(1, np.int32))
+            if isinstance(field, Slices):
+                yield Chosen(field, np.arange(len(field.ends), dtype=np.int32))
+            elif not (field is None or isinstance(field, Column)):
+                yield field
+
+
+def _are_twins(one: Column, other: Column) -> bool:
     """Whether two columns can be written as one, as those can that a tag fills."""
-    if not isinstance(field, Column) or field.rows is not column.rows:
-        return False
-    return len(field.values) == len(column.values) < len(column.rows)
+    return one.rows is other.rows and len(one.values) == len(other.values) < len(one.rows)
 
 
-def at(rows: Ints | Longs, size: int, *fields: Field) -> Slices | Column:
+def at(rows: Ints | Longs, size: int, *fields: Field) -> Chosen | Column:
     """A field of `size` rows for `gather`, which is empty except at `rows`.
 
     These are in ascending order, and `fields` have a cell for each. A row may be named repeatedly.
@@ -289,60 +326,62 @@ def at(rows: Ints | Longs, size: int, *fields: Field) -> Slices | Column:
     if all(isinstance(field, str) for field in fields):
         fields = (Column.filled("", len(rows)), *fields)
     firsts = np.flatnonzero(np.diff(rows, prepend=-1, append=size))
-    data, starts, ends = gather(*fields).grouped(firsts)
-    places = np.zeros((2, size), np.int64)
-    places[:, rows[firsts[:-1]]] = starts, ends
-    return Slices(data, *places)
+    numbers = np.zeros(size, np.int32)
+    numbers[rows[firsts[:-1]]] = np.arange(1, len(firsts))
+    return Chosen(gather(*fields).grouped(np.append(0, firsts)), numbers)
 
 
 @inner_kernel
 def _write_rows(
-    pieces: Keys,
+    source: Keys,
     starts: Longs,
     sizes: Longs,
-    firsts: Longs,
+    is_number: Flags,
     cells: Longs,
-    text: Bytes,
-    octets: Keys,
-    bounds: Longs,
+    text: Keys,
+    ends: Longs,
 ) -> None:
-    """`firsts` has each field's first piece, or BLANK for numbers. Piece n precedes field n."""
+    """A cell is a number to write, or else that of a piece of the source."""
     size = 0
     for row in range(cells.shape[1]):
-        size = _write_piece(pieces, starts[0], sizes[0], octets, size)
-        for field in range(len(firsts)):
+        for field in range(len(is_number)):
             cell = cells[field, row]
-            if firsts[field] != BLANK:
-                piece = Key(firsts[field] + cell)
-                size = _write_piece(pieces, starts[piece], sizes[piece], octets, size)
+            if not is_number[field]:
+                size = _write_piece(source, starts[Key(cell)], sizes[Key(cell)], text, size)
             elif cell >= 0:
                 size = _write_number(Key(cell), text, size)
-            size = _write_piece(pieces, starts[Key(field + 1)], sizes[Key(field + 1)], octets, size)
-        bounds[row + 1] = size
+        ends[row + 1] = size
 
 
 @subroutine
-def _write_piece(pieces: Keys, start: int, length: int, octets: Keys, size: int) -> int:
+def _write_piece(source: Keys, start: int, length: int, text: Keys, size: int) -> int:
     # Most pieces are short. To copy too much is quicker than a branch that cannot be foreseen.
     done = 0
     while True:
-        octets[Key(size + done)] = pieces[Key(start + done)]
-        octets[Key(size + done + 8)] = pieces[Key(start + done + 8)]
+        text[Key(size + done)] = source[Key(start + done)]
+        text[Key(size + done + 8)] = source[Key(start + done + 8)]
         done += _SLACK
         if done >= length:
             return size + length
 
 
 @subroutine
-def _write_number(number: Key, text: Bytes, size: int) -> int:
-    end, power, ten = size + 1, Key(10), Key(10)
-    while number >= power:
-        end, power = end + 1, power * ten
-    place = end
-    while place > size:
-        place -= 1
-        text[Key(place)], number = Key(48) + number % ten, number // ten
-    return end
+def _write_number(number: Key, text: Keys, size: int) -> int:
+    """Writes eight digits at a time, less the zeros that would lead the first."""
+    scale, digits, power = Key(1), Key(1), Key(10)
+    group = number
+    while group >= _EIGHT_DIGITS:
+        scale, group = scale * _EIGHT_DIGITS, group // _EIGHT_DIGITS
+    while group >= power:
+        digits, power = digits + Key(1), power * Key(10)
+    while True:
+        halves = _DIGITS[group // _FOUR_DIGITS] | _DIGITS[group % _FOUR_DIGITS] << Key(32)
+        text[Key(size)] = halves >> (Key(64) - Key(8) * digits)
+        size += np.int64(digits).item()
+        if scale == Key(1):
+            return size
+        scale, digits = scale // _EIGHT_DIGITS, Key(8)
+        group = number // scale % _EIGHT_DIGITS
 
 
 class Pairs(NamedTuple):

@@ -20,7 +20,10 @@ def test_gather_writes_what_a_format_string_writes(seed):
     generator = random.Random(seed)
     size = [0, 1, 5, 300][seed % 4]
     first, second = random_strings(generator, size), random_strings(generator, size)
-    numbers = [generator.choice([-1, 0, 9, 10, 12345, 2**63 - 1]) for _ in range(size)]
+    numbers = [
+        generator.choice([-1, 0, 9, 10, 12345, 10**8 - 1, 10**8, 10**16 + 7, 2**63 - 1])
+        for _ in range(size)
+    ]
     rows = sorted(generator.choices(range(size), k=size // 2))
     notes = random_strings(generator, len(rows))
     written = gather(

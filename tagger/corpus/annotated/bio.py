@@ -17,7 +17,7 @@ from ...core.spans import are_span_labels
 from ..format import Format, Layout
 from ..source import Source
 from ..tables.dialect import settle_dialect, table_lines
-from .lines import Table, line_reader, stripped
+from .lines import Lines, Table, line_reader, stripped
 from .vertical_columns import column_name
 
 _IN_MISC = re.compile(r"(?<![^|])Chunk=([^|]+)")
@@ -36,13 +36,13 @@ def _settle(head: str, source: Source) -> Source:
     return replace(source, header_line=number if is_header else 0, columns=names)
 
 
-def _read(lines: list[str], source: Source) -> tuple[Batch, int]:
+def _read(lines: Lines, source: Source) -> tuple[Batch, int]:
     table = Table(lines, source)
     rows = np.flatnonzero(~table.is_blank)
-    names = source.columns or _settle("\n".join(lines), source).columns or ()
+    names = source.columns or _settle(lines.text, source).columns or ()
     bounds, taken = table.paragraphs(rows, source.ends_input)
     rows = rows[: bounds[-1]]
-    given = {name: stripped(table.cells(rows, at)) for at, name in enumerate(names)}
+    given = dict(zip(names, map(stripped, table.cells(rows, len(names))), strict=True))
     forms, widths = given.pop("form"), table.widths(rows)
     is_right = (widths == len(names)) & given["chunk"].test(LABEL.fullmatch) & forms.test(bool)
     for row in np.flatnonzero(~is_right)[:1].tolist():

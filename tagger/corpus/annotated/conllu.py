@@ -16,7 +16,7 @@ from ..format import Format
 from ..source import Source
 from ..tables.dialect import first_lines, settle_dialect, table_lines
 from .conllu_writer import with_item, write
-from .lines import Table, line_reader
+from .lines import Lines, Table, line_reader
 
 _BULK = 8
 _WIDTH = 2 + len(FIELDS)
@@ -40,10 +40,10 @@ def _settle(head: str, source: Source) -> Source:
     return replace(settle_dialect(head, source), header_line=header, columns=others)
 
 
-def _in_standard_order(lines: list[str], source: Source) -> Iterator[str]:
+def _in_standard_order(lines: Lines, source: Source) -> Iterator[str]:
     """The lines of CoNLL-U Plus as those of CoNLL-U. A further column becomes an item of MISC."""
     names, position = source.columns or _STANDARD, 0
-    clean = dict(table_lines(["\n".join([*lines, ""])], source))
+    clean = dict(table_lines([lines.text], source))
     for number in range(source.first_line, source.first_line + len(lines)):
         line = clean.get(number, "")
         position = position if line else 0
@@ -59,12 +59,12 @@ def _in_standard_order(lines: list[str], source: Source) -> Iterator[str]:
             for name in (name for name in names if name not in _STANDARD):
                 row["MISC"] = with_item(row["MISC"], name, row[name])
             line = "\t".join([row.get(name, EMPTY) for name in _STANDARD])
-        yield line
+        yield line + "\n"
 
 
-def _read(lines: list[str], source: Source) -> tuple[Batch, int]:
+def _read(lines: Lines, source: Source) -> tuple[Batch, int]:
     if source.columns:
-        lines = list(_in_standard_order(lines, source))
+        lines = Lines("".join(_in_standard_order(lines, source)))
         source = replace(source, separator="\t", quoted=False, header_line=0)
     table = Table(lines, source)
     is_comment = table.first_bytes == ord("#")
@@ -86,12 +86,12 @@ def _read(lines: list[str], source: Source) -> tuple[Batch, int]:
     words, ranges, nodes = (np.flatnonzero(kinds == kind) for kind in (_WORD, _RANGE, _EMPTY_NODE))
     first_words = words_before[bounds]
     of_range, of_node = (np.searchsorted(bounds, each, "right") - 1 for each in (ranges, nodes))
-    rest = table.cells(rows[ranges], 2)._replace(ends=table.lines.ends[rows[ranges]])
+    _, range_forms, rest = table.cells(rows[ranges], 3)
     multiwords = Multiwords(
         words_before[ranges],
         first_words[of_range] + last_ids[ranges],
-        table.cells(rows[ranges], 1).column(),
-        rest.column(),
+        range_forms.column(),
+        rest._replace(ends=table.lines.ends[rows[ranges]]).column(),
     )
     tokens = len(words) - int((multiwords.ends - multiwords.firsts - 1).sum())
     node_places = (words_before[nodes] - first_words[of_node]).astype(np.int64)
@@ -102,7 +102,7 @@ def _read(lines: list[str], source: Source) -> tuple[Batch, int]:
     placement = _with_comments(
         placement, gather(table.lines.take(comments), "\n").grouped(comment_bounds)
     )
-    forms, *fields = (table.cells(rows[words], at).column() for at in range(1, _WIDTH))
+    forms, *fields = (cells.column() for cells in table.cells(rows[words], _WIDTH)[1:])
     given = dict(zip(FIELDS, fields, strict=True))
     return Batch.of_input(forms, first_words, given, placement, bool(source.expand)), taken
 
@@ -120,7 +120,7 @@ def _with_comments(placement: Placement, comments: Slices) -> Placement:
 
 def _checked_ids(table: Table, rows: Longs, bounds: Ints, source: Source) -> tuple[Longs, Longs]:
     """The kind of each row, and the last word that its ID names. Raises InputError at a fault."""
-    ids = table.cells(rows, 0).column()
+    ids = table.cells(rows, 1)[0].column()
     parsed = np.array(list(map(_parsed_id, ids.values)), np.int64).reshape(-1, 3)
     kinds, firsts, lasts = (each[ids.rows] for each in parsed.T)
     before, sizes = offsets_of(kinds == _WORD), np.diff(bounds)

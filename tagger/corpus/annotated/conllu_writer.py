@@ -6,7 +6,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Flags, Longs
 
-from ...core.batch import Batch, has_value
+from ...core.batch import Batch
 from ...core.columns import BLANK, Column, Field, Slices, at, gather
 from ...core.placement import NO_FIELDS, Document
 from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS
@@ -26,7 +26,7 @@ def write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
     node_rows = bounds[nodes.sentences] + nodes.places
     is_last = node_rows == bounds[nodes.sentences + 1]
     fields = {name: batch.column(name) for name in FIELDS[:-1]}
-    if "tag" in batch.columns and not (fields["upos"].test(has_value)).all():
+    if "tag" in batch.columns and not fields["upos"].has_values().all():
         fields["xpos"] = _with_plain_tags(batch)
     words = gather(
         at(node_rows[~is_last], len(numbers), nodes.lines.take(~is_last), "\n"),
@@ -76,7 +76,9 @@ def _misc(batch: Batch) -> list[Field]:
     given = batch.column("misc")
     for key in extras:
         given = given.map(lambda items: with_item(items, key, EMPTY))  # noqa: B023 (called at once)
-    has_given = given.test(has_value) & ~is_placed
+    if not (extras or is_placed.any()):
+        return [given]
+    has_given = given.has_values() & ~is_placed
     is_placed &= (sizes == 1)[tokens]
     is_placed[batch.placed.multiwords.firsts] = False
     fields: list[Field] = _spacing(batch, tokens, is_placed) if is_placed.any() else []

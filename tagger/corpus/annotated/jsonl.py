@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.batch import Batch, has_value
+from ...core.batch import Batch
 from ...core.columns import BLANK, Column, Field, Slices, at, gather
 from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES, Multiword, Sentence
 from ..format import Format, Layout
@@ -103,7 +103,7 @@ def _words(batch: Batch) -> list[Field]:
     fields = ["{", *_member("form", Column(batch.forms, batch.words))]
     for name, column in batch.columns.items():
         if name in _SYNTAX:
-            is_idle = np.repeat(~batch.in_sentences(column.test(has_value)), sizes)
+            is_idle = np.repeat(~batch.in_sentences(column.has_values()), sizes)
             column = column.put(is_idle, Column.filled("", 1))
         fields += _member(name, column, before=", ")
     tokens = np.repeat(np.arange(len(batch.tokens)), np.diff(batch.first_word))

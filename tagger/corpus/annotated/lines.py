@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from io import IncrementalNewlineDecoder
+from itertools import chain
 
 import numpy as np
 
@@ -11,14 +13,32 @@ from tagchain.fst.arrays import Flags, Ints, Longs
 from ...core.batch import Batch
 from ...core.columns import Column, Slices
 from ...core.sentence import Sentence
-from ...defaults import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
-from ...files import line_groups
+from ...defaults import MAX_LINE_CHARACTERS, MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
 from ..limits import check_sentence, too_long
 from ..passages import Excerpt
 from ..source import Source
 from ..tables.dialect import table_lines
 
-BlockReader = Callable[[list[str], Source], tuple[Batch, int]]
+
+class Lines:
+    """Whole lines of text, each of which ends in LF."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.slices = text, Slices.split(text, "\n")
+
+    def __len__(self) -> int:
+        return len(self.slices.ends)
+
+    def strings(self) -> list[str]:
+        return self.text.split("\n")[:-1]
+
+    def after(self, count: int) -> str:
+        """The text without that many lines."""
+        data, starts, ends = self.slices
+        return str(data[starts[count] : ends[-1] + 1].data, "utf-8") if count < len(self) else ""
+
+
+BlockReader = Callable[[Lines, Source], tuple[Batch, int]]
 """Takes lines, and gives the sentences that they finish and the number of lines that those take.
 
 If `source.ends_input`, all the lines are taken.
@@ -35,37 +55,29 @@ def line_reader(
     """A format's `read`, from a function that reads a block of lines."""
 
     def read(pieces: Iterable[str], source: Source) -> Iterator[Excerpt]:
+        newlines = IncrementalNewlineDecoder(None, translate=True)
         held: list[str] = []
         size = left = 0
-
-        def counted() -> Iterator[str]:
-            nonlocal size
-            for piece in pieces:
+        for piece in chain(pieces, [None]):
+            # What is left of a long sentence is read again only once it has grown by half.
+            if piece and size < max(bulk * source.portion, 1.5 * left):
+                held.append(newlines.decode(piece))
                 size += len(piece)
-                yield piece
-
-        def flush(is_last: bool) -> Iterator[Excerpt]:
-            nonlocal held, size, left, source
-            block = replace(source, ends_input=is_last and source.ends_input)
-            batch, taken = read_block(held, replace(source, ends_input=is_last))
-            if not taken and len(held) > _MOST_LINES:
-                batch, taken = read_block(held, replace(source, ends_input=True))
-                if len(batch.tokens):
-                    raise too_long(source, batch.lines()[0])
+                continue
+            text = "".join([*held, newlines.decode(piece or "", final=piece is None)])
+            text += "\n" if piece is None and text and text[-1] != "\n" else ""
+            lines = Lines(text[: (end := text.rfind("\n") + 1)])
+            block = source if piece is None else replace(source, ends_input=False)
+            batch, taken = _read_checked(read_block, lines, block, is_last=piece is None)
             if len(batch):
-                yield Excerpt.of_input(_checked(batch, source), block)
-            held, size, left = held[taken:], 0, len(held) - taken
+                yield Excerpt.of_input(batch, block)
+            if len(text) - end > MAX_LINE_CHARACTERS:
+                problem = f"is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
+                raise source.error(source.first_line + len(lines), problem)
+            held = [lines.after(taken) + text[end:]]
+            size = left = len(held[0])
             document = "" if len(batch.tokens) else source.document
             source = replace(source, first_line=source.first_line + taken, document=document)
-
-        for lines in line_groups(counted(), source.name, source.first_line):
-            # What is left of a long sentence is read again only once it has doubled.
-            is_full = size >= bulk * source.portion and len(held) >= 2 * left
-            if len(held) > left and (is_full or lines is None):
-                yield from flush(is_last=False)
-            held += lines or ()
-        if held:
-            yield from flush(is_last=True)
 
     return read
 
@@ -73,31 +85,42 @@ def line_reader(
 def of_sentences(parse: Callable[[int, str, Source], Sentence]) -> BlockReader:
     """A reader of blocks, from a parser of a line that is not blank, which is given its number."""
 
-    def read_block(lines: list[str], source: Source) -> tuple[Batch, int]:
-        numbered = enumerate((line.lstrip("\ufeff").strip() for line in lines), source.first_line)
+    def read_block(lines: Lines, source: Source) -> tuple[Batch, int]:
+        numbered = enumerate(
+            (line.lstrip("\ufeff").strip() for line in lines.strings()), source.first_line
+        )
         sentences = [check_sentence(parse(n, line, source), source) for n, line in numbered if line]
         return Batch.of_sentences(sentences, bool(source.expand)), len(lines)
 
     return read_block
 
 
-def _checked(batch: Batch, source: Source) -> Batch:
+def _read_checked(
+    read_block: BlockReader, lines: Lines, source: Source, is_last: bool
+) -> tuple[Batch, int]:
     """Raises InputError, with its line, for a sentence or word that passes a limit."""
+    batch, taken = read_block(lines, replace(source, ends_input=is_last))
+    if not taken and len(lines) > _MOST_LINES:
+        batch, taken = read_block(lines, replace(source, ends_input=True))
+        if len(batch.tokens):
+            raise too_long(source, batch.lines()[0])
     longest = max(map(len, batch.forms), default=0)
-    if longest > MAX_WORD_CHARACTERS or np.diff(batch.first_token).max() > MAX_SENTENCE_WORDS:
+    if (
+        longest > MAX_WORD_CHARACTERS
+        or np.diff(batch.first_token).max(initial=0) > MAX_SENTENCE_WORDS
+    ):
         for sentence in batch.sentences():
             check_sentence(sentence, source)
-    return batch
+    return batch, taken
 
 
 class Table:
     """Lines of cells, however the file parts and pads them. A header counts as a blank line."""
 
-    def __init__(self, lines: list[str], source: Source) -> None:
-        text = "\n".join([*lines, ""])
-        self.lines = Slices.split(text, "\n")
+    def __init__(self, lines: Lines, source: Source) -> None:
+        self.lines = lines.slices
         if self._needs_cleaning(source):
-            clean = dict(table_lines([text], source))
+            clean = dict(table_lines([lines.text], source))
             numbers = range(source.first_line, source.first_line + len(lines))
             self.lines = Slices.split("".join([clean.get(n, "") + "\n" for n in numbers]), "\n")
         self.is_blank = self.lines.starts == self.lines.ends
@@ -109,8 +132,8 @@ class Table:
             source.separator != "\t"
             or source.quoted
             or source.header_line >= source.first_line
-            or np.isin(data[starts], (_SPACE, _BYTE_ORDER_MARK)).any()
-            or np.isin(data[ends - 1], (_SPACE, _TAB)).any()
+            or any(byte in data[starts] for byte in (_SPACE, _BYTE_ORDER_MARK))
+            or any(byte in data[ends - 1] for byte in (_SPACE, _TAB))
         )
 
     @cached_property
@@ -129,13 +152,16 @@ class Table:
         ends, firsts = self._cell_ends
         return np.diff(np.searchsorted(np.flatnonzero(np.diff(ends) == 1), firsts))[rows] > 0
 
-    def cells(self, rows: Longs, column: int) -> Slices:
-        """One cell of each of those lines. It is empty where a line is too short."""
+    def cells(self, rows: Longs, count: int) -> list[Slices]:
+        """The first columns of those lines. A cell is empty where a line is too short."""
         all_ends, firsts = self._cell_ends
-        last = np.minimum(firsts[rows] + column + 1, firsts[rows + 1])
-        ends = all_ends[last]
-        starts = np.where(last > firsts[rows] + column, all_ends[last - 1] + 1, ends)
-        return Slices(self.lines.data, starts, ends)
+        places, lasts = firsts[rows], firsts[rows + 1]
+        ends, columns = all_ends.take(places), []
+        for _ in range(count):
+            places = np.minimum(places + 1, lasts)
+            starts, ends = ends + 1, all_ends.take(places)
+            columns.append(Slices(self.lines.data, np.minimum(starts, ends, out=starts), ends))
+        return columns
 
     def line(self, row: int) -> str:
         """The text of one line, for a message."""

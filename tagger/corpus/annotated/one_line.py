@@ -14,7 +14,7 @@ from ...defaults import MAX_SENTENCE_WORDS
 from ..format import Format, Layout
 from ..limits import too_long
 from ..source import Source
-from .lines import line_reader, separators
+from .lines import Lines, line_reader, separators
 
 # A space inside a word (12 500) is written as a no-break space, which separates nothing.
 _NO_BREAK = "\u00a0"
@@ -27,10 +27,10 @@ def _items(line: str) -> list[str]:
     return _ITEM.findall(line) if _NO_BREAK in line or "\u202f" in line else line.split()
 
 
-def _read(lines: list[str], source: Source, tagged: bool = False) -> tuple[Batch, int]:
-    sentences = list(map(_items, lines))
+def _read(lines: Lines, source: Source, tagged: bool = False) -> tuple[Batch, int]:
+    sentences = list(map(_items, lines.strings()))
     numbers = [number for number, items in enumerate(sentences, source.first_line) if items]
-    if len(longest := max(sentences, key=len)) > MAX_SENTENCE_WORDS:
+    if len(longest := max(sentences, key=len, default=[])) > MAX_SENTENCE_WORDS:
         raise too_long(source, source.first_line + sentences.index(longest))
     items, bounds = interned(list(filter(None, sentences)))
     given = {}

@@ -15,7 +15,7 @@ from ...core.sentence import EMPTY, NO_SPACE
 from ..format import Format
 from ..source import Source
 from ..tables.dialect import TREETAGGER_NO_LEMMA, is_structure
-from .lines import Table, line_reader, stripped
+from .lines import Lines, Table, line_reader, stripped
 from .vertical_columns import GLUE, settle_vertical
 from .vertical_writer import write_treetagger, write_vertical
 
@@ -28,11 +28,11 @@ _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{2,7}|#x[0-9a-fA-F]{2,6}
 _SPECIAL = re.compile("[&<>]")
 
 
-def _read(lines: list[str], source: Source) -> tuple[Batch, int]:
+def _read(lines: Lines, source: Source) -> tuple[Batch, int]:
     names, table = source.columns or ("form",), Table(lines, source)
     is_gap, is_row, tag_lines, tags = _kinds_of_line(table, source)
     rows = np.flatnonzero(is_row)
-    columns = {name: stripped(table.cells(rows, at)) for at, name in enumerate(names)}
+    columns = dict(zip(names, map(stripped, table.cells(rows, len(names))), strict=True))
     _check_rows(table, rows, columns["form"], source)
     is_glued = np.isin(rows - 1, tag_lines[tags.test(GLUE.__eq__)])
 
@@ -84,7 +84,7 @@ def _kinds_of_line(table: Table, source: Source) -> tuple[Flags, Flags, Longs, C
     names = source.columns or ()
     if "sentence_id" in names:  # in the table that we write, a row that had no text has no word
         rows = np.flatnonzero(is_row)
-        first = table.cells(rows, min(names.index("sentence_id"), names.index("form")))
+        first = table.cells(rows, min(names.index("sentence_id"), names.index("form")) + 1)[-1]
         is_row[rows] = first.starts < table.lines.ends[rows]
     kept = Column.of(tags.take(is_tag).cells()) if not is_tag.all() else tags
     return is_gap, is_row, tag_lines[is_tag], kept

@@ -110,7 +110,7 @@ def tag(
     from tagchain.batch.job import Job
     from tagchain.batch.stream import tag_files
     from tagchain.corpus import writing
-    from tagchain.corpus.format import Layout, Source
+    from tagchain.corpus.format import Layout, Source, is_cwb_name
     from tagchain.files import refuse_overwriting
 
     files = files or ("-",)
@@ -141,7 +141,7 @@ def tag(
         constraint=constraint,
     )
     source = Source(**reading, needs_tags=keep_tags, expand=expand)
-    layout = Layout(output_columns, sentence_marks, cwb=writing.is_cwb_name(output))
+    layout = Layout(output_columns, sentence_marks, cwb=is_cwb_name(output))
     job = Job(tagger, source, output_format, layout, n_best, formats_by_input)
 
     # A bar would be drawn over text that is typed or shown on the terminal.

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from ..corpus.registry import BINARY_FORMATS, FORMATS
 from ..errors import InputError, TagchainError
-from ..files import PathLike
+from ..files import STANDARD_STREAM, PathLike
 from .job import Job
 from .stream import tag_files
 
@@ -75,7 +75,16 @@ def _named_inputs(paths: Sequence[PathLike], folder: Path) -> Iterator[tuple[Pat
             yield from ((file, file.relative_to(path)) for file in files)
 
 
-def _files_under(path: Path, ancestors: set[Path], output: Path) -> Iterator[Path]:
+def files_in(paths: Iterable[PathLike]) -> Iterator[PathLike]:
+    """The paths, with each folder replaced by the files under it, less those that are hidden."""
+    for path in paths:
+        if path != STANDARD_STREAM and (folder := Path(path)).is_dir():
+            yield from _files_under(folder, {folder.resolve()}, None)
+        else:
+            yield path
+
+
+def _files_under(path: Path, ancestors: set[Path], output: Path | None) -> Iterator[Path]:
     """Links are followed. A broken one counts as a file, so that it is reported as a failure."""
     for entry in sorted(path.iterdir()):
         if entry.name.startswith("."):

@@ -129,10 +129,6 @@ class Batch:
             return self.placement.lines
         return self.raw.lines() if self.raw else [0] * len(self)
 
-    def spaces(self) -> Column:
-        assert self.raw
-        return self.raw.spaces()
-
     def column(self, *names: str) -> Column:
         """For each word, its value in the first of those columns that has one, or else EMPTY."""
         columns = [self.columns[name] for name in names if name in self.columns]

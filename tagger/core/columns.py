@@ -411,12 +411,3 @@ def _number_pairs(first: Ints, second: Ints, latest: Ints, earlier: Ints, pairs:
             earlier[pair], latest[first[row]] = latest[first[row]], pair
         pairs.of_row[row] = pair
     return count
-
-
-def join_rows(fields: Sequence[tuple[Column | Ints | Longs, str]]) -> tuple[bytes, Longs]:
-    """As `gather`, for fields that each have an ending, which a BLANK number leaves out too."""
-    parts: list[Field] = []
-    for cells, ending in fields:
-        parts += cells, ending if isinstance(cells, Column) else Column.where(cells >= 0, ending)
-    rows = gather(*parts)
-    return bytes(rows.joined()), np.append(0, rows.ends)

@@ -133,10 +133,6 @@ class Placement(NamedTuple):
             nothing,
         )
 
-    @classmethod
-    def of_text(cls, batch: Any, starts_paragraph: bool, document: str) -> "Placement":
-        return cls.of_raw(batch.raw, document)
-
     def other_fields(self) -> list[dict[str, Any]]:
         """For each sentence, what the JSON object that it was read from holds besides it."""
         return [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..core.sentence import Sentence
+from ..files import PathLike
 from .source import Source, Splitter
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from ..core.columns import Slices
     from .passages import Excerpt, Passages
 
-__all__ = ["Format", "Layout", "Source", "Splitter"]
+__all__ = ["Format", "Layout", "Source", "Splitter", "is_cwb_name"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Layout:
     sentence_marks: bool = False
     escaped: bool | None = None  # as XML; by default, if there are sentence marks
     cwb: bool = False  # escaped and with <g/>, even without sentence marks
+
+
+def is_cwb_name(path: PathLike) -> bool:
+    """Whether it names a vertical file that is escaped as XML is, and marks glued tokens."""
+    return str(path).lower().removesuffix(".gz").endswith((".vrt", ".vert"))
 
 
 @dataclass(frozen=True)
@@ -40,10 +46,9 @@ class Format:
     """
 
     read: Callable[[Iterable[str], Source], Iterator["Excerpt"]] | None = None
-    render: Callable[[Sentence, str, Layout], str] | None = None
+    write: Callable[["Batch", "Slices", Layout], "Slices"] | None = None
     header: str = ""
     footer: str = ""
-    write: Callable[["Batch", "Slices", Layout], "Slices"] | None = None
     settle: Callable[[str, Source], Source] | None = None
     boundary: str | None = None
     bulk: int = 1

@@ -8,12 +8,13 @@ reader_of        makes a reader of a parser that yields a sentence at a time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from tagchain.fst.arrays import Longs
 
-from ..core.batch import Batch, batched
-from ..core.placement import Document, Insertions, Placement, id_key
+from ..core.batch import Batch
+from ..core.placement import Document, Insertions, Placement
 from ..core.raw_text import RawText
 from ..core.sentence import Sentence
 from .limits import check_sentence
@@ -21,7 +22,7 @@ from .source import Source
 
 PARAGRAPH_BREAK = "\n\n"
 CHARACTERS_PER_WORD = 6
-__all__ = ["Document", "Placement", "id_key"]
+_OBJECT_WEIGHT = 4  # how many times more memory a word takes in a `Sentence`
 
 
 @dataclass
@@ -52,14 +53,7 @@ class Passages(ABC):
 
     def markup(self, raw: RawText) -> list[tuple[int, int, str]]:
         """The XML tags in order, each after its sentence and the token there that it precedes."""
-        sentences = [
-            Sentence([], starts=[0] * n) for n in (raw.first_token[1:] - raw.first_token[:-1])
-        ]
-        marked = enumerate(self.with_markup(sentences, raw))
-        return [(number, *tag) for number, each in marked for tag in each.markup]
-
-    def with_markup(self, sentences: list[Sentence], raw: RawText) -> list[Sentence]:
-        return sentences
+        return []
 
     def with_annotation(self, batch: Batch) -> Batch:
         """The untagged batch with any words and columns that the document itself gives."""
@@ -120,15 +114,21 @@ class Excerpt(NamedTuple):
 
 
 def reader_of(
-    parse: Callable[[Iterable[str], Source], Iterator[Sentence]],
+    parse: Callable[[Iterable[str], Source], Iterator[Sentence | None]],
 ) -> Callable[[Iterable[str], Source], Iterator[Excerpt]]:
-    """A format's `read`, from a parser that yields a sentence at a time."""
+    """A format's `read`, from a parser that yields sentences, and None where its input pauses."""
 
     def read(pieces: Iterable[str], source: Source) -> Iterator[Excerpt]:
-        sentences = (check_sentence(each, source) for each in parse(pieces, source))
-        for group in batched(sentences, source.portion // CHARACTERS_PER_WORD):
-            yield Excerpt.of_input(Batch.of_sentences(group, bool(source.expand)), source)
-            source = replace(source, document="")
+        group: list[Sentence] = []
+        size = 0
+        for sentence in chain(parse(pieces, source), [None]):
+            if group and (sentence is None or size * CHARACTERS_PER_WORD > source.portion):
+                batch = Batch.of_sentences(group, bool(source.expand))
+                yield Excerpt.of_input(batch, source)
+                group, size, source = [], 0, replace(source, document="")
+            if sentence is not None:
+                group.append(check_sentence(sentence, source))
+                size += _OBJECT_WEIGHT * (len(sentence) + 1)
 
     return read
 

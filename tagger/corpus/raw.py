@@ -53,9 +53,6 @@ def read_raw(pieces: Iterable[str], source: Source) -> Iterator[Excerpt]:
         source = replace(source, document="", starts_paragraph=True)
 
 
-parse_raw = read_raw
-
-
 def scan(pieces: Iterable[str], source: Source) -> Iterator[RawText]:
     """Split raw text. The offsets in a document are those of its prose, not of its file."""
     if has_passages(source):

@@ -24,7 +24,7 @@ from ..core.columns import Column, Field, Slices, gather
 from ..core.sentence import Sentence
 from ..errors import InputError
 from ..files import PathLike, data_output
-from .format import Layout
+from .format import Layout, is_cwb_name
 from .passages import Excerpt
 from .registry import (
     BINARY_FORMATS,
@@ -50,7 +50,6 @@ _FOREIGN_NAME = re.compile(
     r"|sqlite3?|db|pkl|pickle|rds|sav|dta|zip|tar|bz2|xz|zst|7z)(\.gz)?$|\.(xlsx|parquet)\.gz$",
     re.IGNORECASE,
 )
-_CWB_NAME = re.compile(r"\.(vrt|vert)(\.gz)?$", re.IGNORECASE)
 
 
 def output_format(path: PathLike, format: str | None = None, default: str = "conllu") -> str:
@@ -64,11 +63,6 @@ def output_format(path: PathLike, format: str | None = None, default: str = "con
             ".xml, .csv, .xlsx or .parquet, or choose an --output-format"
         )
     return format or format_of_name(str(path), OUTPUT_FORMATS) or default
-
-
-def is_cwb_name(path: PathLike) -> bool:
-    """Whether it names a vertical file that is escaped as XML is, and marks glued tokens."""
-    return _CWB_NAME.search(str(path)) is not None
 
 
 def is_in_place(source: Source, format: str) -> bool:
@@ -107,34 +101,30 @@ def render_part(ranks: Ranks, format: str, layout: Layout, before: int, prefix: 
     if format in TABLE_FORMATS:
         from .tables.word_table import Words
 
-        if best.batch.raw and not others:
-            return Part(Words.of_excerpt(best), count)
-        return Part(Words.of_sentences(_copies(ranks)).of_records(best), count)
+        return Part(Words.of_ranks(ranks), count)
     if is_in_place(best.source, format):
         from .markup.tei import annotate
 
         return Part(annotate(best), count)
     if format in JSON_FORMATS and best.source.format in RECORD_FORMATS:
-        from .tables.json_records import render_records
-
-        lines = render_records(best, _copies(ranks))
-        if format == "json":
-            lines = "".join(f",\n{line}" for line in lines.split("\n")[:-1])
-        return Part(lines.encode(), count)
+        return Part(_records(ranks, format), count)
     return Part(_text(ranks, format, layout, before, prefix), count)
 
 
-def _copies(ranks: Ranks) -> list[list[Sentence]]:
-    lists = [(excerpt.batch.sentences(), has) for excerpt, has in ranks]
-    return [[each[n] for each, has in lists if has[n]] for n in range(len(ranks[0][1]))]
+def _records(ranks: Ranks, format: str) -> memoryview:
+    """The input's records in JSON, each with the objects of its sentences."""
+    from .annotated.jsonl import sentence_objects
+    from .tables.json_records import with_sentences
+
+    texts = [sentence_objects(excerpt.batch, shows_documents=False) for excerpt, _ in ranks]
+    lines = with_sentences(ranks[0][0], _interleaved(texts, ranks, ", "))
+    return (gather(",\n", lines) if format == "json" else gather(lines, "\n")).joined()
 
 
 def _text(
     ranks: Ranks, format: str, layout: Layout, before: int, prefix: str
 ) -> bytes | memoryview:
     writer, best = find_format(format, OUTPUT_FORMATS), ranks[0][0].batch
-    if writer.render:
-        return "".join([writer.render(each, "", layout) for each in best.sentences()]).encode()
     assert writer.write
     numbers, texts = before + np.cumsum(np.diff(best.first_token) > 0), []
     for rank, (excerpt, _) in enumerate(ranks, 1):

@@ -16,9 +16,9 @@ from ...core.sentence import EMPTY
 from ...core.spans import are_span_labels
 from ..format import Format, Layout
 from ..source import Source
+from ..tables.columns import column_name
 from ..tables.dialect import settle_dialect, table_lines
 from .lines import Lines, Table, line_reader, stripped
-from .vertical_columns import column_name
 
 _IN_MISC = re.compile(r"(?<![^|])Chunk=([^|]+)")
 _GIVEN = re.compile(r"upos|xpos|column\d+")

@@ -11,7 +11,7 @@ from ...core.columns import BLANK, Column, Field, Slices, at, gather
 from ...core.placement import NO_FIELDS, Document
 from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS
 from ..format import Layout
-from .jsonl import as_text
+from ..tables.values import as_text
 from .lines import positions
 
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")

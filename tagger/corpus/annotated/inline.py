@@ -1,15 +1,18 @@
 """The notation of Vilnat and others: a sentence a line, as in `<GN> le chat </GN> dort`."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import count
 
 from ...core.batch import Batch
 from ...core.chunks import NAME, OUTSIDE, continuation
 from ...core.columns import Column, Slices, at
 from ...core.sentence import Sentence
+from ...files import line_groups
 from ..format import Format, Layout
+from ..passages import reader_of
 from ..source import Source
 from .bio import chunks_of
-from .lines import line_reader, of_sentences
 from .one_line import sentence_lines
 
 _MARK = re.compile(rf"<(/?)({NAME})>")
@@ -18,6 +21,16 @@ _FORM = re.compile(r"\S+(?:(?<=[\w'’])[\u00a0\u202f](?=\w)\S+)*")
 _INNER_SPACE = re.compile(r"(?<=[\w'’]) (?=\w)")
 _REFERENCE = re.compile(r"&#([0-9]{1,5});")
 _MISREAD = re.compile(rf"<(?=/?{NAME}>)|&(?=#[0-9]+;)|(?!(?<=[\w'’])[\u00a0\u202f]\w)\s")
+
+
+def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence | None]:
+    numbers = count(source.first_line)
+    for lines in line_groups(pieces, source.name, source.first_line):
+        if lines is None:
+            yield None
+        for line, number in zip(lines or (), numbers, strict=False):
+            if line := line.lstrip("\ufeff").strip():
+                yield _sentence(number, line, source)
 
 
 def _sentence(number: int, line: str, source: Source) -> Sentence:
@@ -61,4 +74,4 @@ def _escape(form: str) -> str:
     return _MISREAD.sub(lambda character: f"&#{ord(character[0])};", joined)
 
 
-INLINE = Format(line_reader(of_sentences(_sentence)), write=_write, boundary=r"\n")
+INLINE = Format(reader_of(_parse), write=_write, boundary=r"\n")

@@ -1,7 +1,6 @@
 """Sentences as JSON objects with a list of words, one on each line or all in an array."""
 
 import json
-import math
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -14,10 +13,10 @@ from ...core.batch import Batch
 from ...core.columns import BLANK, Column, Field, Slices, at, gather
 from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES, Multiword, Sentence
 from ..format import Format, Layout
-from ..limits import whole_text
 from ..passages import reader_of
 from ..source import Source
-from .lines import line_reader, of_sentences, separators
+from ..tables.values import as_text, encode_json, json_values
+from .lines import separators
 
 _BULK = 12
 _SENTENCE_KEYS = ("document", "text", "leading")
@@ -26,38 +25,15 @@ _PLACE = ("start", "end", "space")
 _SYNTAX = ("head", "deprel", "deps", "misc")
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,15})(\.[0-9]+)?(e-[0-9]+)?")
 _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
-# Other programs end lines at the first three, and UTF-8 cannot hold the rest.
-_TO_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
-_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
-_SPACE_OR_COMMA = re.compile(r"[\s,\ufeff]*")
 _SHAPE = '{"words": [{"form": "Il", "tag": "PRON"}, ...]} or {"words": ["Il", ...]}'
-
-
-def encode_json(value: object) -> str:
-    """On one line, which UTF-8 can hold."""
-    return _TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", _ENCODE(value))
-
-
-def as_text(value: object) -> str:
-    """A value as a cell of text shows it. A list or an object is written as JSON."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list | dict | bool):
-        return encode_json(value)
-    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
-    return "" if is_missing else str(value)
-
-
-def other_keys(sentence: Sentence) -> dict[str, Any]:
-    return Batch.of_sentences([sentence]).placed.other_fields()[0] if sentence.record else {}
-
-
-def sentence_object(sentence: Sentence) -> Any:
-    return json.loads(sentence_objects(Batch.of_sentences([sentence]).finished()).cells()[0])
 
 
 def sentence_objects(batch: Batch, shows_documents: bool = True) -> Slices:
     """The JSON object of each sentence of a finished batch."""
+    return gather(*_objects(batch, shows_documents))
+
+
+def _objects(batch: Batch, shows_documents: bool = True) -> list[Field]:
     placement, bounds, names = batch.placed, batch.word_bounds, [""] * len(batch)
     for number, document in placement.documents.items() if shows_documents else ():
         names[number] = document.name
@@ -65,7 +41,7 @@ def sentence_objects(batch: Batch, shows_documents: bool = True) -> Slices:
     heading = zip(
         _SENTENCE_KEYS, (Column.of(names), texts, Column.of(placement.leading)), strict=True
     )
-    return gather(
+    return [
         "{",
         *(field for key, column in heading for field in _member(key, column, after=", ")),
         _values(batch),
@@ -75,7 +51,7 @@ def sentence_objects(batch: Batch, shows_documents: bool = True) -> Slices:
         _multiwords(batch),
         *_spans(batch),
         "}",
-    )
+    ]
 
 
 def _member(key: str, column: Column, before: str = "", after: str = "") -> list[Field]:
@@ -116,7 +92,8 @@ def _words(batch: Batch) -> list[Field]:
         placement.ends[tokens],
     ]
     place += ', "space": ', placement.spaces.map(encode_json).take(tokens)
-    return [*fields, at(rows, len(batch.words), *place), "}"]
+    is_raw = len(rows) == len(batch.words)
+    return [*fields, *(place if is_raw else [at(rows, len(batch.words), *place)]), "}"]
 
 
 def _values(batch: Batch) -> Field:
@@ -157,15 +134,12 @@ def _spans(batch: Batch) -> list[Field]:
 def _write(
     batch: Batch, ids: Slices, layout: Layout, before: str = "", after: str = "\n"
 ) -> Slices:
-    objects, records = sentence_objects(batch), batch.placed.records
-    is_shown = np.diff(batch.first_token) > 0
-    if any(records):
-        rows = zip(objects.cells(), records, strict=True)
-        objects = Slices.of(
-            [encode_json(_with_record(json.loads(o), r)) if r else o for o, r in rows]
-        )
-        is_shown |= np.array(list(map(bool, records)))
-    return gather(at(np.flatnonzero(is_shown), len(batch), before, objects.take(is_shown), after))
+    records, has_words = batch.placed.records, np.diff(batch.first_token) > 0
+    if has_words.all() and not any(records):
+        return gather(before, *_objects(batch), after)
+    objects = map(json.loads, sentence_objects(batch).cells())
+    whole = (_with_record(*pair) for pair in zip(objects, records, strict=True))
+    return gather(Slices.of([before + encode_json(each) + after if each else "" for each in whole]))
 
 
 def _opening(first: bytes) -> bytes:
@@ -173,10 +147,12 @@ def _opening(first: bytes) -> bytes:
     return first.removeprefix(b",")
 
 
-def _with_record(entries: dict[str, Any], record: dict[str, Any]) -> dict[str, Any]:
+def _with_record(entries: dict[str, Any], record: dict[str, Any] | None) -> dict[str, Any] | None:
     """Every key comes back, and with its own value unless tagging has changed that."""
     if not (words := entries["words"]):
         return record
+    if not record:
+        return entries
     if len(words) != len(record["words"]):  # contractions have been split
         later = {n for each in entries["multiwords"] for n in range(each["first"] + 1, each["end"])}
         words = [word for number, word in enumerate(words) if number not in later]
@@ -206,44 +182,8 @@ def _as_cell(value: object) -> str:
     return "Yes" if value is True else _UNWRITABLE.sub(" ", as_text(value))
 
 
-def json_line(line: str, number: int, source: Source) -> Any:
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError) as error:
-        is_syntax = isinstance(error, json.JSONDecodeError)
-        cause = (
-            str(error).replace(": line 1", ",").partition(" (char")[0]
-            if is_syntax
-            else "too long or deep"
-        )
-        problem = f"is not one JSON object ({cause}); mend it, or see --input-format"
-        raise source.error(number, problem) from None
-
-
-def json_values(pieces: Iterable[str], source: Source) -> Iterator[tuple[int, Any]]:
-    """The items of an array, or values one after another in any layout, each with its line."""
-    text, decode = whole_text(pieces, source).rstrip(), json.JSONDecoder().raw_decode
-    start, stop, line, counted = 0, len(text), 1, 0
-    if text.lstrip().startswith("["):
-        if not text.endswith("]"):
-            raise source.error(text.count("\n") + 1, "the JSON array is not closed; mend it")
-        start, stop = text.index("[") + 1, stop - 1
-    while (gap := _SPACE_OR_COMMA.match(text, start)) and gap.end() < stop:
-        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
-        try:
-            value, start = decode(text, gap.end())
-        except (ValueError, RecursionError) as error:
-            problem = f"is not JSON ({getattr(error, 'msg', 'too long or deep')}); mend it"
-            raise source.error(getattr(error, "lineno", line), problem) from None
-        yield line, value
-
-
-def _parse_line(number: int, line: str, source: Source) -> Sentence:
-    return _checked(json_line(line, number, source), number, source)
-
-
-def _parse_array(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:
-    return (_checked(value, line, source) for line, value in json_values(pieces, source))
+def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence | None]:
+    return (found and _checked(found[1], found[0], source) for found in json_values(pieces, source))
 
 
 def _checked(value: Any, line: int, source: Source) -> Sentence:
@@ -306,11 +246,9 @@ def _fields(values: Iterable[str]) -> Any:
     return values
 
 
-JSONL = Format(
-    line_reader(of_sentences(_parse_line), _BULK), write=_write, boundary=r"\n", bulk=_BULK
-)
+JSONL = Format(reader_of(_parse), write=_write, boundary=r"\n", bulk=_BULK)
 JSON = Format(
-    reader_of(_parse_array),
+    reader_of(_parse),
     write=partial(_write, before=",\n", after=""),
     header="[",
     footer="\n]\n",

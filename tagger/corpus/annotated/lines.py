@@ -12,7 +12,6 @@ from tagchain.fst.arrays import Flags, Ints, Longs
 
 from ...core.batch import Batch
 from ...core.columns import Column, Slices
-from ...core.sentence import Sentence
 from ...defaults import MAX_LINE_CHARACTERS, MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
 from ..limits import check_sentence, too_long
 from ..passages import Excerpt
@@ -80,19 +79,6 @@ def line_reader(
             source = replace(source, first_line=source.first_line + taken, document=document)
 
     return read
-
-
-def of_sentences(parse: Callable[[int, str, Source], Sentence]) -> BlockReader:
-    """A reader of blocks, from a parser of a line that is not blank, which is given its number."""
-
-    def read_block(lines: Lines, source: Source) -> tuple[Batch, int]:
-        numbered = enumerate(
-            (line.lstrip("\ufeff").strip() for line in lines.strings()), source.first_line
-        )
-        sentences = [check_sentence(parse(n, line, source), source) for n, line in numbered if line]
-        return Batch.of_sentences(sentences, bool(source.expand)), len(lines)
-
-    return read_block
 
 
 def _read_checked(

@@ -14,7 +14,8 @@ from ...core.placement import Insertions
 from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES
 from ...errors import InputError
 from ..format import Layout
-from .vertical_columns import GLUE, column_name
+from ..tables.columns import column_name
+from .vertical_columns import GLUE
 
 _ELEMENT = re.compile(r"<(/?)([^\s<>/!?]+)[^<>]*(?<!/)>")
 _SPECIAL = re.compile("[&<>]")

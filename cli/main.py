@@ -1,5 +1,6 @@
 """The `tagchain` command. A subcommand's file is imported only when it is named."""
 
+import gc
 import logging
 import sys
 from functools import partial
@@ -120,6 +121,8 @@ def main() -> None:
     # A pipe or file on Windows has a legacy encoding, with no δ and few of the users' words.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # A command makes many objects and few cycles, so the usual rate of collection wastes its time.
+    gc.set_threshold(100_000)
     logger = logging.getLogger("tagchain")
     logger.handlers = [_Messages()]
     logger.setLevel(logging.INFO)

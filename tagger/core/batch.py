@@ -7,8 +7,9 @@ sentences_of                                      gives the sentences of raw tex
 batched                                           cuts a stream of sentences into groups
 """
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise, repeat
 from typing import Any, TypeVar
@@ -27,6 +28,18 @@ from .sentence import EMPTY, NO_SPACE, Multiword, Sentence
 BATCH_WORDS = 100_000
 
 Item = TypeVar("Item", bound=Sized)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """While many lists are made, the garbage collector would search them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +142,10 @@ class Batch:
             return self.placement.lines
         return self.raw.lines() if self.raw else [0] * len(self)
 
+    def texts(self) -> Sequence[str | None]:
+        """The text of each sentence, where it is known."""
+        return self.raw.sentence_texts() if self.raw else self.placed.texts
+
     def column(self, *names: str) -> Column:
         """For each word, its value in the first of those columns that has one, or else EMPTY."""
         columns = [self.columns[name] for name in names if name in self.columns]
@@ -227,6 +244,7 @@ class Batch:
         tokens = joined[self.first_word[:-1]] & (placement.starts == BLANK)
         return placement._replace(spaces=placement.spaces.put(tokens, Column.filled("", 1)))
 
+    @_without_collection()
     def pairs(self, name: str = "tag") -> list[list[tuple[str, str]]]:
         """For each sentence, its words, each paired with its value in that column."""
         column, bounds = self.columns[name], pairwise(self.word_bounds.tolist())
@@ -239,6 +257,7 @@ class Batch:
         shared = np.fromiter(zip(*cells, strict=True), object, len(forms))[of_word]
         return [shared[start:end].tolist() for start, end in bounds]
 
+    @_without_collection()
     def sentences(self) -> list[Sentence]:
         """The sentences as new objects. One with no words may follow, to carry the last markup."""
         batch = self.finished()
@@ -259,7 +278,9 @@ class Batch:
                 if value:
                     sentence.values[name] = value
         _add_multiwords(sentences, placement.multiwords, bounds)
-        _add_placement(sentences, placement, batch.first_token.tolist())
+        _add_placement(
+            sentences, placement._replace(texts=batch.texts()), batch.first_token.tolist()
+        )
         return sentences
 
     def update(self, sentences: Sequence[Sentence]) -> None:

@@ -28,6 +28,7 @@ _SLACK = 16
 """Kernels move eight bytes at a time, and so reach up to this far past the end of a text."""
 FEW_ROWS = 100
 """Below this, a Python loop takes less time than the calls to numpy would."""
+_ROWS_AT_ONCE = 8191  # whose cells fit in a processor's cache, and do not contend for its lines
 _FOUR_DIGITS, _EIGHT_DIGITS = Key(10**4), Key(10**8)
 _DIGITS = (
     (np.arange(10**4)[:, None] // (1000, 100, 10, 1) % 10 + ord("0")) @ 256 ** np.arange(4)
@@ -54,8 +55,12 @@ class Column(NamedTuple):
         """The column that has `text[start:end]` in each row."""
         if len(starts) < FEW_ROWS:
             return cls.of(_cut(text, starts, ends))
-        width, encoding = (1, "ascii") if text.isascii() else (4, "utf-32-le")
-        data = _with_slack(text.encode(encoding, "surrogatepass"))
+        # With as many bytes for each character, the places need no conversion.
+        for width, encoding in (1, "utf-8"), (2, "utf-16-le"), (4, "utf-32-le"):
+            if width > 1 or text.isascii():
+                data = _with_slack(text.encode(encoding, "surrogatepass"))
+                if len(data) - _SLACK == width * len(text):
+                    break
         rows, examples = _distinct(Slices(data, starts * width, ends * width))
         return cls(_cut(text, starts[examples], ends[examples]), rows)
 
@@ -235,6 +240,9 @@ def _first_bytes(octet: Key, count: int) -> Key:
     return octet << Key(0 if count >= 8 else 64 - 8 * count)
 
 
+_NO_SLICES = Slices.of([])
+
+
 class Chosen(NamedTuple):
     """For each row, the number of one of some slices."""
 
@@ -255,31 +263,32 @@ def gather(*fields: Field) -> Slices:
     """
     count = next(_length(field) for field in fields if not isinstance(field, str))
     steps = list(_steps(fields))
-    cells = np.empty((len(steps), count), np.int64)
-    tables: list[Slices] = []
-    pieces = capacity = 0
-    for row, step in zip(cells, steps, strict=True):
-        if isinstance(step, Chosen):
-            table, rows = step
-            np.add(rows, pieces, out=row)
-            sizes = table.ends - table.starts
-            longest = int(sizes.max(initial=0))
-            is_enough = longest <= 2 * _SLACK or len(sizes) == 1
-            capacity += longest * count if is_enough else int(sizes.take(rows).sum())
-            tables.append(table)
-            pieces += len(sizes)
-        else:
-            row[:] = step
-            capacity += count * len(str(step.max(initial=0)))
-    tables.append(Slices.of([""]))  # so that there is one
+    tables = [step.slices if isinstance(step, Chosen) else _NO_SLICES for step in steps]
+    columns = [step.rows if isinstance(step, Chosen) else step for step in steps]
     shifts = accumulate((len(table.data) for table in tables), initial=0)
     starts = np.concatenate([each.starts + by for each, by in zip(tables, shifts, strict=False)])
     sizes = np.concatenate([table.ends - table.starts for table in tables], dtype=np.int64)
-    source = _octets(np.concatenate([table.data for table in tables]))
-    text, bounds = np.empty(capacity + _SLACK, np.uint8), np.zeros(count + 1, np.int64)
-    is_number = np.array([not isinstance(step, Chosen) for step in steps], np.bool_)
-    _write_rows(source, starts, sizes, is_number, cells, _octets(text, writable=True), bounds)
+    pieces = _octets(np.concatenate([table.data for table in tables])), starts, sizes
+    firsts = np.cumsum([0, *(len(table.ends) for table in tables[:-1])], dtype=np.int64)
+    firsts[[table is _NO_SLICES for table in tables]] = BLANK
+    text = np.empty(sum(_most_bytes(step, count) for step in steps) + _SLACK, np.uint8)
+    octets, bounds = _octets(text, writable=True), np.zeros(count + 1, np.int64)
+    cells = np.empty((len(steps), min(count, _ROWS_AT_ONCE)), np.int64)
+    for first in range(0, count, _ROWS_AT_ONCE):
+        end = min(first + _ROWS_AT_ONCE, count)
+        for row, column in zip(cells, columns, strict=True):
+            row[: end - first] = column[first:end] if len(column) == count else column
+        _write_rows(*pieces, firsts, cells, octets, bounds[first : end + 1])
     return Slices(text, bounds[:-1], bounds[1:])
+
+
+def _most_bytes(step: Chosen | Ints | Longs, count: int) -> int:
+    if not isinstance(step, Chosen):
+        return count * len(str(step.max(initial=0)))
+    sizes = step.slices.ends - step.slices.starts
+    longest = int(sizes.max(initial=0))
+    is_enough = longest <= 2 * _SLACK or len(sizes) == 1
+    return count * longest if is_enough else int(sizes.take(step.rows).sum())
 
 
 def _length(field: Column | Slices | Chosen | Ints | Longs) -> int:
@@ -336,18 +345,19 @@ def _write_rows(
     source: Keys,
     starts: Longs,
     sizes: Longs,
-    is_number: Flags,
+    firsts: Longs,
     cells: Longs,
     text: Keys,
     ends: Longs,
 ) -> None:
-    """A cell is a number to write, or else that of a piece of the source."""
-    size = 0
-    for row in range(cells.shape[1]):
-        for field in range(len(is_number)):
+    """A cell counts from its field's first piece, or is a number to write if that is BLANK."""
+    size = ends[0]
+    for row in range(len(ends) - 1):
+        for field in range(len(firsts)):
             cell = cells[field, row]
-            if not is_number[field]:
-                size = _write_piece(source, starts[Key(cell)], sizes[Key(cell)], text, size)
+            if firsts[field] != BLANK:
+                piece = Key(firsts[field] + cell)
+                size = _write_piece(source, starts[piece], sizes[piece], text, size)
             elif cell >= 0:
                 size = _write_number(Key(cell), text, size)
         ends[row + 1] = size

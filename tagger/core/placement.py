@@ -13,7 +13,7 @@ import numpy as np
 from tagchain.fst.arrays import Ints, Longs
 
 from .columns import BLANK, Column
-from .raw_text import RawText, has_blank_line
+from .raw_text import RawText, ends_paragraph
 from .sentence import EMPTY, FIELDS
 
 NO_FIELDS = "\t".join([EMPTY] * len(FIELDS))
@@ -96,7 +96,7 @@ class Placement(NamedTuple):
     starts_paragraph: list[bool]
     documents: dict[int, Document]  # by the sentence that starts each
     lines: list[int]  # on which each starts, or 0
-    texts: Sequence[str | None]
+    texts: Sequence[str | None]  # as the input gives them; see `Batch.texts`
     comments: Sequence[str | None]  # the comment lines of CoNLL-U; None for any other input
     records: Sequence[dict[str, Any] | None]  # the JSON objects that they were read from
     multiwords: Multiwords = Multiwords()
@@ -115,22 +115,13 @@ class Placement(NamedTuple):
     @classmethod
     def of_raw(cls, raw: RawText, document: str = "") -> "Placement":
         """For plain text. `document` is a name for its first sentence to show."""
-        text, firsts = raw.text, raw.starts[raw.first_token[:-1]].tolist()
-        lasts = raw.ends[raw.first_token[1:-1] - 1].tolist()
-        gaps = zip(lasts, firsts[1:], strict=True)
-        paragraphs = [end - start > 1 and has_blank_line(text, start, end) for start, end in gaps]
-        nothing = [None] * len(firsts)
+        (gaps, leading), nothing = raw.gaps(), [None] * len(raw.stops)
+        is_break = list(map(ends_paragraph, gaps.values))
+        paragraphs = [raw.starts_paragraph, *map(is_break.__getitem__, gaps.rows[1:].tolist())]
+        documents = {0: Document(document)} if document and nothing else {}
+        places = raw.starts + raw.offset, raw.ends + raw.offset, raw.spaces(), leading.cells()
         return cls(
-            raw.starts + raw.offset,
-            raw.ends + raw.offset,
-            raw.spaces(),
-            [text[a:b] for a, b in zip([0, *raw.stops.tolist()], firsts, strict=False)],
-            [raw.starts_paragraph, *paragraphs] if firsts else [],
-            {0: Document(document)} if document and firsts else {},
-            raw.lines(),
-            raw.sentence_texts(),
-            nothing,
-            nothing,
+            *places, paragraphs[: len(nothing)], documents, raw.lines(), nothing, nothing, nothing
         )
 
     def other_fields(self) -> list[dict[str, Any]]:

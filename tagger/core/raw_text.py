@@ -123,6 +123,15 @@ class RawText(NamedTuple):
         ends[:-1], ends[self.first_token[1:] - 1] = self.starts[1:], self.stops
         return Column.of_spans(self.text, self.ends, ends)
 
+    def gaps(self) -> tuple[Column, Column]:
+        """The white space before each sentence: all of it, and what no earlier sentence holds."""
+        starts = self.starts[self.first_token[:-1]]
+        after = np.zeros((2, len(starts)), np.int64)
+        after[0, 1:], after[1, 1:] = self.ends[self.first_token[1:-1] - 1], self.stops[:-1]
+        return Column.of_spans(self.text, after[0], starts), Column.of_spans(
+            self.text, after[1], starts
+        )
+
     def sentence_texts(self) -> list[str]:
         """Each sentence from its first token to its last, with the line breaks between tokens."""
         raw = self.mended()
@@ -137,14 +146,9 @@ class RawText(NamedTuple):
         return lines
 
 
-def has_blank_line(text: str, start: int, end: int) -> bool:
-    """Whether the white space `text[start:end]` parts two paragraphs."""
-    return _BLANK_LINE.search(text, start, end) is not None
-
-
 def ends_paragraph(text: str) -> bool:
-    """Whether the text ends in a blank line."""
-    return has_blank_line(text, len(text.rstrip()), len(text))
+    """Whether the white space that ends the text holds a blank line."""
+    return _BLANK_LINE.search(text, len(text.rstrip())) is not None
 
 
 def gathered(stretches: Iterable[RawText], tokens: int) -> Iterator[list[RawText]]:

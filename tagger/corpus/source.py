@@ -37,7 +37,7 @@ class Source:
     skip: tuple[str, ...] = ()  # elements that hold no prose
     chunks: bool = False  # whether the formats of chunks are to be expected under any name
     expand: bool | None = None  # whether contractions are split; by default, in raw text alone
-    portion: int = 600_000  # about how many characters of prose are tagged at once
+    portion: int = 1_200_000  # about how many characters of prose are tagged at once
 
     path: PathLike = ""
     name: str = "input"

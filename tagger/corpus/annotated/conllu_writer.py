@@ -12,7 +12,7 @@ from ...core.placement import NO_FIELDS, Document
 from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS
 from ..format import Layout
 from ..tables.values import as_text
-from .lines import positions
+from .lines import framed, positions
 
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 # UDPipe's escapes. Other white space is written \uXXXX, as the UD treebanks write it.
@@ -28,7 +28,7 @@ def write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
     fields = {name: batch.column(name) for name in FIELDS[:-1]}
     if "tag" in batch.columns and not fields["upos"].has_values().all():
         fields["xpos"] = _with_plain_tags(batch)
-    words = gather(
+    words = [
         at(node_rows[~is_last], len(numbers), nodes.lines.take(~is_last), "\n"),
         _range_lines(batch, numbers),
         numbers,
@@ -38,12 +38,10 @@ def write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
         "\t",
         *_misc(batch),
         "\n",
-    )
-    return gather(
-        *_comments(batch, ids, has_words),
-        words.grouped(bounds),
-        at(nodes.sentences[is_last], len(batch), nodes.lines.take(is_last), "\n"),
-        Column.where(has_words, "\n"),
+    ]
+    last_nodes = at(nodes.sentences[is_last], len(batch), nodes.lines.take(is_last), "\n")
+    return framed(
+        bounds, _comments(batch, ids, has_words), words, [last_nodes, Column.where(has_words, "\n")]
     )
 
 
@@ -81,7 +79,9 @@ def _misc(batch: Batch) -> list[Field]:
     has_given = given.has_values() & ~is_placed
     is_placed &= (sizes == 1)[tokens]
     is_placed[batch.placed.multiwords.firsts] = False
-    fields: list[Field] = _spacing(batch, tokens, is_placed) if is_placed.any() else []
+    if not (extras or has_given.any()):
+        return _spacing(batch, tokens, is_placed, EMPTY)
+    fields = _spacing(batch, tokens, is_placed)
     if has_given.any():
         fields.append(given.put(~has_given, Column.filled("", 1)))
     has_items = has_given | is_placed
@@ -93,27 +93,39 @@ def _misc(batch: Batch) -> list[Field]:
     return [*fields, at(np.flatnonzero(~has_items), size, EMPTY)]
 
 
-def _spacing(batch: Batch, tokens: Longs, is_shown: Flags) -> list[Field]:
+def _spacing(batch: Batch, tokens: Longs, is_shown: Flags, otherwise: str = "") -> list[Field]:
     """The items that say where each of those tokens stands in its raw text."""
     placement = batch.placed
-    spaces = placement.spaces.map(lambda space: f"{_space_item(space)}TokenRange=").take(tokens)
-    sentences = np.flatnonzero(list(map(bool, placement.leading)))
-    rows = np.flatnonzero(is_shown & np.isin(tokens, batch.first_token[sentences]))
-    numbers = np.searchsorted(batch.first_token, tokens[rows], "right") - 1
-    leading = Column.of(_escape_space(placement.leading[number]) for number in numbers.tolist())
-    return [
-        spaces.put(~is_shown, Column.filled("", 1)),
-        np.where(is_shown, placement.starts[tokens], BLANK),
+    spaces, rows = placement.spaces.map(lambda space: f"{_space_item(space)}TokenRange=").take(
+        tokens
+    )
+    starts, ends, hidden = (
+        placement.starts.take(tokens),
+        placement.ends.take(tokens),
+        np.flatnonzero(~is_shown),
+    )
+    starts[hidden] = ends[hidden] = BLANK
+    rows[hidden] = len(spaces)
+    fields: list[Field] = [
+        Column([*spaces, otherwise], rows),
+        starts,
         Column.where(is_shown, ":"),
-        np.where(is_shown, placement.ends[tokens], BLANK),
-        at(rows, len(tokens), "|SpacesBefore=", leading),
+        ends,
     ]
+    if any(placement.leading):
+        leading = Column.of(placement.leading).map(
+            lambda space: space and f"|SpacesBefore={_escape_space(space)}"
+        )
+        by_token = leading.spread(batch.first_token[:-1], len(batch.tokens) + 1, "")
+        fields.append(by_token.take(np.where(is_shown, tokens, -1)))
+    return fields
 
 
 def _comments(batch: Batch, ids: Slices, has_words: Flags) -> list[Field]:
     """A sentence that was read from CoNLL-U keeps its own, and any other is given the usual."""
     placement, size = batch.placed, len(batch)
     given = [block or "" for block in placement.comments]
+    is_bare = has_words & np.array([block is None for block in placement.comments], np.bool_)
     fields: list[Field] = []
     for name, values in batch.values.items():
         if any(given):
@@ -122,12 +134,10 @@ def _comments(batch: Batch, ids: Slices, has_words: Flags) -> list[Field]:
             given = [earlier.sub("", block) if value else block for block, value in pairs]
         rows = np.flatnonzero(has_words & np.array(list(map(bool, values)), np.bool_))
         fields.append(at(rows, size, f"# {name} = ", Slices.of(values).take(rows), "\n"))
-    rows = np.flatnonzero(
-        has_words & np.array([block is None for block in placement.comments], np.bool_)
-    )
-    if not len(rows):
+    if not len(rows := np.flatnonzero(is_bare)):
         return [Slices.of(given), *fields]
-    documents = {n: Document.of_fields(f, "") for n, f in enumerate(placement.other_fields()) if f}
+    others = placement.other_fields() if any(placement.records) else []
+    documents = {n: Document.of_fields(each, "") for n, each in enumerate(others) if each}
     documents |= {n: document for n, document in placement.documents.items() if document.name}
     openings = Column.of(map(_document_lines, documents.values()))
     usual = (
@@ -135,6 +145,8 @@ def _comments(batch: Batch, ids: Slices, has_words: Flags) -> list[Field]:
         Column.where(np.array(placement.starts_paragraph)[rows], "# newpar\n"),
         *("# sent_id = ", ids.take(rows), "\n# text = ", _texts(batch).take(rows), "\n"),
     )
+    if len(rows) == size:
+        return [*usual, *fields]
     return [Slices.of(given), at(rows, size, *usual), *fields]
 
 
@@ -151,7 +163,7 @@ def _texts(batch: Batch) -> Slices:
     spaces = placement.spaces.map(lambda space: _on_one_line(f".{space}.")[1:-1])
     spaces = spaces.put(bounds[1:][np.diff(bounds) > 0] - 1, Column.filled("", 1))
     spelt = gather(Column(batch.forms, batch.tokens), spaces).grouped(bounds)
-    if batch.raw or not any(placement.texts):
+    if not any(placement.texts):
         return spelt
     pairs = zip(placement.texts, spelt.cells(), strict=True)
     return Slices.of([_on_one_line(given) if given else text for given, text in pairs])

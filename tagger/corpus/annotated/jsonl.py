@@ -16,7 +16,7 @@ from ..format import Format, Layout
 from ..passages import reader_of
 from ..source import Source
 from ..tables.values import as_text, encode_json, json_values
-from .lines import separators
+from .lines import framed, separators
 
 _BULK = 12
 _SENTENCE_KEYS = ("document", "text", "leading")
@@ -28,30 +28,25 @@ _UNWRITABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 _SHAPE = '{"words": [{"form": "Il", "tag": "PRON"}, ...]} or {"words": ["Il", ...]}'
 
 
-def sentence_objects(batch: Batch, shows_documents: bool = True) -> Slices:
-    """The JSON object of each sentence of a finished batch."""
-    return gather(*_objects(batch, shows_documents))
-
-
-def _objects(batch: Batch, shows_documents: bool = True) -> list[Field]:
+def sentence_objects(
+    batch: Batch, shows_documents: bool = True, before: str = "", after: str = ""
+) -> Slices:
+    """The JSON object of each sentence of a finished batch, between those two texts."""
     placement, bounds, names = batch.placed, batch.word_bounds, [""] * len(batch)
     for number, document in placement.documents.items() if shows_documents else ():
         names[number] = document.name
-    texts = Column([text or "" for text in placement.texts], np.arange(len(batch), dtype=np.int32))
+    texts = Column([text or "" for text in batch.texts()], np.arange(len(batch), dtype=np.int32))
     heading = zip(
         _SENTENCE_KEYS, (Column.of(names), texts, Column.of(placement.leading)), strict=True
     )
-    return [
-        "{",
+    opening = [
+        before + "{",
         *(field for key, column in heading for field in _member(key, column, after=", ")),
         _values(batch),
         '"words": [',
-        gather(separators(bounds, ", "), *_words(batch)).grouped(bounds),
-        "]",
-        _multiwords(batch),
-        *_spans(batch),
-        "}",
     ]
+    closing = ["]", _multiwords(batch), *_spans(batch), "}", after]
+    return framed(bounds, opening, [separators(bounds, ", "), *_words(batch)], closing)
 
 
 def _member(key: str, column: Column, before: str = "", after: str = "") -> list[Field]:
@@ -136,7 +131,7 @@ def _write(
 ) -> Slices:
     records, has_words = batch.placed.records, np.diff(batch.first_token) > 0
     if has_words.all() and not any(records):
-        return gather(before, *_objects(batch), after)
+        return sentence_objects(batch, before=before, after=after)
     objects = map(json.loads, sentence_objects(batch).cells())
     whole = (_with_record(*pair) for pair in zip(objects, records, strict=True))
     return gather(Slices.of([before + encode_json(each) + after if each else "" for each in whole]))

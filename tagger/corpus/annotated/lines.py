@@ -11,7 +11,7 @@ import numpy as np
 from tagchain.fst.arrays import Flags, Ints, Longs
 
 from ...core.batch import Batch
-from ...core.columns import Column, Slices
+from ...core.columns import Column, Field, Slices, at, gather
 from ...defaults import MAX_LINE_CHARACTERS, MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS
 from ..limits import check_sentence, too_long
 from ..passages import Excerpt
@@ -166,6 +166,16 @@ def stripped(cells: Slices) -> Column:
     if " " not in "".join(column.values):
         return column
     return column.map(lambda cell: cell.strip(" ")).distinct()
+
+
+def framed(bounds: Ints, opening: list[Field], items: list[Field], closing: list[Field]) -> Slices:
+    """For each run of items: its opening, the fields of each item, and its closing."""
+    size = int(bounds[-1])
+    if not np.diff(bounds).all():
+        return gather(*opening, gather(*items).grouped(bounds), *closing)
+    # If each run has a first and a last item to carry the rest, no item is copied twice.
+    first, last = at(bounds[:-1], size, *opening), at(bounds[1:] - 1, size, *closing)
+    return gather(first, *items, last).grouped(bounds)
 
 
 def positions(bounds: Ints) -> Longs:

@@ -262,7 +262,7 @@ def gather(*fields: Field) -> Slices:
     Use `at` for what only some rows have, and `Slices.grouped` to make sentences of words.
     """
     count = next(_length(field) for field in fields if not isinstance(field, str))
-    steps = list(_steps(fields))
+    steps = list(_steps(fields)) or [np.full(count, BLANK)]
     tables = [step.slices if isinstance(step, Chosen) else _NO_SLICES for step in steps]
     columns = [step.rows if isinstance(step, Chosen) else step for step in steps]
     shifts = accumulate((len(table.data) for table in tables), initial=0)

@@ -59,3 +59,7 @@ def test_strings_are_numbered_as_a_dict_numbers_them(seed):
     ):
         assert found.values == expected.values
         assert found.rows.tolist() == expected.rows.tolist()
+
+
+def test_rows_may_all_be_empty():
+    assert gather(Column.filled("", 2), "").cells() == ["", ""]

@@ -1,7 +1,7 @@
 """`tagchain explain`"""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any
@@ -44,7 +44,7 @@ def explain(
 
     For each word: its candidates and their costs in the lexicon, the longest rule that fired and
     how often training saw it, and the margin to the runner-up. Then, for each word where a rule
-    weighed more than the lexicon, the rule that decided.
+    weighed more than the lexicon, the rule that decided, and the words that it matched.
 
     \b
     Examples:
@@ -111,15 +111,18 @@ def _print(explanation: "Explanation") -> None:
         if rule := word.decided_by:
             role = "favours it" if rule.cost < 0 else "counts against the runner-up"
             click.echo(
-                f"{word.form}: the rule {_written(rule)} {role} by {abs(rule.cost):.2f} "
-                f"({rule.projection}, seen {rule.occurrences:,})."
+                f"{word.form}: the rule {_written(rule, rule.tags)} {role} by {abs(rule.cost):.2f} "
+                f"({rule.projection}, seen {rule.occurrences:,}), "
+                f"on “{_written(rule, rule.words)}”."
             )
     click.echo(f"Cost {explanation.cost:z.2f}, probability {explanation.confidence:#.3g}.")
 
 
 def _rows(word: "ExplainedWord") -> Iterator[tuple[str, ...]]:
     """The chosen tag shows its lead over the runner-up, and any other how far it is behind."""
-    title = (word.form if word.tag else f"({word.form})") + " (guessed)" * word.guessed
+    title = word.form if word.tag else f"({word.form})"
+    if word.guessed:
+        title += " (guessed)"
     for candidate in sorted(word.candidates, key=lambda candidate: candidate.tag != word.tag):
         lead, rule = -candidate.margin, ("", "")
         if candidate.tag == word.tag and word.margin is not None:
@@ -141,12 +144,12 @@ def _rule_cells(rule: "Rule | None") -> tuple[str, str]:
     if not rule:
         return "", ""
     parts = (tag.partition("|") for tag in rule.tags)
-    short = [first + "…" * bool(rest) for first, _, rest in parts]
-    return f"{rule.occurrences:7,}", _written(rule._replace(tags=short))
+    short = [f"{first}…" if rest else first for first, _, rest in parts]
+    return f"{rule.occurrences:7,}", _written(rule, short)
 
 
-def _written(rule: "Rule") -> str:
-    return (" ~ " if rule.projection == "skeleton" else " ").join(rule.tags)
+def _written(rule: "Rule", parts: Sequence[str]) -> str:
+    return (" ~ " if rule.skips else " ").join(parts)
 
 
 def _plain(value: object) -> object:

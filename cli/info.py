@@ -28,6 +28,7 @@ def info(name: str | None, model: str | None, as_json: bool) -> None:
         print_json(description)
         return
     rules, sources = description.pop("rules"), description.pop("sources")
+    description["acceptors"] = ", ".join(description["acceptors"])
     description["tags"] = len(description["tags"])
     print_table(["Model", name or model or ""], map(_row, description.items()), text_columns=2)
     click.echo()

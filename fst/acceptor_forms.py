@@ -1,13 +1,12 @@
 """The forms in which rules go to OpenFst, all free of epsilons and of negative cycles."""
 
-from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from .acceptor import Acceptor, steps
-from .arrays import Ints
+from .acceptor import Acceptor
+from .arrays import Ints, offsets_of, ranges_of
 from .openfst import Arcs, Automaton, expanded_arcs
 from .rules import ROOT, RuleTrie
 
@@ -23,21 +22,19 @@ class Shift(NamedTuple):
 
     @classmethod
     def of(cls, acceptor: Acceptor) -> "Shift":
-        own = acceptor.cost[acceptor.label < acceptor.tag_count].min(initial=0)
-        least = min(own, acceptor.table["cost"][:, :-2].min())
+        least = acceptor.cost[acceptor.label < acceptor.tag_count].min(initial=0)
         return cls(ceil(-least), ceil(-acceptor.final_cost.min(initial=0)))
 
     def taken_off(self, words_to_tags: Automaton) -> Automaton:
         return words_to_tags.raised(-self.arc_cost, -self.final_cost)
 
 
-def expanded_form(acceptor: Acceptor, shift: Shift) -> Automaton:
+def expanded_form(acceptor: Acceptor) -> Automaton:
     """Deterministic, and exact under plain composition."""
-    expanded = Automaton(acceptor.start, acceptor.final_cost, expanded_arcs(acceptor))
-    return expanded.raised(*shift)
+    return Automaton(acceptor.start, acceptor.final_cost, expanded_arcs(acceptor))
 
 
-def failure_form(acceptor: Acceptor, shift: Shift) -> Automaton:
+def failure_form(acceptor: Acceptor) -> Automaton:
     """Exact under a phi matcher whose label follows the last tag's. Final costs are complete."""
     first_arc = acceptor.first_arc
     states = np.arange(acceptor.state_count, dtype=np.int32)
@@ -46,45 +43,40 @@ def failure_form(acceptor: Acceptor, shift: Shift) -> Automaton:
     arcs = own + first_arc[0]
     failing = states[1:][np.isfinite(acceptor.failure_cost[1:])]
     labels = np.append(acceptor.label[arcs], np.full_like(failing, acceptor.tag_count)) + 1
-    costs = np.append(acceptor.cost[arcs] + shift.arc_cost, acceptor.failure_cost[failing])
+    costs = np.append(acceptor.cost[arcs], acceptor.failure_cost[failing])
     targets = np.append(acceptor.target[arcs], acceptor.failure[failing])
     all_arcs = Arcs(np.append(owners[own], failing), labels, labels, costs, targets)
-    return Automaton(acceptor.start, acceptor.final_cost + shift.final_cost, all_arcs)
+    return Automaton(acceptor.start, acceptor.final_cost, all_arcs)
 
 
-def differing_form(acceptor: Acceptor, failure: Ints, shift: Shift) -> Automaton:
-    """The same for an acceptor that is all table: a state keeps the steps unlike its failure's."""
-    table, phi = acceptor.table[:, :-2], acceptor.tag_count
-    kept = np.ones((len(table), phi + 1), np.bool_)
-    kept[1:, :phi], kept[0, phi] = table[1:] != table[failure[1:]], False
-    states, labels = (each.astype(np.int32) for each in np.nonzero(kept))
-    own = acceptor.table[states, labels]
-    costs = np.where(labels < phi, own["cost"] + np.float32(shift.arc_cost), np.float32(0))
-    targets = np.where(labels < phi, acceptor.target[own["arc"]], failure[states])
-    arcs = Arcs(states, labels + 1, labels + 1, costs, targets)
-    return Automaton(acceptor.start, acceptor.final_cost + shift.final_cost, arcs)
+def over_symbols(form: Automaton, terms: Ints, outputs: Ints, shift: Shift) -> Automaton:
+    """A form that reads symbols in place of their `terms`, writes their `outputs`, and is shifted.
 
-
-def united(acceptors: Sequence[Acceptor], forms: Sequence[Automaton], shift: Shift) -> Automaton:
-    """The deterministic union of some acceptors' forms, each with labels after the one before's.
-
-    The label of failure follows them all, and the empty sequence has the first one's cost.
+    The label of failure then follows the last symbol's.
     """
-    phi, parts = sum(acceptor.tag_count for acceptor in acceptors) + 1, []
-    first_state, first_label = 1, 0
-    for acceptor, (start, _, arcs) in zip(acceptors, forms, strict=True):
-        labels = np.arange(acceptor.tag_count, dtype=np.int32)
-        costs, taken = steps(acceptor, np.full_like(labels, start), labels)
-        read = np.append(labels + 1, arcs.input)
-        read = np.where(read > acceptor.tag_count, np.int32(phi), read + first_label)
-        sources = np.append(np.zeros_like(labels), arcs.source + first_state)
-        targets = np.append(acceptor.target[taken], arcs.target) + first_state
-        parts.append((sources, read, np.append(costs + shift.arc_cost, arcs.cost), targets))
-        first_state += acceptor.state_count
-        first_label += acceptor.tag_count
-    sources, read, costs, targets = map(np.concatenate, zip(*parts, strict=True))
-    final_costs = [forms[0].final_cost[[forms[0].start]], *(form.final_cost for form in forms)]
-    return Automaton(0, np.concatenate(final_costs), Arcs(sources, read, read, costs, targets))
+    phi = len(terms)
+    terms, outputs = np.append(terms, terms.max() + 1), np.append(outputs, np.int32(phi))
+    order = np.argsort(terms, kind="stable").astype(np.int32)
+    arcs, places = ranges_of(offsets_of(np.bincount(terms)), form.arcs.input - 1)
+    read = order[places]
+    cost = form.arcs.cost[arcs] + np.where(read < phi, np.float32(shift.arc_cost), np.float32(0))
+    copies = Arcs(form.arcs.source[arcs], read + 1, outputs[read] + 1, cost, form.arcs.target[arcs])
+    return Automaton(form.start, form.final_cost + np.float32(shift.final_cost), copies)
+
+
+def united(first: Automaton, second: Automaton) -> Automaton:
+    """The union of two forms that read different labels, of which only the second may fail.
+
+    It is as deterministic as they are. The empty sequence has its cost in the first.
+    """
+    parts, offset = [], 1
+    for start, final_cost, arcs in (first, second):
+        moved = arcs._replace(source=arcs.source + offset, target=arcs.target + offset)
+        opening = Arcs._make(column[arcs.source == start] for column in moved)
+        parts += [moved, opening._replace(source=np.zeros_like(opening.source))]
+        offset += len(final_cost)
+    final_costs = first.final_cost[[first.start]], first.final_cost, second.final_cost
+    return Automaton(0, np.concatenate(final_costs), Arcs.joined(parts))
 
 
 def simulating_form(trie: RuleTrie) -> Automaton:

@@ -1,7 +1,6 @@
 """Trellises of a batch's sentences, one after another, in bounded memory."""
 
-from .acceptor import Acceptor
-from .lattice import Lattices
+from .cascade import Composition
 from .trellis import EXACT, FULL, NO_RULE_COSTS, Beam, Trellis, compose, composed
 
 MOST_TRANSITIONS = 1 << 23
@@ -14,22 +13,20 @@ class Composer:
     Otherwise a beam is used. Only a sentence of thousands of ambiguous words needs one.
     """
 
-    def __init__(self, lattices: Lattices, acceptor: Acceptor, exact: bool) -> None:
-        self.lattices, self.acceptor, self._exact = lattices, acceptor, exact
-        nodes = int(lattices.target.max(initial=0)) + 1
+    def __init__(self, composition: Composition, exact: bool) -> None:
+        self.composition, self._exact = composition, exact
+        nodes = int(composition.lattices.target.max(initial=0)) + 1
         # Pages that are never written take no memory.
-        self.workspace = Trellis.with_capacity(MOST_TRANSITIONS, nodes, acceptor)
+        self.workspace = Trellis.with_capacity(MOST_TRANSITIONS, nodes, composition.cascade)
 
     def trellis(self, sentence: int) -> tuple[Trellis, int]:
         """A trellis, good until the next call, and its size. Arcs are numbered as in the batch."""
         for beam in (EXACT,) if self._exact else (EXACT, *_NARROWER):
-            size = compose(
-                self.workspace, self.lattices, sentence, self.acceptor, NO_RULE_COSTS, beam
-            )
+            size = compose(self.workspace, self.composition, sentence, NO_RULE_COSTS, beam)
             if size != FULL and (size or beam is EXACT):
                 return self.workspace, size
-        first_edge = self.lattices.first_edge
-        trellis, size = composed(self.lattices.sentence(sentence), self.acceptor)
+        lattices = self.composition.lattices
+        trellis, size = composed(self.composition.sentence(sentence))
         arcs = trellis.arc[:size]
-        arcs[arcs >= 0] += self.lattices.first_arc[first_edge[sentence]]
+        arcs[arcs >= 0] += lattices.first_arc[lattices.first_edge[sentence]]
         return trellis, size

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, offsets_of
 from .compiled.jit import subroutine
 
 
@@ -21,6 +21,14 @@ class Lattices(NamedTuple):
     first_arc: Ints  # for each edge
     label: Ints
     cost: Floats
+
+    @classmethod
+    def of_paths(cls, labels: Ints, lengths: list[int]) -> "Lattices":
+        """Lattices of one path each and of no cost, from consecutive sequences of labels."""
+        first_edge, first_arc = offsets_of(lengths), np.arange(len(labels) + 1, dtype=np.int32)
+        source = first_arc[:-1] - np.repeat(first_edge[:-1], lengths)
+        costs = np.zeros(len(labels), np.float32)
+        return cls(first_edge, source, source + np.int32(1), first_arc, labels, costs)
 
     @property
     def sentence_count(self) -> int:

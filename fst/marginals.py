@@ -1,11 +1,11 @@
-"""The probability of each arc of a lattice under an acceptor, in the log semiring."""
+"""The probability of each arc of a lattice under its acceptors, in the log semiring."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .acceptor import Acceptor
 from .arrays import Doubles, Longs
+from .cascade import Composition
 from .compiled.jit import inner_kernel
 from .composer import Composer
 from .lattice import Lattices
@@ -33,7 +33,7 @@ class Marginals(NamedTuple):
 
 def find_marginals(composer: Composer, sentences: Longs, marginals: Marginals) -> None:
     """Fill in those sentences. One that has no path is left as it was."""
-    batch = composer.workspace, composer.lattices, composer.acceptor, NO_RULE_COSTS, EXACT
+    batch = composer.workspace, composer.composition, NO_RULE_COSTS, EXACT
     while len(sentences := sentences[_sum_while_room(*batch, sentences, marginals) :]):
         _sum_arcs(*composer.trellis(int(sentences[0])), int(sentences[0]), marginals)
         sentences = sentences[1:]
@@ -42,8 +42,7 @@ def find_marginals(composer: Composer, sentences: Longs, marginals: Marginals) -
 @inner_kernel
 def _sum_while_room(
     trellis: Trellis,
-    lattices: Lattices,
-    acceptor: Acceptor,
+    composition: Composition,
     learned: RuleCosts,
     beam: Beam,
     sentences: Longs,
@@ -52,7 +51,7 @@ def _sum_while_room(
     """Returns how many sentences were done before one whose trellis did not fit."""
     for done in range(len(sentences)):
         sentence = sentences[done]
-        size = compose(trellis, lattices, sentence, acceptor, learned, beam)
+        size = compose(trellis, composition, sentence, learned, beam)
         if size == FULL:
             return done
         _sum_arcs(trellis, size, sentence, marginals)

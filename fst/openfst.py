@@ -1,12 +1,14 @@
 """Our flat arrays as pynini automata. Label i becomes i + 1, since OpenFst's 0 is epsilon."""
 
 import struct
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .acceptor import Acceptor, steps
-from .arrays import Floats, Ints, offsets_of
+from .arrays import Floats, Ints, Longs, offsets_of
+from .cascade import Cascade, Composition
 from .lattice import Lattices
 from .search import Paths
 from .trellis import END, composed
@@ -27,6 +29,10 @@ class Arcs(NamedTuple):
     output: Ints
     cost: Floats
     target: Ints
+
+    @classmethod
+    def joined(cls, parts: Sequence["Arcs"]) -> "Arcs":
+        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Automaton(NamedTuple):
@@ -100,22 +106,42 @@ def _tag_arc_counts(acceptor: Acceptor) -> Ints:
     return np.diff(offsets_of(acceptor.label < acceptor.tag_count)[acceptor.first_arc])
 
 
-def reached_acceptor(acceptor: Acceptor, lattice: Lattices) -> Fst:
-    """The part of the expanded acceptor that one sentence's tags reach."""
-    trellis, size = composed(lattice, acceptor)
+def reached_steps(cascade: Cascade, lattice: Lattices) -> Longs:
+    """Each step of a lone acceptor that a sentence's labels reach, as state * labels + label."""
+    trellis, size = composed(Composition.of(lattice, cascade))
     reading = trellis.arc[:size] != END
-    origins = trellis.state[trellis.origin[:size][reading]]
-    pairs = np.unique([origins, lattice.label[trellis.arc[:size][reading]]], axis=1)
-    states, labels = np.ascontiguousarray(pairs)
+    origins = trellis.pairs.state[trellis.origin[:size][reading]].astype(np.int64)
+    labels = lattice.label[trellis.arc[:size][reading]]
+    return np.unique(origins * cascade.acceptor.tag_count + labels)
+
+
+def part_of(acceptor: Acceptor, reached: Longs) -> Automaton:
+    """The part of the expanded acceptor that has those steps of `reached_steps`."""
+    states, labels = (each.astype(np.int32) for each in np.divmod(reached, acceptor.tag_count))
     costs, arcs = steps(acceptor, states, labels)
-    reached = np.concatenate(([acceptor.start], states, acceptor.target[arcs]))
-    kept, numbers = np.unique(reached, return_inverse=True)
+    used = np.concatenate(([acceptor.start], states, acceptor.target[arcs]))
+    kept, numbers = np.unique(used, return_inverse=True)
     sources, targets = np.split(numbers[1:].astype(np.int32), 2)
     reached_arcs = Arcs(sources, labels + 1, labels + 1, costs, targets)
-    return build_fst(int(numbers[0]), acceptor.final_cost[kept], reached_arcs)
+    return Automaton(int(numbers[0]), acceptor.final_cost[kept], reached_arcs)
 
 
-def lattice_automaton(lattice: Lattices, inputs: Ints) -> Automaton:
+def expanded_lattice(composition: Composition, inputs: Ints, outputs: Ints) -> Automaton:
+    """A batch of one sentence as a transducer, with the costs of its lattice and every acceptor.
+
+    `inputs` and `outputs` have one of OpenFst's labels for each arc of the lattice.
+    """
+    trellis, size = composed(composition)
+    ending, pairs = trellis.arc[:size] == END, trellis.destination[size - 1]
+    source, arc, target = (c[:size] for c in (trellis.origin, trellis.arc, trellis.destination))
+    cost, final_cost = trellis.cost[:size].astype(np.float32), np.full(pairs, np.inf, np.float32)
+    final_cost[source[ending]] = cost[ending]
+    source, arc, cost, target = (column[~ending] for column in (source, arc, cost, target))
+    arcs = Arcs(source, inputs[arc], outputs[arc], cost, target)
+    return Automaton(0, final_cost, arcs)
+
+
+def lattice_fst(lattice: Lattices, inputs: Ints) -> Fst:
     """A batch of one sentence as a transducer to tags from `inputs`, one label for each arc."""
     edges = lattice.arc_edges()
     final_cost = np.full(lattice.target.max(initial=0) + 1, np.inf, np.float32)
@@ -123,32 +149,34 @@ def lattice_automaton(lattice: Lattices, inputs: Ints) -> Automaton:
     arcs = Arcs(
         lattice.source[edges], inputs, lattice.label + 1, lattice.cost, lattice.target[edges]
     )
-    return Automaton(0, final_cost, arcs)
-
-
-def lattice_fst(lattice: Lattices, inputs: Ints) -> Fst:
-    return build_fst(*lattice_automaton(lattice, inputs))
+    return build_fst(0, final_cost, arcs)
 
 
 class OpenFstSearch:
-    """The shortest paths of `search.py`, by OpenFst's own composition. Always exact."""
+    """The shortest paths of `search.py`, by OpenFst's composition with the first acceptor."""
 
-    def __init__(self, acceptor: Acceptor) -> None:
-        self._acceptor = acceptor
+    def __init__(self, first: Acceptor) -> None:
+        self._first = Cascade.of_one(first)
         self._whole = None
-        if acceptor.state_count * acceptor.tag_count <= WHOLE_EXPANSION_ARCS:
-            self._whole = build_fst(acceptor.start, acceptor.final_cost, expanded_arcs(acceptor))
+        if first.state_count * first.tag_count <= WHOLE_EXPANSION_ARCS:
+            self._whole = build_fst(first.start, first.final_cost, expanded_arcs(first))
 
-    def find_shortest_paths(self, lattices: Lattices, paths: Paths) -> None:
-        """Fill in the sentences that have no path yet. OpenFst settles ties."""
+    def find_shortest_paths(self, others: Composition, paths: Paths) -> None:
+        """Fill in the sentences that have no path yet. OpenFst settles ties.
+
+        In `others`, an acceptor of no cost stands in for the first.
+        """
         import pynini
 
+        lattices = others.lattices
         for sentence in np.flatnonzero(np.isinf(paths.cost)).tolist():
-            lattice = lattices.sentence(sentence)
-            rules = self._whole
+            single = others.sentence(sentence)
+            lattice, labels, rules = single.lattices, single.first_labels(), self._whole
             if rules is None:
-                rules = reached_acceptor(self._acceptor, lattice)
-            numbered = lattice_fst(lattice, np.arange(1, len(lattice.label) + 1, dtype=np.int32))
+                reached = reached_steps(self._first, lattice._replace(label=labels))
+                rules = build_fst(*part_of(self._first.acceptor, reached))
+            numbers = np.arange(1, len(labels) + 1, dtype=np.int32)
+            numbered = build_fst(*expanded_lattice(single, numbers, labels + 1))
             best = pynini.shortestpath(pynini.compose(numbered, rules))
             if best.start() == pynini.NO_STATE_ID:
                 continue

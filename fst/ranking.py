@@ -72,10 +72,15 @@ def arc_margins(trellis: Trellis, size: int, arc_count: int) -> Doubles:
     return margins
 
 
-def rival_stretches(trellis: Trellis, size: int, arcs: Longs) -> Iterator[tuple[Longs, Longs]]:
+def best_transitions(trellis: Trellis, size: int) -> Longs:
+    """The transitions of the best path, that of the end mark included."""
+    return _best_way_on(_ways(trellis, size)[0], 0)[0]
+
+
+def rival_stretches(trellis: Trellis, size: int, arcs: Longs) -> Iterator[tuple[slice, Longs]]:
     """Where the best path through each of these arcs differs from the best of all.
 
-    Yields the transitions of each path on that stretch, those of the best first.
+    Yields that stretch of `best_transitions`, and the transitions that the rival takes instead.
     """
     ways = _ways(trellis, size)[0]
     through, best = _losses_through(trellis.origin[:size], ways), _best_way_on(ways, 0)[0]
@@ -89,7 +94,7 @@ def rival_stretches(trellis: Trellis, size: int, arcs: Longs) -> Iterator[tuple[
             rival.appendleft(entry[start])
         while (end := int(ways.destination[rival[-1]])) not in place_of:
             rival.append(ways.best_exit[end])
-        yield best[place_of[start] : place_of[end]], np.array(rival, np.int64)
+        yield slice(place_of[start], place_of[end]), np.array(rival, np.int64)
 
 
 def _ways(trellis: Trellis, size: int) -> tuple[_Ways, float]:

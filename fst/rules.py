@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Ints, Longs, offsets_of
+from .arrays import Flags, Ints, Longs, offsets_of
 from .compiled.jit import kernel
 
 ROOT = 0
@@ -53,6 +53,15 @@ class RuleTrie(NamedTuple):
             rule = int(self.parent[rule])
         return labels[::-1]
 
+    def closure(self, rules: Flags) -> Flags:
+        """Those rules, with their prefixes and suffixes, and every rule of one label."""
+        closed = rules.copy()
+        for level in self.levels()[:0:-1]:
+            closed[self.parent[level][closed[level]]] = True
+            closed[self.suffix[level][closed[level]]] = True
+        closed[: self.first_of_length[2]] = True
+        return closed
+
     def restricted(self, keep: np.ndarray) -> "RuleTrie":
         """The trie of the kept rules, which must include their own prefixes and suffixes."""
         renumbered = offsets_of(keep)
@@ -63,6 +72,33 @@ class RuleTrie(NamedTuple):
             self.occurrences[keep],
             renumbered[self.first_of_length],
         )
+
+
+def trie_of(rules: Ints, label_count: int) -> tuple[RuleTrie, Ints]:
+    """The trie of some rules, of every stretch of them and of each single label.
+
+    Each row of `rules` is a rule, followed by GAPs. Also returns the node of each row.
+    The trie's occurrences are left at zero.
+    """
+    parents: list[Longs]
+    parents, labels = [np.zeros(1 + label_count, np.int64)], [np.arange(GAP, label_count)]
+    suffixes, nodes = parents.copy(), rules.astype(np.int64) + 1  # the node at each start
+    found, size = nodes[:, 0].copy(), 1 + label_count
+    for length in range(2, rules.shape[1] + 1):
+        rows, starts = np.nonzero(rules[:, length - 1 :] != GAP)
+        keys = nodes[rows, starts] * label_count + rules[rows, starts + length - 1]
+        keys, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+        parents.append(keys // label_count)
+        labels.append(keys % label_count)
+        suffixes.append(nodes[rows[firsts], starts[firsts] + 1])
+        nodes[rows, starts] = size + numbers
+        found[rows[starts == 0]] = size + numbers[starts == 0]
+        size += len(keys)
+    parent, label, suffix = (
+        np.concatenate(c).astype(np.int32) for c in (parents, labels, suffixes)
+    )
+    bounds = offsets_of([1, label_count, *map(len, parents[1:])])
+    return RuleTrie(parent, label, suffix, np.zeros(size, np.int32), bounds), found.astype(np.int32)
 
 
 def run_lengths(labels: Ints) -> Longs:

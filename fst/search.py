@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .acceptor import Acceptor, step
 from .arrays import Doubles, Ints
+from .cascade import Composition, Pairs, final_cost, find_pair, read_first, read_others
 from .compiled.jit import inner_kernel, subroutine
 from .lattice import Lattices
 
@@ -25,49 +25,46 @@ class Paths(NamedTuple):
 
 
 class _Hypotheses(NamedTuple):
-    """The best way to reach each pair of a lattice node and an acceptor state."""
+    """The best way to reach each pair of a lattice node and a state of the acceptors."""
 
-    state: Ints
+    pairs: Pairs
     previous: Ints
     edge: Ints
     arc: Ints
     cost: Doubles
     first_of_node: Ints
     best_of_node: Doubles
-    of_state: Ints  # a hint, trusted only if it points into the current node at the same state
+    rules: Ints  # for each acceptor, the last arc taken, which a search does not need
 
 
-def find_shortest_paths(lattices: Lattices, acceptor: Acceptor, beam: float, paths: Paths) -> None:
-    """Fill in the shortest path through lattice ∘ acceptor of each sentence that has none yet.
+def find_shortest_paths(composition: Composition, beam: float, paths: Paths) -> None:
+    """Fill in the shortest path through the composition for each sentence that has none yet.
 
     States more than `beam` above the best of their node are dropped, and so are the arcs whose own
     cost would put them there; an infinite beam is exact. Of equal paths, the first found wins.
     """
+    lattices, cascade = composition.lattices, composition.cascade
     nodes = int(lattices.target.max(initial=0)) + 2
     capacity, sentence = 16 * nodes, 0
     while sentence < lattices.sentence_count:
-        state, previous, edge, arc = np.empty((4, capacity), np.int32)
-        by_node = np.empty(nodes, np.int32), np.empty(nodes)
-        of_state = np.empty(acceptor.state_count, np.int32)
-        workspace = _Hypotheses(state, previous, edge, arc, np.empty(capacity), *by_node, of_state)
-        sentence = _search_from(sentence, lattices, acceptor, beam, workspace, paths)
+        pairs = Pairs.with_capacity(capacity, cascade)
+        previous, edge, arc = np.empty((3, capacity), np.int32)
+        by_node, rules = (np.empty(nodes, np.int32), np.empty(nodes)), np.empty_like(cascade.window)
+        workspace = _Hypotheses(pairs, previous, edge, arc, np.empty(capacity), *by_node, rules)
+        sentence = _search_from(sentence, composition, beam, workspace, paths)
         capacity *= 4
 
 
 @inner_kernel
 def _search_from(
-    first: int,
-    lattices: Lattices,
-    acceptor: Acceptor,
-    beam: float,
-    workspace: _Hypotheses,
-    paths: Paths,
+    first: int, composition: Composition, beam: float, workspace: _Hypotheses, paths: Paths
 ) -> int:
     """Search each sentence in turn. Returns the first for which there was not enough room."""
+    lattices, cascade = composition.lattices, composition.cascade
     for sentence in range(first, len(paths.cost)):
         if paths.cost[sentence] < np.inf:
             continue
-        workspace.state[0], workspace.cost[0], workspace.best_of_node[0] = acceptor.start, 0.0, 0.0
+        workspace.cost[0], workspace.best_of_node[0] = 0.0, 0.0
         workspace.first_of_node[0], workspace.first_of_node[1] = 0, 1
         node = 0
         for edge in range(lattices.first_edge[sentence], lattices.first_edge[sentence + 1]):
@@ -75,11 +72,13 @@ def _search_from(
                 node = lattices.target[edge]
                 workspace.first_of_node[node + 1] = workspace.first_of_node[node]
                 workspace.best_of_node[node] = np.inf
-            if not _cross_edge(edge, lattices, acceptor, beam, workspace):
+            if not _cross_edge(edge, composition, beam, workspace):
                 return sentence
         best = 0
         for last in range(workspace.first_of_node[node], workspace.first_of_node[node + 1]):
-            cost = workspace.cost[last] + acceptor.final_cost[workspace.state[last]]
+            cost = workspace.cost[last] + final_cost(
+                cascade, workspace.pairs, last, workspace.rules[:0]
+            )
             if cost < paths.cost[sentence]:
                 best, paths.cost[sentence] = last, cost
         while best > 0:
@@ -89,12 +88,12 @@ def _search_from(
 
 
 @subroutine
-def _cross_edge(
-    edge: int, lattices: Lattices, acceptor: Acceptor, beam: float, workspace: _Hypotheses
-) -> bool:
+def _cross_edge(edge: int, composition: Composition, beam: float, workspace: _Hypotheses) -> bool:
+    lattices, cascade, pairs = composition.lattices, composition.cascade, workspace.pairs
     source, node = lattices.source[edge], lattices.target[edge]
     first, end = workspace.first_of_node[node], workspace.first_of_node[node + 1]
     best = workspace.best_of_node[node]
+    row, with_others = composition.row[composition.word[edge], 0], composition.active[edge] != 0
     for previous in range(workspace.first_of_node[source], workspace.first_of_node[source + 1]):
         behind = workspace.cost[previous] - workspace.best_of_node[source]
         if behind > beam:
@@ -103,25 +102,22 @@ def _cross_edge(
         for arc in range(cheapest, lattices.first_arc[edge + 1]):
             if behind + lattices.cost[arc] - lattices.cost[cheapest] > beam:
                 break
-            rule_cost, rule = step(acceptor, workspace.state[previous], lattices.label[arc])
+            if end == len(workspace.cost):
+                return False
+            tag = lattices.label[arc]
+            rule_cost, rule = read_first(cascade, pairs.state[previous], row, tag)
             cost = workspace.cost[previous] + lattices.cost[arc] + rule_cost
+            if with_others:
+                cost += read_others(composition, pairs, previous, edge, tag, end, workspace.rules)
             if not cost < best + beam:
                 continue
             best = min(best, cost)
-            state = acceptor.target[rule]
-            slot = workspace.of_state[state]
-            if not (first <= slot < end and workspace.state[slot] == state):
-                if end == len(workspace.state):
-                    return False
-                slot = workspace.of_state[state] = end
+            pair = find_pair(pairs, first, end, cascade.acceptor.target[rule], with_others)
+            if pair == end:
                 end += 1
-            elif cost >= workspace.cost[slot]:
+            elif cost >= workspace.cost[pair]:
                 continue
-            workspace.state[slot], workspace.cost[slot] = state, cost
-            workspace.previous[slot], workspace.edge[slot], workspace.arc[slot] = (
-                previous,
-                edge,
-                arc,
-            )
+            workspace.cost[pair], workspace.previous[pair] = cost, previous
+            workspace.edge[pair], workspace.arc[pair] = edge, arc
     workspace.first_of_node[node + 1], workspace.best_of_node[node] = end, best
     return True

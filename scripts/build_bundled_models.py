@@ -148,11 +148,10 @@ def quickened(model: Model) -> Model:
     weights, search = model.lexicon.weights, model.search
     larger = np.round(weights.weight * SHARPENING).astype(np.int16)
     weights = weights._replace(weight=np.where(are_penalties(weights), weights.weight, larger))
-    costs = np.round(model.rules.cost * SHARPENING * 1024) / 1024
     return replace(
         model,
         lexicon=replace(model.lexicon, weights=weights),
-        rules=model.rules._replace(cost=costs.astype(np.float32)),
+        rules=[model.rules[0].scaled(SHARPENING), *model.rules[1:]],
         search=search._replace(pruning=search.pruning._replace(sure_margin=SURE_MARGIN)),
     )
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 
+from tagchain.fst.cascade import DROPPED
 from tagchain.fst.lattice import Lattices
 from tagchain.fst.weighted_rules import count_marked_rules, frequent_rules, summed_over_suffixes
 
@@ -71,3 +72,21 @@ def all_paths(lattice, node=0):
 
 def path_cost(lattice, arcs, cost_of):
     return float(lattice.cost[arcs].sum()) + cost_of(lattice.label[arcs].tolist())
+
+
+def projected_cost(projection, costs, symbols, end_mark):
+    """The sum of every rule that matches a projection of the symbols, within its reach."""
+    outcome, term, held, takes, reach = projection
+    terms, total = [(-1, end_mark + 1)], 0
+    for place, symbol in enumerate([*symbols, None]):
+        paid = end_mark if symbol is None else outcome[symbol]
+        near = [label for at, label in terms if place - at < reach]
+        total += sum(costs.get((*near[start:], paid), 0) for start in range(len(near) + 1))
+        if symbol is not None:
+            settling = (
+                s for s in symbols[place + 1 :] if takes[s] or max(outcome[s], held[s]) >= 0
+            )
+            is_taken = held[symbol] != DROPPED and takes[[*settling][:1]].any()
+            label = held[symbol] if is_taken else term[symbol]
+            terms += [(place, label)] if label != DROPPED else []
+    return total

@@ -78,15 +78,14 @@ def run_trial(
     timings = repeat(lambda: tagger.tag_sents(forms), timer=process_time, repeat=3, number=1)
 
     chained = np.concatenate([decoding.chained_length for decoding in decodings])
-    acceptor = tagger.pipeline.decoder.acceptor()
-    all_table = len(acceptor.label) == acceptor.table.shape[1]
+    acceptor = tagger.pipeline.decoder.cascade().acceptor
     return Trial(
         {name: np.array([counts.get(name, (0, 0)) for counts in by_sentence]) for name in _COUNTED},
         [[tag for _, tag in pairs] for pairs in tagged],
         tagger.model.attested,
         rules_fired(pipeline.decoder, forms, decodings),
         acceptor.state_count,
-        acceptor.table.size if all_table else len(acceptor.label) - 1,
+        len(acceptor.label) - 1,
         training_seconds,
         min(timings),
         Counter(chained.tolist() if settings.weights == "strict" else ()),

@@ -17,15 +17,14 @@ _NEVER = -99
 
 def arpa_text(model: Model) -> Iterator[bytes]:
     """The file, in pieces. Raises InputError at once if the rules are not probabilities."""
-    rules = model.rules
-    if model.settings.weights != "counts" or not isinstance(rules, WeightedRules):
+    if model.settings.weights != "counts":
         raise InputError(
             f"an ARPA file holds probabilities, and this model has {model.settings.weights} "
             "weights; train one with --weights counts"
         )
     marks = [END_MARK, BEGIN_MARK]
     names = ["%3C" + s[1:] if s in marks else s for s in map(symbol_of, model.tagset.names)]
-    return _sections(rules, names + marks)
+    return _sections(model.rules[0].weighted, names + marks)
 
 
 def _sections(rules: WeightedRules, names: list[str]) -> Iterator[bytes]:

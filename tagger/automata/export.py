@@ -7,14 +7,15 @@ from typing import Protocol
 from .. import defaults
 from ..errors import InputError, ModelError
 from ..files import PathLike, display_name
+from ..model.model import Model
 from ..tagging.pipeline import Pipeline
 from .acceptors import ExportedRules, Planned, simulating_acceptor
 from .arpa import ARPA, arpa_text
 from .folder import RECORD, ExportFolder
 from .instructions import Contents, instructions, what_is_missing
-from .lexicon import WordLexicon
-from .morphology import analyser
-from .sentence_script import SCRIPT, sentence_script
+from .lexicon import SYMBOLS, WordLexicon
+from .morphology import CATEGORIES, analyser, suiting_categories
+from .sentence_script import SCRIPT, TAGGER, sentence_script, tag_script
 from .sentences import decoded
 from .speller import DICTIONARY, WORDS
 from .symbols import read_symbols, symbol_table, symbols_text
@@ -57,10 +58,9 @@ def export_model(
     if tagger.pipeline.dictionary or tagger.pipeline.constraint:
         raise InputError("a dictionary or constraint is not exported; export a tagger without one")
     decoder, model = tagger.pipeline.decoder, tagger.pipeline.model
-    finite_state = decoder.seeing(context=False) if model.has_finite_state else None
-    # Lattices with context need the rules that were trained with them, beside the lexicon's.
-    decoders = [decoder] * (lattices is not None or not finite_state) + [finite_state or decoder]
-    exported = ExportedRules(*dict.fromkeys(decoders), failure_arcs=failure_arcs)
+    finite_state = decoder.without_context if model.has_finite_state else None
+    of_lattices = None if lattices is None else decoder
+    exported = ExportedRules(finite_state or decoder, of_lattices, failure_arcs)
     tags, rules = exported.symbols, exported.planned()
     simulating = {} if strict is None else {"strict": simulating_acceptor(model, strict)}
     texts = {ARPA: arpa_text(model)} if arpa else {}
@@ -71,12 +71,10 @@ def export_model(
     if lexicon and format != "dot":
         texts[SCRIPT] = iter([sentence_script(lexicon.speller(table, expand)).encode()])
         texts |= {DICTIONARY: lexicon.dictionary()} if lexicon.has_dictionary(table) else {}
-    names = [
-        name + SUFFIXES[format] for name in (*rules, *simulating, *["lexicon"] * bool(finite_state))
-    ]
-    names += ["morphology" + SUFFIXES[format], "morphology.syms"] * bool(model.morphology)
-    names += ["README.md", "tags.syms", WORDS, *texts]
-    names += [ARCHIVE] * (lattices is not None and format == "binary")
+    stems = [*rules, *simulating, *(["lexicon"] if lexicon else [])]
+    names = [stem + SUFFIXES[format] for stem in stems] + ["README.md", "tags.syms", WORDS, *texts]
+    if lattices is not None and format == "binary":
+        names.append(ARCHIVE)
 
     with ExportFolder(folder, names, [*inputs, *filter(None, [words])]) as files:
         if lattices is not None:
@@ -84,30 +82,46 @@ def export_model(
                 files, format, decoded(tagger.pipeline, lattices), table, decoder, exported
             )
         automata, symbols = rules | simulating, symbol_table("words", table.labels)
-        if lexicon:
-            transducer = lexicon.transducer(table, exported.first_symbol)
-            automata["lexicon"] = Planned.built(exported.shift.taken_off(transducer))
-        tables = {"lexicon": (symbols, tags)}
+        tables = dict.fromkeys(automata, (tags, tags))
+        for name, form in (
+            lexicon.automata(table, exported.first_symbol) if lexicon else {}
+        ).items():
+            is_lexicon = name in ("lexicon", SYMBOLS)
+            automata[name] = Planned.built(exported.shift.taken_off(form) if is_lexicon else form)
+            tables[name] = symbols if is_lexicon else None, tags if name == "lexicon" else None
         if model.morphology:
             automaton, labels = analyser(model.morphology)
             letters = symbol_table("morphology", labels)
             automata["morphology"] = Planned.built(automaton)
             tables["morphology"] = letters, letters
             texts["morphology.syms"] = iter([symbols_text(letters).encode()])
+            texts[CATEGORIES] = suiting_categories(model, labels)
         if format == "dot":
             automata = _small_enough_to_draw(automata, bool(files.digests))
         for name, planned in automata.items():
-            write_automaton(files, name, format, planned.build(), *tables.get(name, (tags, tags)))
+            write_automaton(files, name, format, planned.build(), *tables[name])
         files.write("tags.syms", [symbols_text(tags).encode()])
         files.write(WORDS, [symbols_text(symbols).encode()])
         for name, pieces in texts.items():
             files.write(name, pieces)
+        further = _further_files(finite_state.model, automata) if finite_state else {}
+        if lexicon and format == "binary" and not failure_arcs:
+            read = {name: digest for name, digest in files.digests.items() if name != ARCHIVE}
+            files.write(TAGGER, [tag_script(read, [*rules], [*further.values()]).encode()])
         options = failure_arcs, strict, exported.shift, table, tags.num_symbols() - 1
-        contents = Contents(format, [*files.digests], [*rules], *options)
+        contents = Contents(format, [*files.digests], [*rules], further, *options)
         files.write("README.md", [instructions(model, contents).encode()])
     if shortfall := what_is_missing(model):
         _log.warning(shortfall)
     return [name for name in files.digests if name != RECORD]
+
+
+def _further_files(model: Model, names: Collection[str]) -> dict[str, list[str]]:
+    """For each acceptor after the first, by its number and name, its files in the order of use."""
+    return {
+        f"{number}, {rules.name}": [name for name in names if name.startswith(f"{number}-")]
+        for number, rules in enumerate(model.rules[1:], 1)
+    }
 
 
 def _word_table(lexicon: WordLexicon | None, words: PathLike | None, encoding: str) -> WordTable:

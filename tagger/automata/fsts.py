@@ -1,15 +1,16 @@
 """A model's acceptor and a sentence's lattice as `pynini.Fst`, with their symbol tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from tagchain.fst.acceptor_forms import Shift
-from tagchain.fst.openfst import Automaton, Fst, build_fst, lattice_automaton
+from tagchain.fst.cascade import Composition
+from tagchain.fst.openfst import Automaton, Fst, build_fst, expanded_lattice
 
 from .. import defaults
 from ..errors import InputError, ModelError
-from ..tagging.decoder import Decoder, Decoding
+from ..tagging.decoder import WITHOUT_FIRST, Decoder, Decoding
 from .acceptors import ExportedRules
 from .symbols import SymbolTable, numbered, symbol_of, symbol_table
 
@@ -43,20 +44,24 @@ def sentence_fst(decoder: Decoder, decoding: Decoding) -> Fst:
     """The lattice of a batch's only sentence. Its input table holds only its own words."""
     forms = decoding.graph.forms
     labels = numbered(symbol_of(forms[form]) for form in decoding.graph.edge_forms())
-    rules, spelled = ExportedRules(decoder), over_symbols(decoder, decoding)
-    lattice = sentence_lattice(spelled, 0, lambda form: labels[symbol_of(form)], rules.shift)
+    rules = ExportedRules(decoder)
+    [(_, lattice)] = sentence_lattices(
+        decoder, decoding, lambda f: labels[symbol_of(f)], rules.shift
+    )
     return labelled_fst(lattice, symbol_table("words", labels), rules.symbols)
 
 
-def over_symbols(decoder: Decoder, decoding: Decoding) -> Decoding:
-    return decoding._replace(lattices=decoder.over_symbols(decoding.graph, decoding.lattices))
+def sentence_lattices(
+    decoder: Decoder, decoding: Decoding, label_of: Callable[[str], int], shift: Shift
+) -> Iterator[tuple[Composition, Automaton]]:
+    """Yield each sentence, and its transducer from words to the first acceptor's symbols.
 
-
-def sentence_lattice(
-    decoding: Decoding, sentence: int, label_of: Callable[[str], int], shift: Shift
-) -> Automaton:
-    """One sentence's transducer, whose costs and the shifted rules' sum to the tagger's."""
-    graph, lattice = decoding.graph, decoding.lattices.sentence(sentence)
-    forms = graph.edge_forms()[slice(*graph.edges.first_edge[sentence : sentence + 2])]
-    words = np.array([label_of(graph.forms[form]) for form in forms], np.int32)
-    return shift.taken_off(lattice_automaton(lattice, words[lattice.arc_edges()]))
+    That has the costs of the lexicon and of every acceptor but the first, less the `shift`.
+    """
+    graph, first_edge = decoding.graph, decoding.lattices.first_edge
+    batch, forms = decoder.composition(graph, decoding.lattices, WITHOUT_FIRST), graph.edge_forms()
+    for number in range(len(first_edge) - 1):
+        sentence, own = batch.sentence(number), forms[slice(*first_edge[number : number + 2])]
+        words = np.array([label_of(graph.forms[form]) for form in own], np.int32)
+        labels = words[sentence.lattices.arc_edges()], sentence.first_symbols() + 1
+        yield sentence, shift.taken_off(expanded_lattice(sentence, *labels))

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from itertools import chain
 from textwrap import fill, indent
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from tagchain.fst.acceptor_forms import Shift
 from ..lexicon.linear import LinearLexicon
 from ..model.model import Model
 from .arpa import ARPA
+from .lexicon import SYMBOLS, TO_RULES
+from .morphology import CATEGORIES
+from .sentence_script import TAGGER
 from .speller import DICTIONARY
 from .word_table import WordTable
 from .writers import ARCHIVE, SUFFIXES
@@ -23,6 +27,7 @@ class Contents(NamedTuple):
     format: str
     files: list[str]
     rules: list[str]  # the rule acceptors, without a suffix, in the order in which they are tried
+    further: dict[str, list[str]]  # the files of each further acceptor, by its title
     failure_arcs: bool
     strict: int | None
     shift: Shift
@@ -75,9 +80,12 @@ def _files(model: Model, contents: Contents) -> Iterator[tuple[str, str]]:
     suffix = SUFFIXES[contents.format]
     form = "with failure arcs labelled `<phi>`" if contents.failure_arcs else "deterministic"
     roles = {
-        f"rules{suffix}": f"The weighted rules, which write the tags; {form}",
+        TAGGER: "Tags a whole file; needs only Python 3.10 and pynini's `pywrapfst`",
+        f"rules{suffix}": f"The rules over whole tags, which write the tags; {form}",
         f"strict{suffix}": f"Unweighted: all that rules of length {contents.strict} simulate",
         f"lexicon{suffix}": "From words, and classes of unknown words, to weighted tags",
+        f"{SYMBOLS}{suffix}": "The whole lexicon, to the symbols that the further acceptors read",
+        f"{TO_RULES}{suffix}": "From those symbols to the labels that the rules read",
         ARCHIVE: "From words to tags: the exact lattice of each sentence, by its number",
         "tags.syms": "The labels of the tags, and of the other symbols that the rules read",
         "words.syms": "The words' labels",
@@ -85,9 +93,13 @@ def _files(model: Model, contents: Contents) -> Iterator[tuple[str, str]]:
         DICTIONARY: "The class of each dictionary form that has no symbol, for `sentence.py`",
         f"morphology{suffix}": "From a form's characters to its lemma's, and then its category",
         "morphology.syms": "The labels of both its sides",
+        CATEGORIES: "For each tag, the labels of the categories that suit it, the best first",
         ARPA: "The rules as a back-off language model of tags",
     }
     yield from ((name, role) for name, role in roles.items() if name in contents.files)
+    for title, names in contents.further.items():
+        if names:
+            yield f"{title.partition(',')[0]}-*{suffix}", f"Acceptor {title}"
     if any(name.startswith("fallback-") for name in contents.files):
         yield f"fallback-K{suffix}", "The same costs as the rules, chaining rules of length K"
     if contents.has_lattices and ARCHIVE not in contents.files:
@@ -102,6 +114,12 @@ def _drawing() -> Iterator[str]:
 
 
 def _usage(model: Model, contents: Contents) -> Iterator[str]:
+    if TAGGER in contents.files:
+        yield (
+            "To tag a file that has a sentence on each line, its words parted by spaces, run "
+            "`python3 tag.py < sentences.txt`. That gives the tags of `tagchain tag --no-context "
+            "--exact`. The rest of this page does the same with OpenFst's programs."
+        )
     yield (
         "Run these commands in order, in this folder. `best` reads a lattice from words to tags, "
         "and prints its best path under the rules."
@@ -110,6 +128,13 @@ def _usage(model: Model, contents: Contents) -> Iterator[str]:
         yield (
             "This model is strict: its rules may leave a sentence no path. The tagger then tries "
             "shorter and shorter rules, and so does `best`. The last fallback forbids nothing."
+        )
+    if contents.further and contents.has_lexicon:
+        yield (
+            "`exact` reads words, and applies every acceptor. For each further one, a projection "
+            "spells the sentence's symbols in that acceptor's labels, a window marks where a word "
+            "passes out of reach, and its rules give each path a cost. Those costs may be "
+            "negative, so do not minimise or push these files."
         )
     if contents.failure_arcs:
         yield (
@@ -144,16 +169,17 @@ def _tagging(model: Model, contents: Contents) -> Iterator[str]:
     )
     plain = [form for form in contents.words.forms.values() if form.isalpha() and form.isascii()]
     sample = plain[len(plain) // 4 :: 1 + len(plain) // 4]
-    yield _shell(
-        f"python3 sentence.py {shlex.join(sample)} | fstcompile --acceptor --isymbols=words.syms |",
-        f"  fstcompose - {contents.compiled('lexicon')} | best",
+    start = (
+        f"python3 sentence.py {shlex.join(sample)} | fstcompile --acceptor --isymbols=words.syms |"
     )
-    yield "Any word lattice with the labels of `words.syms` can take the sentence's place."
-    if contents.last_label > len(model.tagset) + contents.failure_arcs:
+    quick = f"fstcompose - {contents.compiled('lexicon')} | best"
+    yield _shell(start, "  exact" if contents.further else f"  {quick}")
+    if contents.further:
         yield (
-            "Some rules speak of words. So the lexicon writes symbols such as `the/DET`, and the "
-            "rules read those and write the plain tag."
+            f"In place of `exact`, `{quick}` applies only the rules over whole tags, to the "
+            "likelier tags of each word. That is simpler, and a little less accurate."
         )
+    yield "Any word lattice with the labels of `words.syms` can take the sentence's place."
     if model.spans:
         yield "The labels come out in the BIOES scheme, whichever one the model was trained on."
     if model.settings.context and contents.has_lattices:
@@ -173,8 +199,10 @@ def _setup(contents: Contents) -> Iterator[str]:
     if several:
         yield fill(f'names="{" ".join(contents.rules)}"', 100, break_on_hyphens=False)
     if contents.format == "text":
-        yield from [_compilation("lexicon", "words")] * contents.has_lexicon
-        yield from [_compilation("strict", "tags")] * bool(contents.strict)
+        if contents.has_lexicon:
+            yield _compilation("lexicon", "words")
+        if contents.strict:
+            yield _compilation("strict", "tags")
         preparation.append(_compilation(name, "tags"))
     if contents.failure_arcs:
         yield 'plugins=$(dirname "$(command -v fstspecial)")/../lib/fst'
@@ -183,13 +211,36 @@ def _setup(contents: Contents) -> Iterator[str]:
         preparation.append(f"{special} {rules} work/{name}.phi")
         rules = f"work/{name}.phi"
     if several:
-        yield from [_for_each_name(*preparation)] * bool(preparation)
+        if preparation:
+            yield _for_each_name(*preparation)
         attempt = f"fstcompose work/lattice.fst {rules} |\n  {_PATH} |\n  grep -a . && break"
         body = f"cat > work/lattice.fst\n{_for_each_name(attempt)}"
     else:
         yield from preparation
         body = f"fstcompose - {rules} |\n  {_PATH}"
     yield f"best() {{\n{indent(body, '  ')}\n}}"
+    if contents.further and contents.has_lexicon:
+        yield from _exact(contents)
+
+
+def _exact(contents: Contents) -> Iterator[str]:
+    """Define `exact`, which adds the costs of each further acceptor to a lattice in turn."""
+    if contents.format == "text":
+        yield f"fstcompile --isymbols=words.syms {SYMBOLS}.txt work/{SYMBOLS}.fst"
+        for name in (TO_RULES, *chain(*contents.further.values())):
+            yield f"fstcompile {name}.txt work/{name}.fst"
+    yield """add() {
+  fstproject | fstrmepsilon | fstarcsort | fstcompose work/sum.fst - > work/next.fst
+  mv work/next.fst work/sum.fst
+}
+exact() {"""
+    yield f"  fstcompose - {contents.compiled(SYMBOLS)} > work/sum.fst"
+    yield "  fstinvert work/sum.fst | fstproject | fstmap --map_type=rmweight > work/paths.fst"
+    for names in contents.further.values():
+        first, *rest = map(contents.compiled, names)
+        steps = [f"fstcompose work/paths.fst {first}", *(f"fstcompose - {name}" for name in rest)]
+        yield "  " + " |\n    ".join(steps) + " | add"
+    yield f"  fstcompose work/sum.fst {contents.compiled(TO_RULES)} | best\n}}"
 
 
 def _compilation(name: str, inputs: str) -> str:

@@ -6,18 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
+from tagchain.fst.arrays import Ints
+from tagchain.fst.cascade_forms import factored, relabelling
 from tagchain.fst.openfst import Arcs, Automaton
-from tagchain.fst.projected_rules import ProjectedRules
 
 from ..lexicon.counted import CountedLexicon
 from ..lexicon.table import Rows, TableLexicon
 from ..lexicon.tabulation import reading_costs, scored
-from ..segmentation.conventions import Conventions
 from ..tagging.decoder import Decoder
 from ..tagging.preparation import respelled
 from .speller import Speller
 from .symbols import symbol_of
 from .word_table import WordTable
+
+SYMBOLS, TO_RULES = "symbols", "symbols-to-rules"
+_MARGIN_OF_QUICK_LEXICON = 2.5
+"""With the first acceptor alone, a tag that is further behind in the lexicon next to never wins."""
 
 
 class WordLexicon:
@@ -32,39 +36,79 @@ class WordLexicon:
         self.vocabulary = self.forms = sorted(lexicon.vocabulary())
         self.classes: list[str] = []
         self._class_rows, self._reading_costs = Rows.of([]), {}
+        self._typical: dict[str, str] = {}
         if isinstance(lexicon, TableLexicon):
             self.kind, self.forms, self.classes = "table", lexicon.forms, lexicon.classes
-            entries = np.arange(len(self.forms), len(lexicon.word_class), dtype=np.int32)
-            rows, self._reading_costs = lexicon.rows.picked(entries), lexicon.reading_costs
-            assert isinstance(model.rules, ProjectedRules)
-            symbols = model.rules.alphabet.symbols(len(model.rules.class_names))
-            classes = np.repeat(lexicon.word_class[entries], np.diff(rows.first))
-            self._class_rows = rows._replace(tag=symbols[classes, rows.tag])
+            entries = len(self.forms) + np.arange(len(self.classes), dtype=np.int32)
+            self._class_rows = lexicon.rows.picked(entries)
+            self._reading_costs = lexicon.reading_costs
+            self._typical = dict(zip(self.classes, lexicon.typical, strict=True))
         elif isinstance(lexicon, CountedLexicon):
             self.kind, (self.classes, self._class_rows) = "counted", lexicon.class_rows()
         else:
             self.kind, names = "words", model.contractions.reading_names()
             self._reading_costs = reading_costs(lexicon, len(model.tagset), names)
 
-    def transducer(self, words: WordTable, first_symbol: int) -> Automaton:
-        """`first_symbol` is the label that is written for the acceptor's symbol 0."""
-        model, forms = self._decoder.model, list(words.forms.values())
-        spellings = respelled(forms, model)
-        rows = scored(model.lexicon, len(model.tagset), model.search.pruning, spellings)
-        owners = np.repeat(np.arange(len(forms), dtype=np.int32), np.diff(rows.first))
-        rows = rows._replace(tag=self._decoder.symbols(spellings, owners, rows.tag))
+    def automata(self, words: WordTable, first_symbol: int) -> dict[str, Automaton]:
+        """Return the lexicon by its file name, and then any files of the further acceptors.
+
+        `first_symbol` is the label that is written for the first acceptor's symbol 0. The further
+        ones need finer symbols than that, which a second lexicon writes.
+        """
+        rules, (inputs, rows, symbols) = self._decoder.model.rules, self._arcs(words)
+
+        def lexicon(arcs: np.ndarray, outputs: Ints) -> Automaton:
+            state = np.zeros_like(inputs[arcs])
+            columns = state, inputs[arcs], outputs[arcs].astype(np.int32), rows.cost[arcs], state
+            return Automaton(0, np.zeros(1, np.float32), Arcs(*columns))
+
+        every, written = np.arange(len(inputs)), symbols[:, 0] + first_symbol
+        if len(rules) == 1:
+            return {"lexicon": lexicon(every, written)}
+        # Two arcs get the same finer symbol if every acceptor reads them alike.
+        finer = symbols[:, 0].astype(np.int64)
+        for number, each in enumerate(rules[1:], 1):
+            readings = np.unique(each.projection.columns(), axis=0, return_inverse=True)[1].ravel()
+            keys = finer * len(readings) + readings[symbols[:, number]]
+            examples, finer = np.unique(keys, return_index=True, return_inverse=True)[1:]
+        behind = rows.cost - np.repeat(rows.cost[rows.first[:-1]], np.diff(rows.first))
+        automata = {
+            "lexicon": lexicon(np.flatnonzero(behind <= _MARGIN_OF_QUICK_LEXICON), written),
+            SYMBOLS: lexicon(every, (finer + 1).astype(np.int32)),
+            TO_RULES: relabelling(written[examples]),
+        }
+        for number, each in enumerate(rules[1:], 1):
+            forms = factored(
+                each.acceptor(),
+                each.projection.picked(symbols[examples, number]),
+                each.projection.skips,
+            )
+            automata |= {f"{number}-{part}": form for part, form in forms.items()}
+        return automata
+
+    def _arcs(self, words: WordTable) -> tuple[Ints, Rows, Ints]:
+        """The word of each arc; each word's arcs; and each arc's symbol for every acceptor."""
+        model, spellings = (
+            self._decoder.model,
+            respelled([*words.forms.values()], self._decoder.model),
+        )
         numbers = {name: number for number, name in enumerate(self.classes)}
         classes = np.array([numbers[name] for name in words.classes.values()], np.int32)
+        rows = scored(model.lexicon, len(model.tagset), model.search.pruning, spellings)
         rows = Rows.joined([rows, self._class_rows.picked(classes)])
-        inputs = np.repeat(np.array([*words.forms, *words.classes], np.int32), np.diff(rows.first))
-        state = np.zeros_like(inputs)
-        arcs = Arcs(state, inputs, rows.tag + np.int32(first_symbol), rows.cost, state)
-        return Automaton(0, np.zeros(1, np.float32), arcs)
+        stand_ins = model.lexicon.stand_ins(spellings)
+        stand_ins = stand_ins + [self._typical.get(name, name) for name in words.classes.values()]
+        sizes, symbols = np.diff(rows.first), {}
+        for alphabet in dict.fromkeys(each.alphabet for each in model.rules):
+            of_arcs = np.repeat(np.array(alphabet.classes_of(stand_ins), np.int32), sizes)
+            symbols[alphabet] = alphabet.symbols(len(model.tagset))[of_arcs, rows.tag]
+        inputs = np.repeat(np.array([*words.forms, *words.classes], np.int32), sizes)
+        return inputs, rows, np.column_stack([symbols[each.alphabet] for each in model.rules])
 
     def speller(self, words: WordTable, expand: bool) -> Speller:
         model, names = self._decoder.model, list(self._reading_costs)
         costs = (self._reading_costs.get(name, 0.0) for name in respelled(names, model))
-        conventions = model.segmenter.conventions if model.segmenter.certain else Conventions()
+        conventions = model.segmenter.conventions
         return Speller(
             Path(),
             self.kind,

@@ -1,11 +1,15 @@
 """A model's dictionary as an OpenFst transducer from a form's characters to its lemma and tag."""
 
+from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 
 from tagchain.fst.openfst import Arcs, Automaton
 
+from ..lemmas.mapping import Mapping, Ranker
+from ..model.model import Model
 from ..morphology.morphology import NO_LEMMA, Morphology
 from ..morphology.transducer import UNLISTED
 from .symbols import numbered, symbol_of
@@ -14,6 +18,19 @@ TAG_MARK = "+"
 """It starts the symbol of a category, so that none can be taken for a character."""
 
 _FINAL = 0
+
+CATEGORIES = "categories.tsv"
+
+
+def suiting_categories(model: Model, labels: dict[str, int]) -> Iterator[bytes]:
+    """Yield a line for each tag, with the labels of the categories that suit it, the best first."""
+    mapping = model.lemmatiser.mapping if model.lemmatiser else Mapping.empty()
+    ranker, categories = Ranker(mapping, model.morphology, Counter), model.morphology.categories
+    numbers = [labels[symbol_of(TAG_MARK + category.fine)] for category in categories]
+    for tag in model.tagset.names:
+        fits = zip((ranker.fit(tag, category) for category in categories), numbers, strict=True)
+        ranked = sorted((-fit, number) for fit, number in fits if fit is not None)
+        yield f"{symbol_of(tag)}\t{' '.join(str(number) for _, number in ranked)}\n".encode()
 
 
 def analyser(morphology: Morphology) -> tuple[Automaton, dict[str, int]]:

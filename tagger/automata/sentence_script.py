@@ -1,6 +1,7 @@
-"""The text of an export's `sentence.py`: our own code for spelling a sentence, without tagchain.
+"""The text of an export's two scripts, which run without tagchain.
 
-It is gathered from the modules that the tagger itself runs, so the two cannot drift apart.
+`sentence.py` is gathered from the modules that the tagger itself runs,
+so the two cannot drift apart.
 """
 
 import ast
@@ -10,6 +11,8 @@ from collections.abc import Iterator
 from copy import copy
 from functools import cache
 from importlib import import_module
+from pathlib import Path
+from pprint import pformat
 from types import ModuleType
 
 from ..segmentation.conventions import Conventions
@@ -17,7 +20,7 @@ from ..segmentation.words.affixes import Affix, Affixes
 from ..segmentation.words.contractions import Contractions
 from .speller import Speller
 
-SCRIPT = "sentence.py"
+SCRIPT, TAGGER = "sentence.py", "tag.py"
 
 _HEAD = '''"""Usage: python3 sentence.py [--expand | --no-expand] WORD...
 
@@ -43,10 +46,19 @@ def sentence_script(settings: Speller) -> str:
     return "\n\n".join((_HEAD, _code(), f"SPELLER = {arguments}", _MAIN))
 
 
+def tag_script(digests: dict[str, str], rules: list[str], further: list[list[str]]) -> str:
+    """Return `tag.py`, for the files of those digests. See the constants of `tag_script.py`."""
+    text = Path(__file__).with_name("tag_script.py").read_text("utf-8")
+    for name, value in (("DIGESTS", digests), ("RULES", rules), ("FURTHER", further)):
+        line = next(line for line in text.split("\n") if line.startswith(f"{name}: "))
+        text = text.replace(line, f"{name} = {pformat(value, width=100)}", 1)
+    return text
+
+
 @cache
 def _code() -> str:
-    """The classes, with only the methods that `run` leads to, and all that those use."""
-    methods = {"run"}
+    """The classes, with only the methods that the scripts lead to, and all that those use."""
+    methods = {"run", "label", "spellings"}
     while True:
         gathered = _Definitions(frozenset(methods))
         gathered.add(import_module(Speller.__module__), "Path")

@@ -55,6 +55,14 @@ class Speller:
                 return symbol
         raise ValueError(f"{WORDS} has no symbol for {word}; see README.md")
 
+    def label(self, word: str) -> int:
+        """Return the number of the word's symbol."""
+        return int(self._labels[self.symbol(word)])
+
+    def spellings(self, word: str) -> list[str]:
+        """Return the forms under which the dictionary may list a word, the nearest first."""
+        return [normalise(word), *other_cases(normalise(word))]
+
     def _has(self, symbol: str, last_label: int) -> bool:
         return symbol in self._labels and int(self._labels[symbol]) <= last_label
 
@@ -71,9 +79,12 @@ class Speller:
             yield from unknown_classes(form)
         yield UNKNOWN.upper()  # as some recognisers spell it
 
-    def acceptor(self, tokens: Sequence[str], expand: bool) -> str:
-        """The sentence in AT&T text. With `expand`, each reading of a contraction has a path."""
-        lines, start = [], 0
+    def arcs(self, tokens: Sequence[str], expand: bool) -> list[tuple[int, int, str, float]]:
+        """Return the source, target, word and cost of each arc. The last one's target is final.
+
+        With `expand`, each reading of a contraction has a path.
+        """
+        arcs, start = [], 0
         for token in tokens:
             readings = self.contractions.readings_of(token) if expand else []
             paths = [(words, self.reading_costs.get(name, 0)) for name, words in readings]
@@ -84,10 +95,17 @@ class Speller:
                 states = [start, *range(inner + 1, inner + len(words)), end]
                 inner += len(words) - 1
                 for at, word in enumerate(words):
-                    weight = f"\t{cost}" if cost and not at else ""
-                    lines.append(f"{states[at]}\t{states[at + 1]}\t{self.symbol(word)}{weight}\n")
+                    arcs.append((states[at], states[at + 1], word, 0 if at else cost))
             start = end
-        return f"{''.join(lines)}{start}\n"
+        return arcs
+
+    def acceptor(self, tokens: Sequence[str], expand: bool) -> str:
+        """Return the sentence in AT&T text."""
+        lines, end = [], 0
+        for source, end, word, cost in self.arcs(tokens, expand):
+            weight = f"\t{cost}" if cost else ""
+            lines.append(f"{source}\t{end}\t{self.symbol(word)}{weight}\n")
+        return f"{''.join(lines)}{end}\n"
 
     def run(self, arguments: list[str]) -> None:
         """Print the acceptor. Any string may be a word, so only the first can be an option."""

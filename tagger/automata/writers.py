@@ -1,7 +1,8 @@
 """An export's automata in each format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from tagchain.fst.arrays import Ints
 from tagchain.fst.openfst import Automaton, build_fst
 from tagchain.fst.openfst_files import archive, att_text
 
@@ -9,8 +10,8 @@ from ..tagging.decoder import Decoder, Decoding
 from .acceptors import ExportedRules
 from .drawing import draw_fst, draw_lattice
 from .folder import ExportFolder
-from .fsts import BINARY_ARC_BYTES, labelled_fst, over_symbols, sentence_lattice
-from .symbols import SymbolTable
+from .fsts import BINARY_ARC_BYTES, labelled_fst, sentence_lattices
+from .symbols import SymbolTable, symbol_table
 from .word_table import WordTable
 
 SUFFIXES = {"binary": ".fst", "text": ".txt", "dot": ".dot"}
@@ -33,7 +34,17 @@ def write_automaton(
     inputs: SymbolTable,
     outputs: SymbolTable,
 ) -> None:
+    """Write one file. The labels of a side whose table is None are written as numbers.
+
+    A binary file carries its tables only if it has both.
+    """
     pieces: Iterable[bytes]
+    if outputs is None:
+        if format == "binary":
+            folder.write(name + SUFFIXES[format], [build_fst(*automaton).write_to_string()])
+            return
+        outputs = _numbers(automaton.arcs.output)
+        inputs = _numbers(automaton.arcs.input) if inputs is None else inputs
     if format == "binary":
         pieces = [labelled_fst(automaton, inputs, outputs).write_to_string()]
     elif format == "text":
@@ -41,6 +52,10 @@ def write_automaton(
     else:
         pieces = [draw_fst(labelled_fst(automaton, inputs, outputs)).encode()]
     folder.write(name + SUFFIXES[format], pieces)
+
+
+def _numbers(labels: Ints) -> SymbolTable:
+    return symbol_table("numbers", {str(n): n for n in range(labels.max(initial=0) + 1)})
 
 
 def write_lattices(
@@ -52,18 +67,20 @@ def write_lattices(
     rules: ExportedRules,
 ) -> None:
     """One archive, or a file for each sentence. None carries the tables, which would dwarf it."""
-    tagset, shift = decoder.model.tagset, rules.shift
-    if format != "dot":
-        decodings = (over_symbols(decoder, decoding) for decoding in decodings)
-    places = ((batch, at) for batch in decodings for at in range(batch.lattices.sentence_count))
-    sentences = ((f"{number:08}", *place) for number, place in enumerate(places, 1))
     if format == "dot":
-        for key, batch, at in sentences:
-            folder.write(f"lattice-{key}.dot", [draw_lattice(batch, tagset.names, at).encode()])
+        places = ((each, at) for each in decodings for at in range(each.lattices.sentence_count))
+        for number, (batch, at) in enumerate(places, 1):
+            drawing = draw_lattice(batch, decoder.model.tagset.names, at)
+            folder.write(f"lattice-{number:08}.dot", [drawing.encode()])
         return
-    lattices = (
-        (key, sentence_lattice(batch, at, words.label_of, shift)) for key, batch, at in sentences
-    )
+
+    def automata() -> Iterator[Automaton]:
+        for batch in decodings:
+            for sentence, lattice in sentence_lattices(decoder, batch, words.label_of, rules.shift):
+                rules.reach(sentence)
+                yield lattice
+
+    lattices = ((f"{number:08}", lattice) for number, lattice in enumerate(automata(), 1))
     if format == "binary":
         folder.write(ARCHIVE, archive((key, build_fst(*lattice)) for key, lattice in lattices))
         return

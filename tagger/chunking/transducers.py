@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tagchain.fst.acceptor import Acceptor, walk
 from tagchain.fst.arrays import Floats, Ints, offsets_of, ranges_of
+from tagchain.fst.cascade import Cascade, Composition
 from tagchain.fst.lattice import Lattices
 from tagchain.fst.search import Paths, find_shortest_paths
 
@@ -33,19 +34,16 @@ def rewrite(cascade: Sequence[Transducer], symbols: Ints, offsets: Ints) -> Ints
 
     If one of them has no path for some sentences, their symbols come back as REJECTED.
     """
-    lengths, no_ints, no_costs = np.diff(offsets), offsets[:0], np.empty(0, np.float32)
+    lengths = np.diff(offsets)
     nodes = np.arange(len(symbols), dtype=np.int32) - np.repeat(offsets[:-1], lengths)
     for first_label, table, final_cost, start, target, output in cascade:
         first_arc = offsets_of(np.diff(first_label)[symbols])
         labels = ranges_of(first_label, symbols)[1].astype(np.int32)
         costs = np.zeros(len(labels), np.float32)
         lattices = Lattices(offsets, nodes, nodes + np.int32(1), first_arc, labels, costs)
-        # The table has every step, so no arc is looked for and no state fails.
-        failure, paths = np.zeros(len(table), np.int32), Paths.none_yet(lattices)
-        acceptor = Acceptor(
-            int(start), no_ints, failure, no_costs, final_cost, no_ints, target, no_costs, table
-        )
-        find_shortest_paths(lattices, acceptor, np.inf, paths)
+        acceptor = Acceptor.of_table(int(start), table, target, final_cost)
+        paths = Paths.none_yet(lattices)
+        find_shortest_paths(Composition.of(lattices, Cascade.of_one(acceptor)), np.inf, paths)
         if (rejected := np.repeat(paths.cost == np.inf, lengths)).any():
             return np.where(rejected, REJECTED, symbols)
         symbols = output[walk(acceptor, labels[paths.arc], offsets)]

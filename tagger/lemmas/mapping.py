@@ -133,7 +133,7 @@ class Ranker:
             trust = self._mapping.trust.get(category_of(tag), {})
             for category, edit in self.morphology.members(number):
                 if (tag, category) not in self._fits:
-                    self._fits[tag, category] = self._fit(tag, self.morphology.categories[category])
+                    self._fits[tag, category] = self.fit(tag, self.morphology.categories[category])
                 key = _edit_key(self.morphology.categories[category], edit)
                 is_trusted = edit != NO_LEMMA and int(trust.get(key, 100)) >= _LEAST_EDIT_PERCENT
                 if is_trusted and (fit := self._fits[tag, category]) is not None:
@@ -141,7 +141,7 @@ class Ranker:
             found = self._edits[tag, number] = list(best.items())
         return found
 
-    def _fit(self, tag: str, category: Category) -> float | None:
+    def fit(self, tag: str, category: Category) -> float | None:
         """The log probability that a category suits a tag, part by part; None if not trusted."""
         name, *_ = parts = tag.split("|")
         trust = _share(self._mapping.trust.get(name, {}), category, _prior_trust(name, category))

@@ -49,6 +49,9 @@ class CountedLexicon:
     def knows(self, forms: list[str]) -> list[bool]:
         return [normalise(form) in self._entries for form in forms]
 
+    def stand_ins(self, forms: list[str]) -> list[str]:
+        return forms
+
     def lattices(
         self, graph: WordGraph, pruning: Pruning, restriction: Restriction, vocabulary: Vocabulary
     ) -> Lattices:

@@ -49,6 +49,9 @@ class LinearLexicon:
     def attributes(self, forms: list[str]) -> Keys:
         return attributes_of(forms, self.dictionaries, joined=bool(self.columns))
 
+    def stand_ins(self, forms: list[str]) -> list[str]:
+        return forms
+
     def lattices(
         self, graph: WordGraph, pruning: Pruning, restriction: Restriction, vocabulary: Vocabulary
     ) -> Lattices:

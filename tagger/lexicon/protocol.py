@@ -22,6 +22,9 @@ class Lexicon(Protocol):
     def knows(self, forms: list[str]) -> list[bool]:
         """Return whether training met each form, typography aside."""
 
+    def stand_ins(self, forms: list[str]) -> list[str]:
+        """Return the word that rules see for each form. A finite table gives one of its entries."""
+
     def lattices(
         self, graph: WordGraph, pruning: Pruning, restriction: Restriction, vocabulary: Vocabulary
     ) -> Lattices:

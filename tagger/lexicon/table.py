@@ -91,7 +91,7 @@ class TableLexicon:
     forms: list[str]
     classes: list[str]
     rows: Rows  # for each entry
-    word_class: Ints  # for each entry, the class by which the rules know it
+    typical: list[str]  # for each class, a member that stands for it in the rules
     seen: Flags  # for each form: met in training, rather than another case of one that was
     reading_costs: dict[str, float]  # by the name of a reading
     morphology: Morphology | None
@@ -108,6 +108,9 @@ class TableLexicon:
     def entries_of(self, forms: Sequence[str], vocabulary: Vocabulary) -> Ints:
         """Return the entry that stands for each form."""
         return np.array(vocabulary.values(self._look_up, forms), np.int32)
+
+    def stand_ins(self, forms: list[str]) -> list[str]:
+        return [self._stand_ins[entry] for entry in self._look_up(forms)]
 
     def _look_up(self, forms: Sequence[str]) -> list[int]:
         known, classes = self._form_entries, self._class_entries
@@ -161,6 +164,10 @@ class TableLexicon:
         return lattices
 
     @cached_property
+    def _stand_ins(self) -> list[str]:
+        return self.forms + self.typical
+
+    @cached_property
     def _form_entries(self) -> dict[str, int]:
         return dict(zip(self.forms, count()))
 
@@ -182,20 +189,19 @@ class TableLexicon:
             "tag_counts": np.diff(self.rows.first),
             "tag": self.rows.tag,
             "cost": np.round(self.rows.cost / COST_UNIT).astype(np.uint8),
-            "word_class": self.word_class,
+            "typical": self.typical,
             "seen": self.seen.astype(np.uint8),
             "readings": list(self.reading_costs),
             "reading_costs": np.round(readings).astype(np.int16),
             "group": self.group,
         }
-        return component("table", 1, fields)
+        return component("table", 2, fields)
 
     @classmethod
     def from_section(
-        cls, section: Section, tag_count: int, class_count: int, morphology: Morphology | None
+        cls, section: Section, tag_count: int, morphology: Morphology | None
     ) -> "TableLexicon":
-        """`class_count` is the number of classes of words that the rules know."""
-        section.kind(table=1)
+        section.kind(table=2)
         forms, classes = section.value("forms", str).split(SEPARATOR), section.strings("classes")
         section.require(UNKNOWN in classes, "classes")
         size, tags = len(forms) + len(classes), section.indices("tag", np.int32, tag_count)
@@ -214,7 +220,7 @@ class TableLexicon:
             forms,
             classes,
             Rows(first, tags, costs),
-            section.indices("word_class", np.int32, class_count, size),
+            section.strings("typical", len(classes)),
             section.array("seen", np.uint8, len(forms)) > 0,
             dict(zip(readings, reading_costs.tolist(), strict=True)),
             morphology if len(group) else None,

@@ -7,12 +7,12 @@ reading_costs   what a lexicon charges for each reading of a contraction
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 import numpy as np
 
-from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.arrays import offsets_of
 from tagchain.fst.lattice import Pruning
 
 from ..core.batch import Batch
@@ -40,14 +40,10 @@ def tabulate(
     tag_count: int,
     pruning: Pruning,
     counts: Counter[str],
-    classes_of: Callable[[list[str]], Ints],
     readings: Sequence[str],
     morphology: Morphology | None,
 ) -> TableLexicon:
-    """`counts` are those of the normalised training forms, and `readings` the names of readings.
-
-    `classes_of` gives the class by which the rules know each form.
-    """
+    """`counts` are those of the normalised training forms, and `readings` the names of readings."""
     cased = {other for form, count in counts.items() for other in _usual_cases(form, count)}
     cased = {form for form in cased if normalise(form) == form and SEPARATOR not in form} or {"x"}
     forms = sorted(cased, key=lambda form: (form.lower(), form))
@@ -64,7 +60,7 @@ def tabulate(
         forms,
         list(members),
         rows._replace(cost=np.round(rows.cost / COST_UNIT) * np.float32(COST_UNIT)),
-        classes_of(forms + typical),
+        typical,
         np.array([form in counts for form in forms], np.bool_),
         reading_costs(lexicon, tag_count, readings),
         morphology or None,

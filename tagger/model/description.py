@@ -5,10 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tagchain.fst.projected_rules import ProjectedRules
-
-from .finite_state import Rules
 from .model import Model
+from .rules import Rules
 
 
 def describe(model: Model) -> dict[str, Any]:
@@ -18,7 +16,8 @@ def describe(model: Model) -> dict[str, Any]:
         "tagset": model.tagset.kind,
         "tags": model.tagset.names,
         **asdict(model.settings),
-        "states": _state_count(model.rules),
+        "states": sum(map(_state_count, model.rules)),
+        "acceptors": [each.name for each in model.rules],
         "finite_state": model.has_finite_state,
         "known_forms": len(model.lexicon.vocabulary()),
         "contractions": len(model.contractions.by_token) + len(model.contractions.endings),
@@ -29,6 +28,4 @@ def describe(model: Model) -> dict[str, Any]:
 
 
 def _state_count(rules: Rules) -> int:
-    if isinstance(rules, ProjectedRules):
-        return len(rules.memory.parent)
-    return int(np.count_nonzero(np.diff(rules.trie.first_children())))
+    return int(np.count_nonzero(np.diff(rules.weighted.trie.first_children())))

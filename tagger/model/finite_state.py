@@ -10,9 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.projected_rules import ProjectedRules
-from tagchain.fst.weighted_rules import WeightedRules
-
 from ..core.tagset import Tagset
 from ..errors import ModelError
 from ..lexicon.counted import CountedLexicon
@@ -21,30 +18,19 @@ from ..lexicon.table import TableLexicon
 from ..morphology.morphology import Morphology
 from ..storage.container import pack_fields, unpack_fields
 from ..storage.section import Fields, Section, component
-from .rule_fields import (
-    projected_from_section,
-    projected_to_fields,
-    rules_from_section,
-    rules_to_fields,
-)
+from .rules import Rules, rules_from_section, rules_to_fields
 from .search_settings import SearchSettings
 from .settings import Settings
 
 Lexicon = LinearLexicon | CountedLexicon | TableLexicon
-Rules = WeightedRules | ProjectedRules
-"""Rules over projections go with a table, which tells them the class of each word."""
-Scorers = tuple[SearchSettings, Lexicon, Rules]
+Scorers = tuple[SearchSettings, Lexicon, list[Rules]]
 
 
-def scorers_to_fields(search: SearchSettings, lexicon: Lexicon, rules: Rules) -> Fields:
+def scorers_to_fields(search: SearchSettings, lexicon: Lexicon, rules: list[Rules]) -> Fields:
     return {
         "search": search.to_fields(),
         "lexicon": lexicon.to_fields(),
-        "rules": (
-            projected_to_fields(rules)
-            if isinstance(rules, ProjectedRules)
-            else rules_to_fields(rules)
-        ),
+        "rules": rules_to_fields(rules),
     }
 
 
@@ -52,19 +38,14 @@ def scorers_from_section(
     section: Section, tagset: Tagset, settings: Settings, morphology: Morphology
 ) -> Scorers:
     search = SearchSettings.from_section(section.section("search"))
-    words, rules = section.section("lexicon"), section.section("rules")
-    kind = words.kind(linear=1, counted=1, table=1)
+    rules = rules_from_section(section.section("rules"), len(tagset), settings.n)
+    words = section.section("lexicon")
+    kind = words.kind(linear=1, counted=1, table=2)
     if kind == "table":
-        projected = projected_from_section(rules, tagset)
-        longest = np.diff(projected.first_term).max(initial=0) + 1
-        section.require(longest <= settings.n and settings.weights == "learned", "rules")
-        classes = len(projected.class_names)
-        return search, TableLexicon.from_section(words, len(tagset), classes, morphology), projected
-    weighted = rules_from_section(rules, len(tagset))
-    section.require(weighted.trie.longest == settings.n, "rules")
+        return search, TableLexicon.from_section(words, len(tagset), morphology), rules
     if kind == "counted":
-        return search, CountedLexicon.from_section(words, len(tagset)), weighted
-    return search, LinearLexicon.from_section(words, tagset, morphology), weighted
+        return search, CountedLexicon.from_section(words, len(tagset)), rules
+    return search, LinearLexicon.from_section(words, tagset, morphology), rules
 
 
 class FiniteState(NamedTuple):
@@ -73,7 +54,7 @@ class FiniteState(NamedTuple):
     packed: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, search: SearchSettings, lexicon: Lexicon, rules: Rules) -> "FiniteState":
+    def of(cls, search: SearchSettings, lexicon: Lexicon, rules: list[Rules]) -> "FiniteState":
         return cls(np.frombuffer(pack_fields(scorers_to_fields(search, lexicon, rules)), np.uint8))
 
     def unpacked(self, tagset: Tagset, settings: Settings, morphology: Morphology) -> Scorers:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Ints
-from tagchain.fst.projected_rules import ProjectedRules
 from tagchain.fst.rules import GAP
 
 from ..core.normalisation import NORMALISER_VERSION
@@ -18,7 +17,8 @@ from ..morphology.morphology import Morphology
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.words.contractions import Contractions
 from ..storage.section import Fields, Section, component
-from .finite_state import FiniteState, Lexicon, Rules, scorers_from_section, scorers_to_fields
+from .finite_state import FiniteState, Lexicon, scorers_from_section, scorers_to_fields
+from .rules import Rules
 from .search_settings import SearchSettings
 from .settings import Settings
 
@@ -45,7 +45,7 @@ class Model:
     settings: Settings
     search: SearchSettings
     tagset: Tagset
-    rules: Rules
+    rules: list[Rules]  # composed with a lattice in turn
     attested: list[int]  # the number of rules of each length from 1 to n
     training_tags: Ints  # with a GAP after each sentence, and for each tag that is not certain
     lexicon: Lexicon
@@ -80,9 +80,7 @@ class Model:
         )
 
     def rule_table(self) -> list[RuleCount]:
-        lengths = (
-            self.rules if isinstance(self.rules, ProjectedRules) else self.rules.trie
-        ).lengths()
+        lengths = np.concatenate([each.weighted.trie.lengths()[each.paid()] for each in self.rules])
         weighted = np.bincount(lengths, minlength=self.settings.n + 1)[1:].tolist()
         return list(map(RuleCount, range(1, self.settings.n + 1), self.attested, weighted))
 

@@ -1,48 +1,26 @@
-"""A model's rules one by one, whatever their kind: how each is written, and where it matches."""
+"""A model's rules one by one: how each is written, and which ones match where."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import Acceptor, steps, walk
-from tagchain.fst.arrays import Ints, Longs
-from tagchain.fst.projected_rules import COST_UNIT, ProjectedRules
-from tagchain.fst.projections import PROJECTIONS
+from tagchain.fst.arrays import Ints, Longs, offsets_of
 from tagchain.fst.rules import ROOT
-from tagchain.fst.weighted_rules import WeightedRules
 
-from ..core.sentence import EMPTY
 from ..core.tagset import Tagset
+from .rules import Rules
 
 END_MARK, BEGIN_MARK = "</s>", "<s>"
-_FEW_TAGS = 20
-
-
-def coarse_names(tagset: Tagset) -> list[str]:
-    """Each tag's universal tag; or else, in a large tagset, its first two characters.
-
-    Most tagsets spell the category first, and its refinements after it.
-    """
-    few = len(tagset) <= _FEW_TAGS
-    return [t.upos if t.upos != EMPTY else t.xpos if few else t.xpos[:2] for t in tagset.tags]
-
-
-def coarse_numbers(tagset: Tagset) -> Ints:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(n, len(numbers)) for n in coarse_names(tagset)], np.int32)
-
-
-def symbol_names(rules: ProjectedRules, tagset: Tagset) -> list[str]:
-    """The names of the lexicalised symbols, such as `the/DET`."""
-    pairs = zip(rules.alphabet.word_class.tolist(), rules.alphabet.tag.tolist(), strict=True)
-    return [f"{rules.class_names[word]}/{tagset.names[tag]}" for word, tag in pairs]
 
 
 class Rule(NamedTuple):
-    tags: list[str]  # or coarse tags, or words with their tags
+    tags: list[str]  # or whatever else its projection reads, such as categories and words
     occurrences: int  # in training
-    projection: str  # in that of the skeleton, modifiers may come between the tags
+    projection: str  # the name of its acceptor
     cost: float  # its own, without that of the shorter rules which match where it does
+    skips: bool  # whether other words may come between those that it names
+    words: Sequence[str] = ()  # in an explanation, those that it matched
 
 
 class Matches(NamedTuple):
@@ -53,57 +31,41 @@ class Matches(NamedTuple):
 
 
 class RuleBook:
-    """The arrays have an item for each rule. A length counts the begin and end marks."""
+    """The rules of all a model's acceptors, numbered as their cascade numbers its arcs.
 
-    def __init__(
-        self, rules: WeightedRules | ProjectedRules, tagset: Tagset, acceptor: Acceptor
-    ) -> None:
-        self._rules, self._acceptor = rules, acceptor
-        self.end_mark, marks = acceptor.tag_count, [END_MARK, BEGIN_MARK]
-        if isinstance(rules, ProjectedRules):
-            firsts = np.unique(rules.alphabet.coarse, return_index=True)[1]
-            coarse = np.array(coarse_names(tagset), object)[firsts]
-            self._names = [*coarse, *marks, *tagset.names, *symbol_names(rules, tagset)]
-            self.length, self.projection = rules.lengths(), rules.projections()
-            self.cost, self.occurrences = rules.cost * COST_UNIT, rules.occurrences
-        else:
-            self._names = [*tagset.names, *marks]
-            self.length, self.occurrences = rules.trie.lengths(), rules.trie.occurrences
-            self.projection = np.full(len(self.length), PROJECTIONS.index("tags"))
-            shorter = np.where(self.length > 1, rules.cost[rules.trie.suffix], 0)
-            self.cost = rules.cost.astype(np.float64) - shorter
+    The arrays have an item for each rule. A length counts the begin and end marks. It is 0 for
+    an arc that only leads to rules.
+    """
+
+    def __init__(self, rules: Sequence[Rules], tagset: Tagset) -> None:
+        self._rules = rules
+        self._names = [[*each.label_names(tagset.names), END_MARK, BEGIN_MARK] for each in rules]
+        tries = [each.weighted.trie for each in rules]
+        self._first = offsets_of([len(trie.label) for trie in tries])
+        self.projections = [each.name for each in rules]
+        self.projection = np.repeat(np.arange(len(rules)), np.diff(self._first))
+        self.length = np.concatenate([r.weighted.trie.lengths() * r.paid() for r in rules])
+        self.cost = np.concatenate([each.own_costs() for each in rules])
+        self._suffix = joined_suffixes(rules)
 
     def __getitem__(self, rule: int) -> Rule:
-        rules = self._rules
-        if isinstance(rules, ProjectedRules):
-            history = np.searchsorted(rules.first_rule, rule, side="right") - 1
-            terms = [
-                *rules.term[slice(*rules.first_term[history : history + 2])],
-                rules.outcome[rule],
-            ]
-        else:
-            terms = rules.trie.labels_of(rule)
+        number = self.projection[rule]
+        rules, node = self._rules[number], rule - self._first[number]
+        names, trie = self._names[number], rules.weighted.trie
         return Rule(
-            [self._names[term] for term in terms],
-            int(self.occurrences[rule]),
-            PROJECTIONS[self.projection[rule]],
+            [names[label] for label in trie.labels_of(node)],
+            int(trie.occurrences[node]),
+            rules.name,
             float(self.cost[rule]),
+            rules.projection.skips,
         )
 
-    def matches(self, labels: Ints, bounds: Ints) -> Matches:
-        """The rules that match in consecutive sequences of labels, each ending in the end mark."""
-        states = np.roll(self._acceptor.target[walk(self._acceptor, labels, bounds)], 1)
-        states[bounds[:-1]] = self._acceptor.start
-        return self.matches_from(states, labels)
-
-    def matches_from(self, states: Ints, labels: Ints) -> Matches:
-        """The rules that match when each of these states reads its label."""
-        if isinstance(self._rules, ProjectedRules):
-            return Matches(*self._rules.matching(states, labels))
-        longest = steps(self._acceptor, states, labels)[1]
-        found = [Matches(np.arange(len(labels)), longest.astype(np.int64))]
+    def matches(self, longest: Ints) -> Matches:
+        """Every rule that matches, given each acceptor's longest in a row for each place."""
+        places, acceptors = np.nonzero(longest)
+        found = [Matches(places, longest[places, acceptors].astype(np.int64))]
         while len(found[-1].rule):
-            shorter = self._rules.trie.suffix[found[-1].rule]
+            shorter = self._suffix[found[-1].rule]
             found.append(Matches(found[-1].place[shorter != ROOT], shorter[shorter != ROOT]))
         return Matches(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -115,3 +77,11 @@ class RuleBook:
         longest = np.full(size, -1)
         longest[places] = rule[order[firsts]]
         return longest
+
+
+def joined_suffixes(rules: Sequence[Rules]) -> Ints:
+    """For each arc of the rules' cascade, that of its rule's suffix; ROOT if that is empty."""
+    suffixes = [each.weighted.trie.suffix for each in rules]
+    firsts = offsets_of(list(map(len, suffixes)))
+    parts = zip(suffixes, firsts, strict=False)
+    return np.concatenate([np.where(each == ROOT, each, each + first) for each, first in parts])

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .projected_rules import as_cascade, cascade_fields, chain_fields
 from .section import Fields, Section, component
 
 _FORMAT_1_CONVENTIONS = {
@@ -61,7 +62,22 @@ def _from_format_1(fields: Fields) -> Fields:
     }
 
 
-_MIGRATIONS: list[Callable[[Fields], Fields]] = [_from_format_1]
+def _from_format_2(fields: Fields) -> Fields:
+    """The rules become a list of acceptors. A packed tagger is migrated when it is unpacked."""
+    section = Section(fields)
+    rules = section.section("rules")
+    if rules.kind(rules=1, projected=1) == "projected":
+        cascade, typical = as_cascade(rules, section.section("lexicon"))
+        table = component("table", 2, {}) | {"typical": typical}
+        return fields | {"rules": cascade, "lexicon": fields["lexicon"] | table}
+    sizes = rules.array("level_sizes", np.int32)
+    rules.require(len(sizes) > 1 and 2 < sizes[1] < 1 << 16, "level_sizes")
+    tags = np.arange(sizes[1] - 2, dtype=np.int32)
+    acceptor = chain_fields("tags", [], tags, len(sizes) - 1, fields["rules"])
+    return fields | {"rules": cascade_fields([acceptor])}
+
+
+_MIGRATIONS: list[Callable[[Fields], Fields]] = [_from_format_1, _from_format_2]
 FORMAT = 1 + len(_MIGRATIONS)
 
 

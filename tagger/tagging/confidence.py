@@ -31,8 +31,8 @@ class Assessment(NamedTuple):
 def composers(decoder: Decoder, decoding: Decoding, exact: bool) -> dict[int, Composer]:
     """A composer for each length of rules that some sentence of the batch chains."""
     lengths = np.unique(decoding.chained_length).tolist()
-    symbols = decoder.over_symbols(decoding.graph, decoding.lattices)
-    return {n: Composer(symbols, decoder.acceptor(n), exact) for n in lengths}
+    graph, lattices = decoding.graph, decoding.lattices
+    return {n: Composer(decoder.composition(graph, lattices, n), exact) for n in lengths}
 
 
 class Posterior:

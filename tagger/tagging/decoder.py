@@ -1,24 +1,27 @@
 """From lattices to their shortest paths."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import Acceptor, compile_acceptor, strictly_chained
+from tagchain.fst.acceptor import Acceptor, free_acceptor, strictly_chained
 from tagchain.fst.arrays import Ints
+from tagchain.fst.cascade import Cascade, Composition
 from tagchain.fst.lattice import Lattices
 from tagchain.fst.openfst import OpenFstSearch
-from tagchain.fst.projected_rules import ProjectedRules, compile_projected
 from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
-from tagchain.fst.weighted_rules import FORBIDDEN_COST, WeightedRules
+from tagchain.fst.weighted_rules import FORBIDDEN_COST
 
 from ..core.vocabulary import Vocabulary
-from ..lexicon.table import TableLexicon
 from ..model.model import Model
 from ..model.rule_book import RuleBook
+from ..model.rules import Alphabet, cascade_of
 from ..segmentation.words.word_graph import WordGraph
+
+WITHOUT_FIRST = 0
+"""In place of a chained length: leave out the first acceptor, which OpenFst is to apply."""
 
 
 class Decoding(NamedTuple):
@@ -44,43 +47,32 @@ class Decoding(NamedTuple):
 class Decoder:
     """Holds a model's acceptors, each built when first needed. Safe to share between threads."""
 
-    def __init__(self, model: Model, whole: "Decoder | None" = None) -> None:
-        """`whole` is the decoder of the model with context, if this model is a part of one."""
-        self.model, self._whole = model, whole
-        self.vocabulary = Vocabulary()
-        self._strict_acceptors: dict[int, Acceptor] = {}
+    def __init__(self, model: Model) -> None:
+        self.model, self.vocabulary = model, Vocabulary()
+        self._acceptors: dict[int, Acceptor] = {}
+        self._cascades: dict[int, Cascade] = {}
         self._openfst_searches: dict[int, OpenFstSearch] = {}
+        self._classifiers = {
+            rules.alphabet: partial(self._classes_in, rules.alphabet)
+            for rules in model.rules
+            if rules.alphabet.forms
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (Decoder.seeing, (self._whole, False)) if self._whole else (Decoder, (self.model,))
-
-    def seeing(self, context: bool) -> "Decoder":
-        """The decoder of the whole model, or that of its tagger without context."""
-        if context:
-            return self._whole or self
-        return self._without_context if self.model.settings.context else self
+        return Decoder, (self.model,)
 
     @cached_property
-    def _without_context(self) -> "Decoder":
-        return Decoder(self.model.without_context(), self)
+    def without_context(self) -> "Decoder":
+        """The decoder of the model's finite-state tagger. Raises ModelError if it has none."""
+        return Decoder(self.model.without_context()) if self.model.settings.context else self
 
     @cached_property
     def rule_book(self) -> RuleBook:
-        return RuleBook(self.model.rules, self.model.tagset, self.acceptor())
-
-    @cached_property
-    def _lenient_acceptor(self) -> Acceptor:
-        rules = self.model.rules
-        if isinstance(rules, ProjectedRules):
-            return compile_projected(rules)
-        return compile_acceptor(rules)
+        return RuleBook(self.model.rules, self.model.tagset)
 
     @cached_property
     def _forbids(self) -> bool:
-        rules = self.model.rules
-        if isinstance(rules, ProjectedRules):
-            return len(rules.forbidden) > 0
-        return bool(rules.cost.max() > FORBIDDEN_COST / 2)
+        return any(each.weighted.cost.max() > FORBIDDEN_COST / 2 for each in self.model.rules)
 
     @property
     def chained_lengths(self) -> range:
@@ -89,53 +81,72 @@ class Decoder:
         return range(settings.n if settings.weights == "strict" else 1, 0, -1)
 
     def acceptor(self, chained_length: int = 1) -> Acceptor:
-        if chained_length == 1:
-            return self._lenient_acceptor
-        if chained_length not in self._strict_acceptors:
-            assert isinstance(self.model.rules, WeightedRules)
-            strict = strictly_chained(self._lenient_acceptor, self.model.rules, chained_length)
-            self._strict_acceptors[chained_length] = strict
-        return self._strict_acceptors[chained_length]
+        """Return the first acceptor of the model's list, chaining rules of that length."""
+        if chained_length not in self._acceptors:
+            first = self.model.rules[0]
+            self._acceptors[chained_length] = (
+                strictly_chained(self.acceptor(), first.weighted, chained_length)
+                if chained_length > 1
+                else first.acceptor()
+            )
+        return self._acceptors[chained_length]
 
-    def symbols(self, forms: list[str], words: Ints, tags: Ints) -> Ints:
-        """The label by which the acceptor reads each tag. `words` are indices into `forms`."""
-        rules, lexicon = self.model.rules, self.model.lexicon
-        if not (isinstance(rules, ProjectedRules) and isinstance(lexicon, TableLexicon)):
-            return tags
-        table = rules.alphabet.symbols(len(rules.class_names))
-        entries = lexicon.entries_of(forms, self.vocabulary)
-        rows = lexicon.word_class[entries] * np.int32(table.shape[1])
-        symbols: Ints = table.take(rows.take(words) + tags)
-        return symbols
+    def cascade(self, chained_length: int = 1) -> Cascade:
+        """Return all the acceptors. With WITHOUT_FIRST, one of no cost stands in for the first."""
+        if chained_length not in self._cascades:
+            if chained_length == WITHOUT_FIRST:
+                first = free_acceptor(self.model.rules[0].weighted.end_mark)
+            else:
+                first = self.acceptor(chained_length)
+            self._cascades[chained_length] = cascade_of(self.model.rules, first)
+        return self._cascades[chained_length]
 
-    def over_symbols(self, graph: WordGraph, lattices: Lattices) -> Lattices:
-        """The same arcs, labelled as the acceptor reads them."""
-        if not isinstance(self.model.rules, ProjectedRules):
-            return lattices
-        words = np.repeat(graph.edge_forms(), np.diff(lattices.first_arc))
-        return lattices._replace(label=self.symbols(graph.looked_up, words, lattices.label))
+    def classes(self, forms: list[str]) -> Ints:
+        """Return a row for each form, with the class by which each acceptor knows it."""
+        found = {
+            alphabet: np.fromiter(self.vocabulary.values(classify, forms), np.int32, len(forms))
+            for alphabet, classify in self._classifiers.items()
+        }
+        classes = np.zeros((len(forms), len(self.model.rules)), np.int32)
+        for number, rules in enumerate(self.model.rules):
+            classes[:, number] = found.get(rules.alphabet, 0)
+        return classes
+
+    def _classes_in(self, alphabet: Alphabet, forms: list[str]) -> list[int]:
+        return alphabet.classes_of(self.model.lexicon.stand_ins(forms))
+
+    def composition(
+        self, graph: WordGraph, lattices: Lattices, chained_length: int = 1
+    ) -> Composition:
+        """Return the lattices of a graph together with the acceptors of `cascade`."""
+        cascade = self.cascade(chained_length)
+        if not self._classifiers:
+            return Composition.of(lattices, cascade)
+        words = np.ascontiguousarray(graph.edge_forms())
+        return Composition.of(lattices, cascade, words, self.classes(graph.looked_up))
 
     def search(self, graph: WordGraph, lattices: Lattices, engine: str, exact: bool) -> Decoding:
-        """The shortest path of each sentence, under the longest chaining that leaves one."""
-        paths, symbols = Paths.none_yet(lattices), self.over_symbols(graph, lattices)
-        lengths = np.zeros(lattices.sentence_count, np.int32)
+        """Return the shortest path of each sentence, under the longest chaining that leaves one."""
+        paths, lengths = Paths.none_yet(lattices), np.zeros(lattices.sentence_count, np.int32)
         for length in self.chained_lengths:
             pending = np.isinf(paths.cost)
             if not pending.any():
                 break
             lengths[pending] = length
             if engine == "openfst":
-                self._openfst(length).find_shortest_paths(symbols, paths)
+                others = self.composition(graph, lattices, WITHOUT_FIRST)
+                self._openfst(length).find_shortest_paths(others, paths)
                 continue
             # Where rules forbid, a beam could drop the only path.
             beam = np.inf if exact or length > 1 else self.model.search.beam
-            find_shortest_paths(symbols, self.acceptor(length), beam, paths)
+            composition = self.composition(graph, lattices, length)
+            find_shortest_paths(composition, beam, paths)
             if self._forbids and beam < np.inf:
                 # The beam may have left only paths that cross a forbidden pair of labels.
                 crossing = paths.cost > FORBIDDEN_COST / 2
                 paths.cost[crossing] = np.inf
                 paths.arc[np.repeat(crossing, np.diff(lattices.first_edge))] = NO_ARC
-                find_shortest_paths(symbols, self.acceptor(length), np.inf, paths)
+                find_shortest_paths(composition, np.inf, paths)
         return Decoding(graph, lattices, paths, lengths)
 
     def _openfst(self, chained_length: int) -> OpenFstSearch:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Doubles, Ints, Longs, offsets_of
+from tagchain.fst.arrays import Doubles, Ints, Longs
+from tagchain.fst.cascade import Composition, words_remembered
 from tagchain.fst.lattice import Lattices
-from tagchain.fst.ranking import arc_margins, rival_stretches
+from tagchain.fst.ranking import arc_margins, best_transitions, rival_stretches
 from tagchain.fst.trellis import END, Trellis
 
 from ..core.batch import Batch
-from ..model.rule_book import Rule, RuleBook
+from ..model.rule_book import BEGIN_MARK, END_MARK, Rule, RuleBook
 from .confidence import Posterior, composers
 from .pipeline import Pipeline
 
@@ -56,13 +57,16 @@ def explain(pipeline: Pipeline, batch: Batch) -> Explanation:
     candidates = _candidates(decoding.lattices, margins, posterior)
     words = list(map(ExplainedWord, forms, posterior.guessed[edges].tolist(), candidates))
 
-    book, arcs = decoder.rule_book, decoding.paths.arc[path]
-    marked = np.append(composer.lattices.label[arcs], np.int32(book.end_mark))
-    longest = book.longest(book.matches(marked, offsets_of([len(marked)])), len(marked))
-    *rules, last_rule = (book[rule] if rule >= 0 else None for rule in longest.tolist())
+    arcs, arc_forms = decoding.paths.arc[path], graph.edge_forms()[decoding.lattices.arc_edges()]
+    spelt = [*(graph.forms[form] for form in arc_forms.tolist()), END_MARK]
+    reader = _RuleReader(decoder.rule_book, composer.composition, trellis, spelt)
+    *rules, last_rule = reader.longest(_transitions_along(trellis, size, arcs))
     rivals = _rival_arcs(arcs, graph.edges.token, decoding.lattices, margins, posterior)
-    stretches = list(rival_stretches(trellis, size, rivals[rivals >= 0]))
-    deciding = iter(_deciding_rules(book, trellis, composer.lattices, stretches))
+    best, stretches = (
+        best_transitions(trellis, size),
+        rival_stretches(trellis, size, rivals[rivals >= 0]),
+    )
+    deciding = (reader.deciding(best, *stretch) for stretch in stretches)
     chosen = zip(posterior.word_of_edge[path].tolist(), arcs, rules, rivals.tolist(), strict=True)
     for number, arc, rule, rival in chosen:
         words[number] = words[number]._replace(
@@ -107,25 +111,62 @@ def _rival_arcs(
     return rivals
 
 
-def _deciding_rules(
-    book: RuleBook, trellis: Trellis, symbols: Lattices, stretches: list[tuple[Longs, Longs]]
-) -> list[Rule | None]:
-    """For each stretch of the best path and its rival, the rule that sets them furthest apart."""
-    if not stretches:
-        return []
-    sizes = np.array([(len(best), len(rival)) for best, rival in stretches])
-    transitions = np.concatenate([part for pair in stretches for part in pair])
-    signs = np.repeat(np.tile([-1, 1], len(sizes)), sizes.ravel())
-    owners = np.repeat(np.arange(len(sizes)), sizes.sum(axis=1))
-    arcs = trellis.arc[transitions]
-    labels = np.where(arcs == END, np.int32(book.end_mark), symbols.label[arcs])
-    leads = np.bincount(owners, signs * np.where(arcs == END, 0, symbols.cost[arcs])).clip(min=0)
-    place, rule = book.matches_from(trellis.state[trellis.origin[transitions]], labels)
-    keys, key_of_match = np.unique(owners[place] * len(book.cost) + rule, return_inverse=True)
-    gains = np.bincount(key_of_match, signs[place] * book.cost[rule])
-    deciding = [-1] * len(sizes)
-    for key, gain in zip(keys.tolist(), gains.tolist(), strict=True):
-        owner = key // len(book.cost)
-        if gain > leads[owner]:
-            leads[owner], deciding[owner] = gain, key % len(book.cost)
-    return [book[rule] if rule >= 0 else None for rule in deciding]
+def _transitions_along(trellis: Trellis, size: int, arcs: Ints) -> Longs:
+    """The transitions of the path that has those arcs, and then that of the end mark."""
+    along = np.flatnonzero(np.isin(trellis.arc[:size], [*arcs.tolist(), END]))
+    taken, pair = [], 0
+    for transition in along.tolist():
+        if trellis.origin[transition] == pair:
+            taken.append(transition)
+            pair = trellis.destination[transition]
+    return np.array(taken)
+
+
+class _RuleReader(NamedTuple):
+    """Finds the rules on paths through one sentence's trellis, and the words that they match."""
+
+    book: RuleBook
+    composition: Composition
+    trellis: Trellis
+    forms: list[str]  # for each arc of the lattice, and last for the end mark
+
+    def longest(self, path: Longs) -> list[Rule | None]:
+        """The longest rule that ends at each transition of a path."""
+        rules = self.book.longest(self.book.matches(self.trellis.rule[path]), len(path)).tolist()
+        return [self._rule(rule, path, at) if rule >= 0 else None for at, rule in enumerate(rules)]
+
+    def deciding(self, best: Longs, stretch: slice, rival: Longs) -> Rule | None:
+        """The rule that sets a stretch of the best path furthest ahead of its rival.
+
+        The rules of an acceptor that skips words speak together: if they weigh more than any single
+        rule, the strongest of them is named. Returns None if the lexicon weighs more still.
+        """
+        book, own = self.book, best[stretch]
+        transitions, signs = np.append(own, rival), np.repeat([-1, 1], (len(own), len(rival)))
+        arcs = self.trellis.arc[transitions]
+        lead = max(0, signs[arcs != END] @ self.composition.lattices.cost[arcs[arcs != END]])
+        places, rules = book.matches(self.trellis.rule[transitions])
+        distinct, firsts, of_match = np.unique(rules, return_index=True, return_inverse=True)
+        gains = np.bincount(of_match, signs[places] * book.cost[rules])
+        owners, skips = book.projection[distinct], self.composition.cascade.window != 0
+        weights = np.where(skips[owners], np.bincount(owners, gains)[owners], gains)
+        # A rule of one term holds everywhere, and so says nothing of this sentence.
+        telling = (gains > 0) & (book.length[distinct] > 1)
+        winner = np.lexsort((gains, telling, weights))[-1]
+        if weights[winner] <= lead:
+            return None
+        at, before = places[firsts[winner]], best[: stretch.start]
+        if at < len(own):
+            return self._rule(distinct[winner], best, len(before) + at)
+        return self._rule(distinct[winner], np.append(before, rival), len(before) + at - len(own))
+
+    def _rule(self, number: int, path: Longs, end: int) -> Rule:
+        """A rule with the words that it matches, when it ends at that place of a path."""
+        rule, trellis = self.book[number], self.trellis
+        distances = list(range(1, len(rule.tags)))
+        if rule.skips and distances:
+            step = trellis.origin[path[end]], trellis.arc[path[end]], self.book.projection[number]
+            distances = words_remembered(self.composition, trellis.pairs, *step)[: len(distances)]
+        places = [end - distance for distance in (*distances[::-1], 0)]
+        words = [self.forms[trellis.arc[path[at]]] if at >= 0 else BEGIN_MARK for at in places]
+        return rule._replace(words=words)

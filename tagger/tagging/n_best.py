@@ -1,7 +1,6 @@
 """The cheapest distinct tag sequences of each sentence."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +11,6 @@ from tagchain.fst.composer import Composer
 from tagchain.fst.ranking import ranked_paths
 from tagchain.fst.search import Paths
 
-from ..core.sentence import Sentence
 from ..errors import InputError
 from .confidence import composers
 from .decoder import Decoder, Decoding
@@ -48,23 +46,6 @@ def ranked_decodings(
         paths, arcs = Paths.none_yet(decoding.lattices), np.concatenate(chosen)
         paths.arc[edge_of_arc[arcs]], paths.cost[:] = arcs, costs
         yield decoding._replace(paths=paths), sizes > rank
-
-
-def ranked_copy(sentence: Sentence, rank: int, cost: float) -> Sentence:
-    """A copy to be tagged with the path of that rank. Only the first keeps the markup."""
-    copy = replace(
-        sentence,
-        columns={name: list(values) for name, values in sentence.columns.items()},
-        values=sentence.values | {"rank": str(rank), "cost": f"{cost:z.3f}"},
-        range_fields=dict(sentence.range_fields),
-    )
-    if rank > 1:
-        copy.markup, copy.document, copy.starts_document = [], "", False
-        copy.starts_paragraph, copy.metadata = False, None
-        if sentence.comments:
-            comments = (c for c in sentence.comments if not c.startswith(("# newdoc", "# newpar")))
-            copy.comments = [f"{c}-{rank}" if c.startswith("# sent_id") else c for c in comments]
-    return copy
 
 
 def _distinct_paths(

@@ -50,7 +50,7 @@ class Scored(NamedTuple):
 class Pipeline:
     """A model, and the options under which it is searched. It never changes."""
 
-    decoder: Decoder
+    whole: Decoder  # of the whole model, even where `context` is False
     engine: str = defaults.ENGINES[0]
     exact: bool = False
     confidence: bool = False
@@ -67,12 +67,16 @@ class Pipeline:
             require_pynini()
         if self.alternatives is not None and not 0 <= self.alternatives <= 1:
             raise InputError(f"alternatives takes a probability, not {self.alternatives}")
-        object.__setattr__(self, "decoder", self.decoder.seeing(self.context))
+        _ = self.decoder  # so that a model without such a tagger is refused at once
 
     @classmethod
     def of(cls, model: Model) -> "Pipeline":
         """Return the pipeline of a model, under the default options."""
         return cls(Decoder(model))
+
+    @property
+    def decoder(self) -> Decoder:
+        return self.whole if self.context else self.whole.without_context
 
     @property
     def model(self) -> Model:

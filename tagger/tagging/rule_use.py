@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.cascade import Composition
+from tagchain.fst.composer import Composer
+from tagchain.fst.lattice import Lattices
 
-from ..core.numbering import number_tokens
+from ..core.batch import interned
 from ..errors import InputError
 from ..model.rule_book import Matches
 from .decoder import Decoder
@@ -51,10 +54,15 @@ def matches_in(
     except KeyError as error:
         raise InputError(f"the model has no tag {error.args[0]!r}") from None
     lengths = list(map(len, tag_sequences))
+    composition = Composition.of(Lattices.of_paths(labels, lengths), decoder.cascade())
     if words is not None:
         if list(map(len, words)) != lengths:
             raise InputError("each sequence needs as many words as it has tags")
-        labels = decoder.symbols(*number_tokens(words)[:2], labels)
-    marked = np.insert(labels, offsets_of(lengths)[1:], decoder.rule_book.end_mark)
-    bounds = offsets_of([length + 1 for length in lengths])
-    return decoder.rule_book.matches(marked, bounds), bounds
+        forms, of_words = interned(words)[0]
+        composition = Composition.of(*composition[:2], of_words, decoder.classes(list(forms)))
+    composer, bounds = Composer(composition, exact=True), offsets_of(np.add(lengths, 1))
+    longest = np.zeros((bounds[-1], len(decoder.model.rules)), np.int32)
+    for sequence, start in enumerate(bounds[:-1].tolist()):
+        trellis, size = composer.trellis(sequence)
+        longest[start : start + size] = trellis.rule[:size]
+    return decoder.rule_book.matches(longest), bounds

@@ -3,8 +3,8 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from tagchain.fst.weighted_rules import (
     smoothed_by_counts,
 )
 
-from .. import __version__, defaults
+from .. import __version__
 from ..core.normalisation import normalise
 from ..corpus.tagged import Corpus
 from ..errors import InputError
@@ -28,10 +28,9 @@ from ..lexicon.counted import CountedLexicon
 from ..lexicon.dictionary import Dictionary
 from ..lexicon.linear import LinearLexicon
 from ..lexicon.parts import parts_of
-from ..lexicon.tabulation import tabulate
 from ..lexicon.templates import default_templates
-from ..model.finite_state import FiniteState
 from ..model.model import Model
+from ..model.rules import Rules
 from ..model.search_settings import SearchSettings
 from ..model.settings import Settings
 from ..progress import Progress
@@ -45,8 +44,9 @@ from .data.spans import forbidden_pairs
 from .data.word_classes import learn_word_classes
 from .learning.development import Development
 from .learning.learner import Learning
-from .learning.recipe import ProjectionRecipe, Recipe
-from .learning.trainable_rules import TrainableProjectedRules, TrainableTagRules
+from .learning.recipe import Recipe
+from .learning.trainable_rules import TrainableRules, unweighted
+from .without_context import FiniteStateLearning, FiniteStateRecipe, with_finite_state
 
 _log = logging.getLogger("tagchain")
 _RECIPE = Recipe()
@@ -99,15 +99,11 @@ def train_model(
     )
     if settings.weights != "learned":
         counted = forbidding(smoothed_by_counts(trie), pairs)
-        model = model_with(lexicon=_counted_lexicon(gold, tags), rules=counted)
+        model = model_with(lexicon=_counted_lexicon(gold, tags), rules=[Rules.over_tags(counted)])
         if development:
             _log.info(f"{development.accuracy(model):.2%} on {development.name}.")
         return model
 
-    # One who asks for rarer rules than usual gets them all, however large their acceptor.
-    bounded = settings.min_count >= defaults.MIN_COUNT
-    most_states = recipe.most_steps // len(gold.tagset) if bounded else None
-    trie = frequent_rules(trie, settings.min_count, most_states)
     ambiguities, nothing = data.tag_dictionary.ambiguities, Dictionary.of({})
     jackknife = Jackknife(gold, Dictionaries(nothing, nothing, ambiguities, nothing), settings.seed)
     if sources.texts:
@@ -117,23 +113,25 @@ def train_model(
         origins += text.origins
     dictionaries = jackknife.dictionaries()
 
-    def start(rules: TrainableTagRules | TrainableProjectedRules, context: bool) -> Learning:
-        progress("Finding features", 0, 1)
-        columns, has_classes = data.columns if context else [], bool(dictionaries.classes)
-        templates = default_templates(context, bool(ambiguities), has_classes, len(columns))
-        templates += PENALTY_TEMPLATES if data.tag_dictionary else []
-        penalties = data.tag_dictionary.penalties()
-        lexicon = LinearLexicon(
-            gold.tagset, templates, parts_of(gold.tagset), dictionaries, penalties, columns
-        )
-        own_recipe = recipe if context else recipe.without_context()
-        return Learning(
-            gold, jackknife.folds(columns, []), contractions, lexicon, rules, own_recipe
-        )
+    has_classes, columns = bool(dictionaries.classes), data.columns
+    templates = default_templates(True, bool(ambiguities), has_classes, len(columns))
+    templates += PENALTY_TEMPLATES if data.tag_dictionary else []
+    parts, penalties = parts_of(gold.tagset), data.tag_dictionary.penalties()
+    untrained = LinearLexicon(gold.tagset, templates, parts, dictionaries, penalties, columns)
+    finite_state = FiniteStateRecipe(recipe.without_context())
+
+    progress("Finding features", 0, 1)
+    if not settings.context:
+        base = model_with(lexicon=untrained, rules=[])
+        alone = FiniteStateLearning(base, gold, jackknife.folds([], []), finite_state)
+        return _best_pass(alone.passes(progress), alone.result, development)
 
     def with_context() -> Model:
-        rules = TrainableTagRules(trie, pairs, recipe)
-        learning = start(rules, context=True)
+        rules = TrainableRules(
+            [unweighted(frequent_rules(trie, settings.min_count))], pairs, recipe
+        )
+        folds = jackknife.folds(columns, [])
+        learning = Learning(gold, folds, contractions, untrained, rules, recipe)
 
         def current_model() -> Model:
             lexicon, costs = learning.result()
@@ -141,30 +139,12 @@ def train_model(
 
         return _best_pass(learning.passes(settings.seed, progress), current_model, development)
 
-    def without_context() -> Model:
-        rules = TrainableProjectedRules(gold, settings, pairs, ProjectionRecipe())
-        learning = start(rules, context=False)
-        own_settings = replace(settings, context=False)
-        search = SearchSettings.default(own_settings)
-
-        def current_model() -> Model:
-            lexicon, costs = learning.result()
-            words = rules.form_counts, rules.classes_of, contractions.reading_names()
-            table = tabulate(lexicon, len(gold.tagset), search.pruning, *words, morphology)
-            return model_with(
-                settings=own_settings, search=search, lexicon=table, rules=rules.result(costs)
-            )
-
-        passes = learning.passes(settings.seed, progress, "Training without context")
-        return _best_pass(passes, current_model, None if settings.context else development)
-
-    if not settings.context:
-        return without_context()
     model = with_context()
     if not recipe.finite_state:
         return model
-    alone = without_context()
-    return replace(model, finite_state=FiniteState.of(alone.search, alone.lexicon, alone.rules))
+    # A pipe cannot be read again.
+    text = PlainText([path for path in sources.texts if Path(path).is_file()], segmenter)
+    return with_finite_state(model, gold, text, progress, finite_state, jackknife)
 
 
 def _best_pass(

@@ -112,7 +112,7 @@ def test_a_format_1_model_gets_no_approximate_file(tmp_path):
 @pytest.mark.parametrize("operation", ["fstminimize", "fstpush --push_weights"])
 def test_the_rules_are_well_formed_and_safe_to_optimise(tmp_path, operation):
     tagger = toy_tagger()
-    assert tagger.model.rules.cost.min() < 0
+    assert tagger.model.rules[0].weighted.cost.min() < 0
     export_model(tagger, tmp_path, lattices=SENTENCES)
     info = fst_info("rules.fst", tmp_path)
     assert info["input deterministic"] == info["input label sorted"] == "y"

@@ -17,7 +17,7 @@ TAGGER = toy_tagger("counts")
 
 
 def sequences_and_costs():
-    random, acceptor = np.random.default_rng(0), TAGGER.decoder.acceptor()
+    random, acceptor = np.random.default_rng(0), TAGGER.pipeline.decoder.acceptor()
     names = TAGGER.model.tagset.names
     for _ in range(50):
         labels = random.integers(len(names), size=random.integers(8), dtype=np.int32)

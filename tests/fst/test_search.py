@@ -5,7 +5,8 @@ import pytest
 from toy_automata import all_paths, path_cost, random_lattice, random_rules
 
 from tagchain.fst import openfst
-from tagchain.fst.acceptor import compile_acceptor
+from tagchain.fst.acceptor import compile_acceptor, free_acceptor
+from tagchain.fst.cascade import Cascade, Composition
 from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
 from tagchain.fst.trellis import END, composed, weigh_transitions
 
@@ -21,6 +22,10 @@ def toy_problems(seed, count=25):
         yield acceptor, random_lattice(random, TAGS), cost_of
 
 
+def alone(lattice, acceptor):
+    return Composition.of(lattice, Cascade.of_one(acceptor))
+
+
 def assert_shortest(paths, lattice, cost_of):
     best = min(path_cost(lattice, arcs, cost_of) for arcs in all_paths(lattice))
     taken = paths.arc[paths.arc != NO_ARC].tolist()
@@ -33,7 +38,7 @@ def assert_shortest(paths, lattice, cost_of):
 def test_exact_search_finds_the_cheapest_path(seed):
     for acceptor, lattice, cost_of in toy_problems(seed):
         paths = Paths.none_yet(lattice)
-        find_shortest_paths(lattice, acceptor, np.inf, paths)
+        find_shortest_paths(alone(lattice, acceptor), np.inf, paths)
         assert_shortest(paths, lattice, cost_of)
 
 
@@ -44,7 +49,9 @@ def test_openfst_finds_the_cheapest_path(seed, whole_expansion_arcs, monkeypatch
     monkeypatch.setattr(openfst, "WHOLE_EXPANSION_ARCS", whole_expansion_arcs)
     for acceptor, lattice, cost_of in toy_problems(seed):
         paths = Paths.none_yet(lattice)
-        openfst.OpenFstSearch(acceptor).find_shortest_paths(lattice, paths)
+        openfst.OpenFstSearch(acceptor).find_shortest_paths(
+            alone(lattice, free_acceptor(TAGS)), paths
+        )
         assert_shortest(paths, lattice, cost_of)
 
 
@@ -52,7 +59,7 @@ def test_openfst_finds_the_cheapest_path(seed, whole_expansion_arcs, monkeypatch
 def test_a_narrow_beam_still_gives_a_path_at_its_true_cost(seed):
     for acceptor, lattice, cost_of in toy_problems(seed):
         paths = Paths.none_yet(lattice)
-        find_shortest_paths(lattice, acceptor, 0.01, paths)
+        find_shortest_paths(alone(lattice, acceptor), 0.01, paths)
         taken = paths.arc[paths.arc != NO_ARC].tolist()
         assert taken in list(all_paths(lattice))
         assert paths.cost[0] == pytest.approx(path_cost(lattice, taken, cost_of), abs=1e-3)
@@ -66,7 +73,7 @@ def test_the_trellis_gives_each_arc_its_share_of_all_paths(seed):
             weight = np.exp(-path_cost(lattice, arcs, cost_of))
             expected[arcs] += weight
             total += weight
-        trellis, size = composed(lattice, acceptor)
+        trellis, size = composed(alone(lattice, acceptor))
         weigh_transitions(trellis, size)
         reading = np.flatnonzero(trellis.arc[:size] != END)
         found = np.bincount(trellis.arc[reading], trellis.probability[reading], len(expected))

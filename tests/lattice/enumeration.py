@@ -12,13 +12,13 @@ TAGGER = toy_tagger(context=True)
 
 @cache
 def _rule_costs():
-    rules = TAGGER.model.rules
+    rules = TAGGER.model.rules[0].weighted
     return {tuple(rules.trie.labels_of(n)): float(cost) for n, cost in enumerate(rules.cost)}
 
 
 def rules_cost(labels):
     """At each label, the cost that the longest rule ending there carries."""
-    rules, costs = TAGGER.model.rules, _rule_costs()
+    rules, costs = TAGGER.model.rules[0].weighted, _rule_costs()
     marked = (rules.begin_mark, *labels, rules.end_mark)
     return sum(
         next(costs[marked[start:end]] for start in range(end) if marked[start:end] in costs)

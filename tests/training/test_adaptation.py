@@ -98,7 +98,7 @@ def test_a_span_model_is_corrected_in_the_conllu_that_it_wrote(tmp_path):
 
 
 def test_widened_rules_weigh_old_tags_as_before_and_a_new_one_as_its_nearest():
-    rules = toy_tagger(context=True).model.rules
+    rules = toy_tagger(context=True).model.rules[0].weighted
     count, nearest = rules.end_mark, 2
     widened = summed_over_suffixes(*widened_rules(rules, np.array([nearest]), np.array([[0, 0]])))
     old, new = map(compile_acceptor, (rules, widened))

@@ -60,7 +60,7 @@ def test_a_step_follows_the_gradient_of_the_log_likelihood(monkeypatch, dense):
     monkeypatch.setattr(learning, "train_on", lambda *arguments: calls.append(arguments))
     corpus = Corpus("toy", "", list(map(sentence, TEXTS)))
     model = train_model([corpus], "upos+feats", Settings(3, min_count=1), Sources(), silent, PLAIN)
-    (_, examples, learner, workspace), trie = calls[0], model.rules.trie
+    (_, examples, learner, workspace), trie = calls[0], model.rules[0].weighted.trie
     rule_of = {tuple(trie.labels_of(rule)): rule for rule in range(1, len(trie.parent))}
     tags, parts, features = len(model.tagset), learner.parts.total, examples.features.max() + 1
     tag_parts = np.zeros((parts, tags))

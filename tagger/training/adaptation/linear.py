@@ -10,13 +10,14 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, offsets_of
 from tagchain.fst.rules import GAP
-from tagchain.fst.weighted_rules import WeightedRules
+from tagchain.fst.weighted_rules import NO_PAIRS
 
 from ...core.hashing import Strings
 from ...core.sentence import Sentence
 from ...lexicon.dictionary import TRAITS, Dictionary
 from ...lexicon.linear import LinearLexicon
 from ...model.model import Model
+from ...model.rules import Rules
 from ...progress import Progress
 from ..data.dictionaries import Jackknife
 from ..data.gold import Gold, GoldSentence, Label, Labeller
@@ -24,8 +25,8 @@ from ..data.penalties import with_exceptions
 from ..learning.development import predicted_tags
 from ..learning.learner import Learning
 from ..learning.recipe import Recipe
-from ..learning.trainable_rules import TrainableTagRules
-from .new_tags import widened_lexicon, widened_rules
+from ..learning.trainable_rules import TrainableRules
+from .new_tags import widened_lexicon, with_new_tags
 
 RECIPE = Recipe(
     passes=5, averaged_passes=3, rate=0.05, rule_rate=0.03, dropout=0.3, smallest_weight=0.02
@@ -43,23 +44,25 @@ _SECOND_TAG_SHARE = 0.15
 
 def adapted_linear(
     model: Model, gold: Gold, nearest: Ints, forbidden: Ints, seed: int, progress: Progress
-) -> tuple[LinearLexicon, WeightedRules]:
+) -> tuple[LinearLexicon, list[Rules]]:
     """The model's lexicon and rules after further passes over `gold`.
 
     `gold` has the model's tags, and then a new one that resembles each tag of `nearest`.
     `forbidden` has a row for each pair of tags that may not meet.
     """
     assert isinstance(model.lexicon, LinearLexicon)
-    assert isinstance(model.rules, WeightedRules)
     start = widened_lexicon(model.lexicon, gold.tagset, nearest)
     labeller = Labeller(gold.tagset.kind, gold.labels)
     size = sum(len(labels) for _, labels in gold.sentences)
     words = _REHEARSED_SHARE * max(size, _FEWEST_WORDS)
     rehearsed = _rehearsal(model, start.dictionaries.seen, words, labeller, seed)
     gold = replace(gold, labels=labeller.labels)
-    trie, own_costs = widened_rules(model.rules, nearest, np.vstack((_pairs_in(gold), forbidden)))
+    first = with_new_tags(
+        model.rules[0], nearest, np.vstack((_pairs_in(gold), forbidden)), NO_PAIRS
+    )
+    own_costs = first.own_costs()
     own_costs[1 + len(model.tagset) : 1 + len(gold.tagset)] += _NEW_TAG_COST
-    rules = TrainableTagRules(trie, forbidden, RECIPE)
+    rules = TrainableRules([first], forbidden, RECIPE)
     rules.costs.own[:] = own_costs / RECIPE.final_scale(len(gold.tagset))
     repeated = gold.sentences * min(_FEWEST_WORDS // size, _MOST_REPEATS)
     jackknife = Jackknife(gold, start.dictionaries, seed)
@@ -69,7 +72,8 @@ def adapted_linear(
     for _ in learning.passes(seed, progress):
         pass
     lexicon, costs = learning.result()
-    return with_exceptions(lexicon, gold), rules.result(costs)
+    others = [each.with_new_tags(nearest) for each in model.rules[1:]]
+    return with_exceptions(lexicon, gold), rules.result(costs) + others
 
 
 def _pairs_in(gold: Gold) -> Ints:

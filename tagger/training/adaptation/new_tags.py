@@ -9,14 +9,19 @@ from itertools import chain, product
 import numpy as np
 
 from tagchain.fst.arrays import Floats, Ints, offsets_of
-from tagchain.fst.projected_rules import ProjectedRules
 from tagchain.fst.rules import GAP, ROOT, RuleTrie
-from tagchain.fst.weighted_rules import FORBIDDEN_COST, WeightedRules
+from tagchain.fst.weighted_rules import (
+    FORBIDDEN_COST,
+    WeightedRules,
+    forbidding,
+    summed_over_suffixes,
+)
 
 from ...core.tagset import Tagset
 from ...lexicon.linear import LinearLexicon
 from ...lexicon.parts import Parts
 from ...model.model import Model
+from ...model.rules import Rules
 from ..data.gold import Gold
 from ..data.penalties import are_penalties
 from ..data.tag_distances import distances
@@ -85,17 +90,18 @@ def widened_rules(rules: WeightedRules, nearest: Ints, pairs: Ints) -> tuple[Rul
     return RuleTrie(parents, labels, suffixes, occurrences, bounds), own[origins].astype(np.float32)
 
 
-def widened_projections(rules: ProjectedRules, nearest: Ints, forbidden: Ints) -> ProjectedRules:
-    """A new tag is known to the rules by the coarse tag of its nearest old one."""
-    alphabet = rules.alphabet
+def with_new_tags(rules: Rules, nearest: Ints, pairs: Ints, forbidden: Ints) -> Rules:
+    """Rules over whole tags get a label for each new tag. Others read it as its nearest old one.
 
-    def moved(terms: Ints) -> Ints:
-        return terms + np.int32(len(nearest)) * (terms >= alphabet.first_word_term)
-
+    The first kind also get a rule for each row of `pairs`, and forbid those of `forbidden`.
+    """
+    if rules.terms or not (len(nearest) or len(pairs)):
+        return rules.with_new_tags(nearest)
+    old, rules = rules.tag_count, rules.with_new_tags(nearest)
+    new, labels = slice(old, old + len(nearest)), rules.projection.term.copy()
+    trie, own = widened_rules(rules.weighted, labels[new], np.vstack((pairs, forbidden)))
+    labels[new] = np.arange(new.start, new.stop)
     return rules._replace(
-        alphabet=alphabet._replace(coarse=np.append(alphabet.coarse, alphabet.coarse[nearest])),
-        memory=rules.memory._replace(term=moved(rules.memory.term)),
-        term=moved(rules.term),
-        outcome=moved(rules.outcome),
-        forbidden=forbidden,
+        weighted=forbidding(summed_over_suffixes(trie, own), forbidden),
+        projection=rules.projection._replace(outcome=labels, term=labels),
     )

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from tagchain.fst.arrays import Doubles, Ints
-from tagchain.fst.projected_rules import ProjectedRules
+from tagchain.fst.weighted_rules import NO_PAIRS
 
 from ...core.batch import Batch
 from ...core.normalisation import normalise
@@ -18,7 +18,7 @@ from ...lexicon.table import COST_UNIT, Rows, TableLexicon
 from ...model.model import Model
 from ...tagging.pipeline import Pipeline
 from ..data.gold import Gold
-from .new_tags import widened_projections
+from .new_tags import with_new_tags
 
 _ROUNDS = 10
 _STEP = 2.0
@@ -26,12 +26,11 @@ _ABSENT_COST = 6.0
 _DEAREST = 12.0
 
 
-def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model:
+def adapted_table(model: Model, gold: Gold, nearest: Ints, forbidden: Ints) -> Model:
     """A model without context, with a row for each form of `gold`. See `adapted_linear`."""
     assert isinstance(model.lexicon, TableLexicon)
-    assert isinstance(model.rules, ProjectedRules)
     table = replace(model.lexicon, tag_count=len(gold.tagset))
-    rules = widened_projections(model.rules, kin, forbidden)
+    rules = [with_new_tags(each, nearest, NO_PAIRS, forbidden) for each in model.rules]
     model = replace(model, tagset=gold.tagset, rules=rules)
     batch = Batch.of_words([list(map(normalise, each.sentence.forms)) for each in gold.sentences])
     labels = np.concatenate([labels for _, labels in gold.sentences])
@@ -45,7 +44,7 @@ def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model
     commonness = np.bincount(table.rows.tag, minlength=len(gold.tagset)) + 1
     steps: Doubles = _STEP / np.sqrt(np.bincount(batch.words))
     for _ in range(_ROUNDS):
-        model = replace(model, lexicon=_with_rows(table, batch.forms, entries, costs))
+        model = replace(model, lexicon=_with_rows(table, batch.forms, costs))
         decoding = Pipeline.of(model).decode(batch)
         tags = decoding.path_labels(decoding.path_edges())
         wrong = np.flatnonzero(~gold.allowed[labels, tags])
@@ -58,13 +57,13 @@ def adapted_table(model: Model, gold: Gold, kin: Ints, forbidden: Ints) -> Model
             row[tag] += steps[form] * count**0.5
         if not mistakes:
             break
-    return replace(model, lexicon=_with_rows(table, batch.forms, entries, costs))
+    return replace(model, lexicon=_with_rows(table, batch.forms, costs))
 
 
 def _with_rows(
-    table: TableLexicon, forms: list[str], entries: Ints, costs: list[dict[int, float]]
+    table: TableLexicon, forms: list[str], costs: list[dict[int, float]]
 ) -> TableLexicon:
-    """The table, with a row of `costs` for each form. `entries` are the forms' old entries."""
+    """The table, with a row of `costs` for each form."""
     rows = []
     for row in costs:
         tags = sorted(row, key=row.__getitem__)
@@ -72,11 +71,10 @@ def _with_rows(
         rows.append((np.array(tags, np.int32), np.round(above / COST_UNIT) * np.float32(COST_UNIT)))
     own = set(forms)
     kept = np.array([entry for entry, form in enumerate(table.forms) if form not in own], np.int32)
-    others = np.append(kept, np.arange(len(table.forms), len(table.word_class), dtype=np.int32))
+    others = np.append(kept, np.arange(len(table.forms), len(table.rows.first) - 1, dtype=np.int32))
     return replace(
         table,
         forms=forms + [table.forms[entry] for entry in kept.tolist()],
         rows=Rows.joined([Rows.of(rows), table.rows.picked(others)]),
-        word_class=table.word_class[np.append(entries, others)],
         seen=np.append(np.ones(len(forms), np.bool_), table.seen[kept]),
     )

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.acceptor import Acceptor
 from tagchain.fst.arrays import Floats, Ints
+from tagchain.fst.cascade import Cascade, Composition
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
 from tagchain.fst.compiled.prefetch import prefetch
 from tagchain.fst.lattice import Lattices, Pruning, offer_arc
 from tagchain.fst.rules import GAP
-from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, kept_history, weigh_transitions
+from tagchain.fst.trellis import END, RuleCosts, Trellis, compose, is_kept, weigh_transitions
 
 from ...lexicon.parts import Parts
 from .examples import WRONG_READING, Examples
@@ -35,11 +35,11 @@ class Learner(NamedTuple):
     parts: Parts
     trie: PartTrie
     rows: Rows
-    acceptor: Acceptor  # of no cost: the costs are in `rules`
+    cascade: Cascade  # of no cost: the costs are in `rules`
     rules: RuleCosts
     rule_rate: Floats
     rule_squares: Floats
-    symbols: Ints  # the acceptor's label for each class of words and each tag
+    class_rows: Ints  # for each class of words and each acceptor, its row in the cascade
     random: NDArray[np.uint64]
 
 
@@ -55,7 +55,7 @@ class Workspace(NamedTuple):
     every_tag: Ints
     free: Lattices  # the likeliest tags
     gold: Lattices  # the likeliest among those that the labels allow
-    symbols: Ints  # for each arc of either lattice
+    active: Ints  # for each edge, as a Composition has it
     trellis: Trellis
     rule_gradient: Floats
     moved_rules: Ints
@@ -81,8 +81,8 @@ class Workspace(NamedTuple):
             np.arange(tags, dtype=np.int32),
             lattice(),
             lattice(),
-            np.empty(arcs, np.int32),
-            Trellis.with_capacity(transitions, edges + 1, learner.acceptor),
+            np.empty(edges, np.int32),
+            Trellis.with_capacity(transitions, edges + 1, learner.cascade),
             np.zeros_like(learner.rules.own),
             np.empty(len(learner.rules.own) + 1, np.int32),
         )
@@ -104,6 +104,9 @@ def train_on(sentences: Ints, examples: Examples, learner: Learner, workspace: W
             if examples.given[first + edge] == GAP:
                 _score_edge(edge, first + edge, examples, learner, workspace)
         learner.rules.dropout[0], moved = learner.random[0] | np.uint64(1), 0
+        is_alone = learner.random[0] >> np.uint64(40) < learner.recipe.first_alone * (1 << 24)
+        for edge in range(end - first):
+            workspace.active[edge] = 0 if is_alone else (1 << len(learner.cascade.window)) - 2
         for sign in (1.0, -1.0):
             lattice = workspace.gold if sign > 0 else workspace.free
             moved = _expect(
@@ -127,14 +130,9 @@ def _expect(
     workspace: Workspace,
 ) -> int:
     """Add each tag's and rule's expected count to the gradient. Returns the rules moved so far."""
-    trellis, rules, symbols = workspace.trellis, learner.rules, workspace.symbols
-    for edge in range(len(word_class)):
-        for arc in range(lattice.first_arc[edge], lattice.first_arc[edge + 1]):
-            symbols[arc] = learner.symbols[word_class[edge], lattice.label[arc]]
-    read = Lattices(
-        lattice.first_edge, lattice.source, lattice.target, lattice.first_arc, symbols, lattice.cost
-    )
-    size = compose(trellis, read, 0, learner.acceptor, rules, learner.recipe.beam)
+    trellis, rules = workspace.trellis, learner.rules
+    read = Composition(lattice, learner.cascade, word_class, learner.class_rows, workspace.active)
+    size = compose(trellis, read, 0, rules, learner.recipe.beam)
     weigh_transitions(trellis, size)
     edge = 0
     for transition in range(size):
@@ -145,19 +143,13 @@ def _expect(
             while arc >= lattice.first_arc[edge + 1]:
                 edge += 1
             workspace.tag_gradient[edge, lattice.label[arc]] += amount
-        rule = trellis.rule[transition]
-        while 0 < rule < len(rules.suffix):
-            moved = _add_to_gradient(rule, amount, moved, workspace)
-            rule = rules.suffix[rule]
-        if len(rules.first_history) and abs(amount) > _NEGLIGIBLE_STEP:
-            state = trellis.state[trellis.origin[transition]]
-            label = len(rules.views) - 2 if arc == END else symbols[arc]
-            for place in range(rules.first_history[state], rules.first_history[state + 1]):
-                first, width = kept_history(rules, place)
-                for view in range(3):
-                    if rules.views[label, view] < width:
-                        rule = first + rules.views[label, view]
-                        moved = _add_to_gradient(rule, amount, moved, workspace)
+        # Each further acceptor would move several rules for a transition that hardly counts.
+        for number in range(trellis.rule.shape[1] if abs(amount) > _NEGLIGIBLE_STEP else 1):
+            rule = trellis.rule[transition, number]
+            while rule > 0:
+                if is_kept(rules, rule):
+                    moved = _add_to_gradient(rule, amount, moved, workspace)
+                rule = rules.suffix[rule]
     return moved
 
 

@@ -74,10 +74,10 @@ class TrainingSet:
         contractions: Contractions,
         templates: Templates,
         only_tags: Ints,
-        classes_of: Callable[[list[str]], Ints] | None,
+        classes_of: Callable[[list[str]], Ints],
     ) -> None:
         """`only_tags` has the one tag that each gold label allows, or GAP."""
-        self._classes_of = classes_of or (lambda forms: np.zeros(len(forms), np.int32))
+        self._classes_of = classes_of
         self._only_tags, self._index = only_tags, FeatureIndex(templates, silver_words)
         self._silver: list[_Shard] = []
         gold: list[_Shard] = []

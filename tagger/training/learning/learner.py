@@ -20,7 +20,7 @@ from ..data.penalties import PENALTY_TEMPLATES
 from .crf import Learner, Workspace, train_on
 from .examples import TrainingSet
 from .recipe import Recipe
-from .trainable_rules import TrainableProjectedRules, TrainableTagRules
+from .trainable_rules import TrainableRules
 from .weights import PartTrie, allocate_rows
 
 _SENTENCES_AT_ONCE = 500
@@ -38,7 +38,7 @@ class Learning:
         folds: Iterable[Fold],
         contractions: Contractions,
         lexicon: LinearLexicon,
-        rules: TrainableTagRules | TrainableProjectedRules,
+        rules: TrainableRules,
         recipe: Recipe,
     ) -> None:
         """Start from the templates, parts and weights of `lexicon`, which may have no weight."""
@@ -62,11 +62,11 @@ class Learning:
             parts=parts,
             trie=PartTrie.of(parts),
             rows=allocate_rows(self._examples.occurrences, parts, start, self._scale),
-            acceptor=rules.acceptor,
+            cascade=rules.cascade,
             rules=rules.costs,
             rule_rate=rules.rates,
             rule_squares=np.zeros_like(rules.rates),
-            symbols=rules.symbols,
+            class_rows=rules.class_rows,
             random=np.zeros(1, np.uint64),
         )
         self._mean_costs = np.zeros_like(rules.costs.own)

@@ -16,6 +16,8 @@ class Recipe(NamedTuple):
     rate: float = 0.08
     rule_rate: float = 0.15
     rule_decay: float = 0.6  # the rate of a rule of length k is scaled by this to the k - 2
+    rule_dropout: float = 0.0
+    first_alone: float = 0.0  # the share of sentences on which only the first acceptor is applied
     damping: float = 0.1  # added to AdaGrad's sum of squares
     dropout: float = 0.4
     margin: float = 2.0  # taken off the right tag's score, so that it learns to win by a margin
@@ -29,7 +31,6 @@ class Recipe(NamedTuple):
     most_weights: int = 3_000_000  # beyond these, those that change the fewest scores go too
     scale: float = 0.72  # of the final weights, which the margin leaves too sure of themselves
     scale_slope: float = 0.03  # the more so with many tags, as pruning hides more competitors
-    most_steps: int = 5_000_000  # states times tags, for the rules that go with context
     finite_state: bool = True  # whether a model with context also gets a tagger without
 
     def final_scale(self, tag_count: int) -> float:
@@ -57,19 +58,7 @@ class Recipe(NamedTuple):
             silver_passes=min(self.silver_passes, 3),
             dropout=0.3,
             lexicon_share=0.1,
+            rule_rate=0.12,
+            rule_dropout=0.2,
+            first_alone=0.1,
         )
-
-
-class ProjectionRecipe(NamedTuple):
-    """For the rules of the finite-state tagger."""
-
-    lexicalised_symbols: int = 300
-    least_symbol_count: int = 10
-    state_count: int = 2  # a state is met at least this many times `min_count`
-    most_steps: int = 8_000_000  # states times symbols; an export takes 16 bytes for each
-    most_costs: int = 8_000_000  # while they are learned
-    most_rules: int = 400_000
-    smallest_cost: float = 0.02
-    rate: float = 0.12
-    decay: float = 0.55  # the rate of a rule of length k is scaled by this to the k - 2
-    dropout: float = 0.3

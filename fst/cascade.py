@@ -1,0 +1,312 @@
+"""Acceptors that each read a projection of a path, composed with a lattice in turn.
+
+Projection    what one acceptor sees of each symbol
+Cascade       a list of acceptors, in the arrays that compiled code reads
+Composition   a batch of lattices with a cascade, not yet expanded
+Pairs         the states of that composition, as a search or a sum meets them
+
+The product of the acceptors is never built. A state of the composition holds a state of each.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .acceptor import Acceptor, disjoint_union, step
+from .arrays import Flags, Ints, Longs, offsets_of
+from .compiled.jit import inner_kernel, subroutine
+from .lattice import Lattices
+
+DROPPED = -1
+MOST_ACCEPTORS = 31
+"""Each has a bit of a 32-bit word."""
+
+_OUTCOME, _TERM, _HELD, _TAKES = range(4)
+_PLACES = (1 << 32) - 1
+_BLANK, _START = 0, 1
+
+
+class Projection(NamedTuple):
+    """For each symbol, the labels that an acceptor reads in its place, or DROPPED.
+
+    A word pays for its `outcome`, given the terms of the words before it, and then adds its own
+    `term` to those. Its `held` term stands in for that one if a symbol that `takes` it comes before
+    any other symbol with an outcome or a held term: so a conjunction can take the last verb before
+    it. A term is forgotten once its word is `reach` words back.
+    """
+
+    outcome: Ints
+    term: Ints
+    held: Ints
+    takes: Flags
+    reach: int
+
+    @classmethod
+    def of(cls, outcome: Ints, term: Ints, reach: int) -> "Projection":
+        """A projection that holds no term."""
+        return cls(outcome, term, np.full_like(term, DROPPED), np.zeros(len(term), np.bool_), reach)
+
+    @property
+    def skips(self) -> bool:
+        """Whether a rule may span more words than it has terms. If so, the end mark is free."""
+        return bool((self.term == DROPPED).any() or (self.held != DROPPED).any())
+
+    def columns(self) -> Ints:
+        """A row for each symbol."""
+        return np.column_stack((self.outcome, self.term, self.held, self.takes)).astype(np.int32)
+
+    def picked(self, symbols: Ints | Longs) -> "Projection":
+        """The projection of an alphabet whose symbols are read as these are."""
+        outcome, term, held, takes, reach = self
+        return Projection(outcome[symbols], term[symbols], held[symbols], takes[symbols], reach)
+
+
+class Cascade(NamedTuple):
+    """The first acceptor pays for every term and drops none. The others may read any projection.
+
+    Each of those has two histories: as it stands, and as it would be if the held term were taken.
+    A history is a state in the upper half of a word, and in the lower half a bit for each of the
+    latest words, which is set if one of the state's terms comes from that word.
+    """
+
+    acceptor: Acceptor  # all of them side by side, starting as the first does
+    depth: Ints  # for each state, its number of terms
+    end_mark: Ints  # for each acceptor
+    window: Ints  # for each acceptor: the bits of the words in reach, or 0 if it skips none
+    histories: Longs  # two rows: the empty ones, and those at the start of a sentence
+    first_row: Ints  # for each acceptor, where its rows start in `symbol`
+    symbol: Ints  # a row for each acceptor and class of words, with a place in `reading` a tag
+    pays: Flags  # for each row: whether any of its symbols has an outcome
+    reading: Ints  # the columns of every projection
+
+    @classmethod
+    def of(cls, parts: Sequence[tuple[Acceptor, Projection, Ints]]) -> "Cascade":
+        """Each part ends with a table of the symbol for each class of words and each tag."""
+        acceptors, projections, tables = zip(*parts, strict=True)
+        roots = offsets_of([each.state_count for each in acceptors])[:-1].astype(np.int64)
+        firsts = offsets_of([len(each.term) for each in projections])
+        symbol = np.vstack([table + first for table, first in zip(tables, firsts, strict=False)])
+        reading = np.vstack([each.columns() for each in projections])
+        window = np.array([(1 << p.reach - 1) - 1 if p.skips else 0 for p in projections], np.int32)
+        starts = np.array([each.start for each in acceptors])
+        marked = (starts + roots) << 32 | (window & (starts > 0))
+        return cls(
+            disjoint_union(acceptors),
+            np.concatenate([each.depths() for each in acceptors]),
+            np.array([each.tag_count for each in acceptors], np.int32),
+            window,
+            np.repeat(np.array([roots << 32, marked])[:, 1:], 2, axis=1),
+            offsets_of(list(map(len, tables)))[:-1],
+            symbol,
+            (reading[:, _OUTCOME] != DROPPED)[symbol].any(axis=1),
+            reading,
+        )
+
+    @classmethod
+    def of_one(cls, acceptor: Acceptor) -> "Cascade":
+        """One acceptor, which reads the lattice's own labels."""
+        labels = np.arange(acceptor.tag_count, dtype=np.int32)
+        return cls.of([(acceptor, Projection.of(labels, labels, 1), labels[None])])
+
+
+class Composition(NamedTuple):
+    """Lattices of tags, a cascade, and the class by which each acceptor knows each word."""
+
+    lattices: Lattices
+    cascade: Cascade
+    word: Ints  # for each edge
+    row: Ints  # for each word and acceptor, its row in the cascade's symbols
+    active: Ints  # for each edge, a bit for each acceptor but the first that needs to read it
+
+    @classmethod
+    def of(
+        cls,
+        lattices: Lattices,
+        cascade: Cascade,
+        word: Ints | None = None,
+        classes: Ints | None = None,
+    ) -> "Composition":
+        """`classes` has a row for each word. Without them, every word is of class 0."""
+        active = np.zeros(len(lattices.source), np.int32)
+        if word is None or classes is None:
+            composition = cls(lattices, cascade, active.copy(), cascade.first_row[None], active)
+        else:
+            composition = cls(lattices, cascade, word, classes + cascade.first_row, active)
+        if len(cascade.window) > 1:
+            _mark_active(composition, np.empty(len(active) + 1, np.int32))
+        return composition
+
+    def sentence(self, index: int) -> "Composition":
+        """One sentence as a batch of its own, its edges and arcs numbered from 0."""
+        edges = slice(*self.lattices.first_edge[index : index + 2])
+        lattice = self.lattices.sentence(index)
+        return self._replace(lattices=lattice, word=self.word[edges], active=self.active[edges])
+
+    def first_symbols(self) -> Ints:
+        """For each arc, its symbol in the first acceptor's alphabet."""
+        rows = self.row[self.word, 0][self.lattices.arc_edges()]
+        symbols: Ints = self.cascade.symbol[rows, self.lattices.label]
+        return symbols
+
+    def first_labels(self) -> Ints:
+        """For each arc, the label that the first acceptor reads."""
+        labels: Ints = self.cascade.reading[self.first_symbols(), _TERM]
+        return labels
+
+
+@inner_kernel
+def _mark_active(composition: Composition, needed: Ints) -> None:
+    """An acceptor that skips is needed only on the words within its reach before an outcome.
+
+    `needed` holds, for each node, the bits of the latest words that some outcome still depends on.
+    """
+    lattices, cascade = composition.lattices, composition.cascade
+    for number in range(1, len(cascade.window)):
+        window = cascade.window[number]
+        for sentence in range(len(lattices.first_edge) - 1):
+            first, end = lattices.first_edge[sentence], lattices.first_edge[sentence + 1]
+            for node in range(end - first + 1):
+                needed[node] = 0
+            for edge in range(end - 1, first - 1, -1):
+                row, later = composition.row[composition.word[edge], number], lattices.target[edge]
+                wanted = needed[later] >> 1
+                if cascade.pays[row]:
+                    for arc in range(lattices.first_arc[edge], lattices.first_arc[edge + 1]):
+                        symbol = cascade.symbol[row, lattices.label[arc]]
+                        if cascade.reading[symbol, _OUTCOME] != DROPPED:
+                            wanted = window
+                if wanted or needed[later] or not window:
+                    needed[lattices.source[edge]] |= wanted
+                    composition.active[edge] |= 1 << number
+
+
+class Pairs(NamedTuple):
+    """Each pair joins a lattice node and a state of every acceptor. A node's are consecutive."""
+
+    state: Ints  # of the first acceptor
+    row: Ints  # of `histories`; where no other acceptor is active, the row of empty ones
+    histories: Longs
+    latest: Ints  # for each bucket: a hint, trusted only if it points to a pair of that bucket
+    bucket: Ints
+    previous: Ints  # the pair before this one in its bucket
+
+    @classmethod
+    def with_capacity(cls, capacity: int, cascade: Cascade) -> "Pairs":
+        state, row, bucket, previous = np.empty((4, capacity + 1), np.int32)
+        histories = np.empty((capacity + 2, cascade.histories.shape[1]), np.int64)
+        histories[:2], state[0], row[0] = cascade.histories, cascade.acceptor.start, _START
+        latest = np.empty(cascade.acceptor.state_count + 4096, np.int32)
+        return cls(state, row, histories, latest, bucket, previous)
+
+
+def words_remembered(
+    composition: Composition, pairs: Pairs, pair: int, arc: int, number: int
+) -> list[int]:
+    """How far back the words are that a skipping acceptor remembers at an arc, nearest first."""
+    lattices, cascade = composition.lattices, composition.cascade
+    edge = np.searchsorted(lattices.first_arc, arc, side="right") - 1
+    symbol = cascade.symbol[composition.row[composition.word[edge], number], lattices.label[arc]]
+    history = int(
+        pairs.histories[pairs.row[pair], 2 * number - 2 + cascade.reading[symbol, _TAKES]]
+    )
+    return [bit + 1 for bit in range(32) if history >> bit & 1]
+
+
+@subroutine
+def read_first(cascade: Cascade, state: int, row: int, tag: int) -> tuple[float, int]:
+    """The cost of a tag in the first acceptor, and the arc that reads it."""
+    symbol = cascade.symbol[np.uint32(row), np.uint32(tag)]
+    return step(cascade.acceptor, state, cascade.reading[np.uint32(symbol), _TERM])
+
+
+@subroutine
+def read_others(
+    composition: Composition, pairs: Pairs, pair: int, edge: int, tag: int, spare: int, rules: Ints
+) -> float:
+    """The cost of a tag in the other acceptors, whose new histories go to the `spare` pair.
+
+    `rules` gets the arc that each acceptor pays for, or 0.
+    """
+    cascade, total = composition.cascade, 0.0
+    before, after = pairs.histories[pairs.row[pair]], pairs.histories[spare + 1]
+    for number in range(1, len(cascade.window)):
+        at, window, rules[number] = 2 * number - 2, cascade.window[number], 0
+        if not composition.active[edge] >> number & 1:
+            after[at] = after[at + 1] = cascade.histories[_BLANK, at]
+            continue
+        symbol = cascade.symbol[composition.row[composition.word[edge], number], tag]
+        outcome, term = cascade.reading[symbol, _OUTCOME], cascade.reading[symbol, _TERM]
+        held, takes = cascade.reading[symbol, _HELD], cascade.reading[symbol, _TAKES]
+        history = before[at + takes]
+        if outcome != DROPPED:
+            cost, rules[number] = step(cascade.acceptor, history >> 32, outcome)
+            total += cost
+        after[at] = after[at + 1] = _extended(cascade, history, term, window)
+        if held == DROPPED:
+            if takes or outcome != DROPPED or before[at + 1] == history:
+                continue
+            history, held = before[at + 1], term
+        after[at + 1] = _extended(cascade, history, held, window)
+    return total
+
+
+@subroutine
+def _extended(cascade: Cascade, history: int, term: int, window: int) -> int:
+    """A history one word later, without the terms that are then out of reach."""
+    state, places = history >> 32, (history & _PLACES) << 1
+    if term != DROPPED:
+        state, places = cascade.acceptor.target[step(cascade.acceptor, state, term)[1]], places | 1
+    places &= window
+    if window:
+        unused, terms = places, 0
+        while unused and terms < cascade.depth[state]:
+            unused, terms = unused & unused - 1, terms + 1
+        while cascade.depth[state] > terms:
+            state = cascade.acceptor.failure[state]
+        places ^= unused
+    return state << 32 | places
+
+
+@subroutine
+def final_cost(cascade: Cascade, pairs: Pairs, pair: int, rules: Ints) -> float:
+    """What the end mark costs after a pair. Unless it is empty, `rules` gets each arc paid for."""
+    total = 0.0
+    for number in range(len(cascade.window)):
+        state, pays = pairs.state[pair], not cascade.window[number]
+        if number:
+            state = pairs.histories[pairs.row[pair], 2 * number - 2] >> 32
+        if pays:
+            total += cascade.acceptor.final_cost[state]
+        if len(rules):
+            rules[number] = (
+                step(cascade.acceptor, state, cascade.end_mark[number])[1] if pays else 0
+            )
+    return total
+
+
+@subroutine
+def find_pair(pairs: Pairs, first: int, spare: int, state: int, with_others: bool) -> int:
+    """The pair from `first` on that has this state, and the histories that `read_others` wrote.
+
+    If there is none, the `spare` pair becomes it.
+    """
+    bucket, histories = state, pairs.histories[spare + 1]
+    if with_others:
+        for history in histories:
+            bucket = (bucket ^ history ^ history >> 29) * 0x2545F4914F6CDD1D
+        bucket = (bucket >> 32 & _PLACES) * len(pairs.latest) >> 32
+    pair = latest = pairs.latest[np.uint32(bucket)]
+    if not (first <= latest < spare and pairs.bucket[latest] == bucket):
+        pair = latest = -1
+    while pair >= 0:
+        same = pairs.state[pair] == state
+        if with_others:
+            for column in range(len(histories)):
+                same &= pairs.histories[pairs.row[pair], column] == histories[column]
+        if same:
+            return int(pair)
+        pair = pairs.previous[pair]
+    pairs.state[spare], pairs.row[spare] = state, spare + 1 if with_others else _BLANK
+    pairs.latest[bucket], pairs.bucket[spare], pairs.previous[spare] = spare, bucket, latest
+    return spare

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import ModelError
 from ..files import PathLike, atomic_output
-from ..storage.container import pack_fields, read_fields
+from ..storage.container import is_model_file, pack_fields, read_fields
 from ..storage.section import Section
 from .model import Model
 
@@ -44,21 +44,26 @@ def load_model(name: PathLike) -> Model:
     path = locate_model(name)
     if not path.exists() or path.is_dir():
         installed = ", ".join(sorted(file.stem for file in installed_folder().glob("*.model")))
-        raise ModelError(
-            f"{name} is neither a model file nor a bundled model ({', '.join(BUNDLED)})"
-            + f" nor an installed one ({installed})" * bool(installed)
-            + (
-                f"; to get it, run `tagchain install {name}`"
-                if _could_be_installed(name)
-                else "; for other languages, see `tagchain install --list`"
-            )
-        )
+        problem = f"{name} is neither a model file nor a bundled model ({', '.join(BUNDLED)})"
+        if installed:
+            problem += f" nor an installed one ({installed})"
+        if _could_be_installed(name):
+            raise ModelError(f"{problem}; to get it, run `tagchain install {name}`")
+        raise ModelError(f"{problem}; for other languages, see `tagchain install --list`")
     try:
         return Model.from_section(Section(read_fields(path)))
     except ModelError as error:
         raise ModelError(f"{name} {error}") from None
 
 
+def check_model_path(path: PathLike) -> None:
+    """Raise ModelError if saving a model to `path` would replace a file that is not a model."""
+    if Path(path).is_file() and Path(path).stat().st_size and not is_model_file(path):
+        raise ModelError(f"{path} exists and is not a model; name another file, or delete it first")
+
+
 def save_model(model: Model, path: PathLike) -> None:
+    """Write a model whole or not at all. Raises ModelError as `check_model_path` does."""
+    check_model_path(path)
     with atomic_output(path) as file:
         file.write(pack_fields(model.to_fields()))

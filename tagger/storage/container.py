@@ -47,6 +47,12 @@ def pack_fields(fields: Fields) -> bytes:
     return _HEAD.pack(_MAGIC, FORMAT, len(packed), len(body), digest) + packed
 
 
+def is_model_file(path: PathLike) -> bool:
+    """Whether a file starts as a model does, even if it is damaged further on."""
+    with Path(path).open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
 def read_fields(path: PathLike) -> Fields:
     """The fields in the present format. The message of a ModelError is to follow the name."""
     with Path(path).open("rb") as file:

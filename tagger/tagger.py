@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack
 from tagchain.fst.openfst import Fst
 
 from . import defaults
-from .core.batch import BATCH_WORDS, Batch, batched
-from .core.checks import check_forms, check_pairs, check_sentence_type, check_text
-from .core.raw_text import RawText, gathered
+from .core.batch import Batch, batched
+from .core.checks import check_forms, check_pairs, check_sentence_type
 from .core.sentence import EMPTY, Sentence
 from .core.tag_columns import tag_name
 from .errors import InputError
@@ -24,6 +23,7 @@ from .progress import Progress, silent
 from .tagging.decoder import Decoding
 from .tagging.pipeline import Pipeline
 from .tagging.rule_use import RuleUse, rules_used
+from .tagging.texts import annotate, annotate_each
 
 if TYPE_CHECKING:
     from .tagging.confidence import Assessment
@@ -169,15 +169,24 @@ class Tagger:
         return [pairs for batch in batches for pairs in run(batch).pairs(column)]
 
     def annotate(self, text: str, *, lines: bool = False) -> list[Sentence]:
-        """Split raw text into sentences, tokens and words, and tag it.
+        """Split raw text into sentences, tokens and words, and return them tagged.
 
-        With `lines`, each line is one sentence.
+        With `lines`, each line is one sentence. Raises InputError if `text` is not a string, or
+        holds a word or a sentence past the limits.
         """
-        check_text(text)
-        stretches = self.pipeline.segmenter.scan([text], lines=lines)
-        texts = map(RawText.joined, gathered(stretches, BATCH_WORDS))
-        batches = (self.pipeline.run(Batch.of_text(raw, lines=lines)) for raw in texts)
-        return [sentence for batch in batches for sentence in batch.sentences()]
+        return annotate(self.pipeline, text, lines)
+
+    def annotate_many(
+        self, texts: Iterable[str], *, lines: bool = False
+    ) -> Iterator[list[Sentence]]:
+        """Yield the sentences of each text in turn, as `annotate` gives them, but much faster.
+
+        `texts` may be any iterable, however long, as only some thousands are read ahead.
+        """
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            kind = type(texts).__name__
+            raise InputError(f"many texts are needed, not a {kind}; `annotate` takes a single one")
+        return annotate_each(self.pipeline, texts, lines)
 
     def table(self, texts: Any, text_column: str | None = None) -> Any:
         """Tag a text, many texts, or a column of a DataFrame. Returns a row for each word.

@@ -35,6 +35,12 @@ class Word(NamedTuple):
     start: int | None
     end: int | None
 
+    @property
+    def features(self) -> dict[str, str]:
+        """The value of each of its features by name, as in `word.features.get("Mood")`."""
+        pairs = (feature.partition("=") for feature in (self.feats or "").split("|"))
+        return {name: value for name, _, value in pairs if value}
+
 
 class Token(NamedTuple):
     """A written token. For raw text, `text[start:end]` is its form, unless a line end broke it."""
@@ -122,6 +128,23 @@ class Sentence:
     @property
     def words(self) -> list[Word]:
         return [word for token in self.tokens for word in token.words]
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """Return a plain dict for each word, which `json.dumps` and pandas take as it is.
+
+        It has the fields of `Word` that are known, the `features` by name, and any further
+        columns, such as `confidence`.
+        """
+        further = {name: cells for name, cells in self.columns.items() if name not in Word._fields}
+        rows = []
+        for place, word in enumerate(self.words):
+            row = {name: value for name, value in word._asdict().items() if value is not None}
+            row |= {"features": word.features} if word.feats else {}
+            for name, cells in further.items():
+                if cells[place] != EMPTY:
+                    row[name] = float(cells[place]) if name in FIGURES else cells[place]
+            rows.append(row)
+        return rows
 
     @property
     def spans(self) -> list["Span"]:

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
+from spacy.scorer import Scorer
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.util import minibatch
 
 import tagchain
@@ -52,6 +54,22 @@ class TagchainComponent(Pipe):  # type: ignore[misc]
             else:
                 yield from docs
 
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Return spaCy's usual scores of what the model predicts, for `nlp.evaluate`."""
+        examples, model = list(examples), self.tagger.model
+        if model.spans:
+            return dict(Scorer.score_spans(examples, "ents", **settings))
+        scores = dict(Scorer.score_token_attr(examples, "tag", **settings))
+        if "upos" in model.tagset.columns:
+            scores |= Scorer.score_token_attr(examples, "pos", **settings)
+        if "feats" in model.tagset.columns:
+            by_key = settings | {"getter": lambda token, _: token.morph.key}
+            scores |= Scorer.score_token_attr(examples, "morph", **by_key)
+            scores |= Scorer.score_token_attr_per_feat(examples, "morph", **by_key)
+        if model.lemmatiser:
+            scores |= Scorer.score_token_attr(examples, "lemma", **settings)
+        return scores
+
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
         self.tagger.save(Path(path, _MODEL_FILE))
@@ -87,5 +105,6 @@ Language.factory(
         "token.is_sent_start",
         "doc.ents",
     ],
+    default_score_weights=dict.fromkeys(("tag_acc", "pos_acc", "morph_acc", "lemma_acc"), 0.25),
     func=make_component,
 )

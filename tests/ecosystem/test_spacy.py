@@ -3,6 +3,7 @@ import pickle
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.training import Example
 
 import tagchain.ecosystem.spacy  # noqa: F401 (the entry point is tested with the wheel)
 from tagchain import TagchainError, Tagger
@@ -66,24 +67,40 @@ def test_the_search_decides_whether_a_token_is_a_contraction(french):
     assert french("Le prix des pommes monte.")[2].pos_ == "ADP"
 
 
-def test_sentences_come_from_the_doc_or_else_from_the_model(english, monkeypatch):
-    batches = []
-    tag_batch = Tagger.tag_batch
-
-    def recording(tagger, sentences, **options):
-        batches.append([" ".join(sentence.forms) for sentence in sentences])
-        tag_batch(tagger, sentences, **options)
-
-    monkeypatch.setattr(Tagger, "tag_batch", recording)
+def test_sentences_come_from_the_doc_or_else_from_the_model(english):
     words = ["Gulls", "circled", ".", "We", "left", "."]
     marked = Doc(english.vocab, words, sent_starts=[True, False, False, False, True, False])
     docs = list(english.pipe(["Gulls circled. We left.", marked, "Rain fell."], batch_size=2))
-    assert batches == [
-        ["Gulls circled .", "We left .", "Gulls circled . We", "left ."],
-        ["Rain fell ."],
-    ]
     assert [sentence.text for sentence in docs[0].sents] == ["Gulls circled.", "We left."]
     assert [len(sentence) for sentence in docs[1].sents] == [4, 2]
+
+
+def test_a_given_sentence_is_tagged_as_one(english):
+    words = ["They", "saw", "the", "light", "rain"]
+    apart = Doc(english.vocab, words, sent_starts=[True, False, False, False, True])
+    expected = english.get_pipe("tagchain").tagger.tag_sents([words[:4], words[4:]], column="xpos")
+    assert [[(t.text, t.tag_) for t in span] for span in english(apart).sents] == expected
+
+
+def test_tokens_that_spacy_cuts_otherwise_get_the_tags_of_the_models_words(french):
+    rows = [row[:2] + row[4:] for row in annotations(french("A-t-il vu celui-ci ?"))]
+    assert rows[:3] == [("A", "AUX", "avoir"), ("-t", "PRON", "-t"), ("-il", "PRON", "lui")]
+    pieces = Doc(french.vocab, ["Vois", "celui", "-", "ci"], [True, False, False, False])
+    assert [token.pos_ for token in french(pieces)[1:]] == ["PRON", "PUNCT", "PRON"]
+
+
+def test_marks_of_emphasis_change_no_tag(french):
+    marked = annotations(french("Il la _ferme_ vite."))
+    assert [row[1] for row in marked if row[0] != "_"] == ["PRON", "PRON", "VERB", "ADV", "PUNCT"]
+
+
+def test_evaluate_reports_the_components_scores(english):
+    gold = {"pos": ["DET", "NOUN", "NOUN"], "lemmas": ["the", "gull", "sleep"]}
+    gold |= {"tags": ["DT", "NNS", "VBD"], "morphs": ["", "Number=Plur", ""]}
+    scores = english.evaluate([Example.from_dict(english.make_doc("The gulls slept"), gold)])
+    assert scores["pos_acc"] == pytest.approx(2 / 3)
+    assert scores["tag_acc"] == scores["lemma_acc"] == 1
+    assert scores["morph_per_feat"]["Number"]["r"] == 1
 
 
 @pytest.mark.parametrize("options", [{"batch_size": 1}, {"batch_size": 3}, {"n_process": 2}])

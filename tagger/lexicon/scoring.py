@@ -52,7 +52,7 @@ _ATTESTED = tuple(
 _JOINT_REACH = 1.0
 """Joint features weigh the tags that are at most this far outside the margin of the lattice."""
 _BLOCK = 512
-_SUMS_BYTES = 64 << 20
+_SUMS_BYTES = 96 << 20
 _UNSUMMED = 0  # the row of a form that has none; its runs are all the runs
 _MET_ONCE = -1
 _FIRST_KEPT_ROW = 1 + READING * _BLOCK

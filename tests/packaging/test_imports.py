@@ -15,6 +15,7 @@ ORDER = {
         "core",
         "corpus",
         "segmentation morphology",
+        "spelling",
         "lexicon lemmas",
         "model",
         "tagging",

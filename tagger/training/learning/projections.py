@@ -37,6 +37,7 @@ class Grain(NamedTuple):
 
     words: int = 0  # how many pairs of a word and a category
     tags: int = 0
+    case: bool = False  # whether the categories of words with capitals are told apart
     skips_modifiers: bool = False
 
 
@@ -109,13 +110,17 @@ class _Views:
         self._tags, self._categories = tagset.names, _categories(tagset)
         category = np.unique(self._categories, return_inverse=True)[1]
         self.alphabet = _alphabet_of(text, len(tagset), most_words)
-        classes = np.array(self.alphabet.classes_of(text.forms), np.int32)[text.words]
-        self.symbols = self.alphabet.symbols(len(tagset))[classes, text.tags]
+        of_words = np.array(self.alphabet.classes_of(text.forms), np.int32)[text.words]
+        self.symbols = self.alphabet.symbols(len(tagset))[of_words, text.tags]
         self.starts = offsets_of(text.lengths)[:-1]
         self._tag = np.append(np.arange(len(tagset)), self.alphabet.tag)
         self._tag_counts = np.bincount(text.tags, minlength=len(tagset))
-        # A word's tags of one category are one term.
-        pairs = self.alphabet.word_class * len(tagset) + category[self.alphabet.tag]
+        # A word's tags of one category are one term, in whichever case the word is.
+        classes, lower = self.alphabet.classes, [name.lower() for name in self.alphabet.classes]
+        self._spellings = [*classes[: len(CASES)], *lower[len(CASES) :]]
+        self._cases = [*CASES.values(), *(CASES[case_of(name)] for name in classes[len(CASES) :])]
+        words = np.unique(self._spellings, return_inverse=True)[1][self.alphabet.word_class]
+        pairs = words * len(tagset) + category[self.alphabet.tag]
         self._word = np.unique(pairs, return_inverse=True)[1]
         counts = np.bincount(self.symbols, minlength=len(self._tag))[len(tagset) :]
         self._word_counts = np.bincount(self._word, counts).astype(np.int64)
@@ -131,22 +136,27 @@ class _Views:
         for tag in np.flatnonzero(self._is_modifier & grain.skips_modifiers).tolist():
             of_tags[tag] = None
         names, alphabet = [of_tags[tag] for tag in self._tag.tolist()], self.alphabet
-        for at in np.flatnonzero(np.isin(self._word, _commonest(self._word_counts, grain.words))):
-            word, category = alphabet.word_class[at], self._categories[alphabet.tag[at]]
-            names[len(self._tags) + at] = f"{alphabet.classes[word]}/{category}"
+        is_common = np.isin(self._word, _commonest(self._word_counts, grain.words))
+        for at, (word, tag) in enumerate(zip(alphabet.word_class, alphabet.tag, strict=True)):
+            if is_common[at]:
+                names[len(self._tags) + at] = f"{self._spellings[word]}/{self._categories[tag]}"
+            elif grain.case and self._cases[word]:
+                names[len(self._tags) + at] = f"{self._cases[word]}/{self._categories[tag]}"
         return names
 
 
 def _alphabet_of(text: TaggedText, tag_count: int, most_words: int) -> Alphabet:
-    """Each common word is a class, as are the other capitalised words, and those in capitals."""
+    """Each common form is a class, as are the other capitalised words, and those in capitals."""
     plain = list(map(normalise, text.forms))
     numbers: dict[str, int] = {}
-    lower = np.array([numbers.setdefault(form.lower(), len(numbers)) for form in plain])
-    common = _commonest(np.bincount(lower[text.words]), most_words, _LEAST_SYMBOL_COUNT)
-    spellings = list(numbers)
-    names = [*dict.fromkeys([*CASES.values(), *(spellings[each] for each in common.tolist())])]
+    spellings = np.array([numbers.setdefault(form, len(numbers)) for form in plain])
+    common = _commonest(np.bincount(spellings[text.words]), most_words, _LEAST_SYMBOL_COUNT)
+    names = [*dict.fromkeys([*CASES.values(), *np.array([*numbers], object)[common]])]
     forms = {name: number for number, name in enumerate(names)}
-    classes = np.array([forms.get(form.lower()) or forms[CASES[case_of(form)]] for form in plain])
+    for name in names[len(CASES) :]:
+        for other in (name.capitalize(), name.upper()):
+            forms.setdefault(other, forms[CASES[case_of(other)]])
+    classes = np.array(Alphabet(names, forms).classes_of(plain))
     counts = np.bincount(classes[text.words] * tag_count + text.tags)
     counts[:tag_count] = 0
     word_class, tag = np.divmod(np.flatnonzero(counts >= _LEAST_SYMBOL_COUNT // 2), tag_count)

@@ -13,9 +13,10 @@ from .steering_options import steering
 from .terminal import print_json, print_table
 
 if TYPE_CHECKING:
-    from tagchain import Sentence, Tagger
-    from tagchain.corpus.format import Source
+    from tagchain import Tagger
+    from tagchain.corpus.source import Source
     from tagchain.model.rule_book import Rule
+    from tagchain.tagging.decoder import Decoding
     from tagchain.tagging.explanation import ExplainedWord, Explanation
 
 _HEADER = ("Word", "Tag", "  Cost", "Probability", "Margin", "   Seen", "Longest rule")
@@ -54,10 +55,8 @@ def explain(
     """
     from tagchain import Tagger
     from tagchain.automata.drawing import draw_lattice
-    from tagchain.core.batch import Batch
-    from tagchain.corpus.format import Source
-    from tagchain.corpus.registry import RAW_FORMATS
-    from tagchain.tagging import explanation
+    from tagchain.corpus.source import Source
+    from tagchain.tagging.explanation import explain_decoding
 
     if as_json and dot:
         raise click.UsageError("choose --json or --dot, not both")
@@ -68,29 +67,24 @@ def explain(
         dictionary=dictionary,
         constraint=constraint,
     )
-    sentences, source = _read(text, Source(**reading, needs_tags=keep_tags), tagger)
+    sentences = _decoded(text, Source(**reading, needs_tags=keep_tags), tagger)
     explanations = []
     for number, sentence in enumerate(sentences):
-        batch = Batch.of_sentences([sentence], source.format in RAW_FORMATS, source.name)
         if dot:
-            click.echo(
-                draw_lattice(tagger.pipeline.decode(batch), tagger.model.tagset.names).encode(),
-                nl=False,
-            )
+            click.echo(draw_lattice(sentence, tagger.model.tagset.names).encode(), nl=False)
         elif as_json:
-            explanations.append(_plain(explanation.explain(tagger.pipeline, batch)))
+            explanations.append(_plain(explain_decoding(tagger.pipeline, sentence)))
         else:
             click.echo(nl=number > 0)
-            _print(explanation.explain(tagger.pipeline, batch))
+            _print(explain_decoding(tagger.pipeline, sentence))
     if as_json:
         print_json(explanations)
 
 
-def _read(
-    text: tuple[str, ...], source: "Source", tagger: "Tagger"
-) -> tuple[Iterator["Sentence"], "Source"]:
+def _decoded(text: tuple[str, ...], source: "Source", tagger: "Tagger") -> Iterator["Decoding"]:
+    """Each sentence that has a word, read and searched as `tag` does it."""
+    from tagchain.batch.reading import excerpts_of
     from tagchain.corpus.reading import open_source
-    from tagchain.tagging.searched_text import searched_sentences
 
     source = replace(source, segmenter=tagger.pipeline.segmenter)
     typed = " ".join(text) if text else "-"
@@ -100,7 +94,11 @@ def _read(
         raise click.UsageError("TEXT is not in the terminal's encoding; put it in a file")
     else:
         pieces, source = iter([typed]), replace(source, format=source.format or "text", name="TEXT")
-    return filter(None, searched_sentences(tagger.pipeline, pieces, source)), source
+    for excerpt in excerpts_of(pieces, source):
+        if len(excerpt.batch):
+            decoding = tagger.pipeline.decode(excerpt.batch)
+            sentences = map(decoding.sentence, range(len(excerpt.batch)))
+            yield from (each for each in sentences if len(each.lattices.source))
 
 
 def _print(explanation: "Explanation") -> None:

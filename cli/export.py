@@ -68,7 +68,8 @@ def export(
 ) -> None:
     """Write a model as automata for OpenFst.
 
-    They give the tags of `tag --no-context --exact`. The folder's README has the commands.
+    They give the tags of `tag --no-context --exact`. The folder's tag.py applies them to a file,
+    and its README has the commands for OpenFst's own programs.
 
     \b
     Examples:
@@ -79,13 +80,14 @@ def export(
     """
     from tagchain import Tagger
     from tagchain.automata.export import export_model
-    from tagchain.automata.sentences import read_sentences
-    from tagchain.corpus.format import Source
+    from tagchain.batch.reading import read_excerpts
+    from tagchain.corpus.source import Source
     from tagchain.model.store import locate_model
 
     if words == lattices == "-":
         raise click.UsageError("--words and --lattices cannot both read standard input")
     tagger = Tagger.load(model)
+    source = Source(**reading, segmenter=tagger.pipeline.segmenter, expand=expand)
     names = export_model(
         tagger,
         output,
@@ -93,9 +95,7 @@ def export(
         failure_arcs=failure_arcs,
         strict=strict,
         words=words,
-        lattices=read_sentences(tagger.pipeline, lattices, Source(**reading), expand)
-        if lattices
-        else None,
+        lattices=(each.batch for each in read_excerpts(lattices, source)) if lattices else None,
         expand=bool(expand),
         arpa=arpa,
         encoding="utf-8" if lattices else reading["encoding"],  # that of the main input

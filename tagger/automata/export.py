@@ -1,13 +1,17 @@
 """Write a model as automata that give its answers in stock OpenFst."""
 
 import logging
-from collections.abc import Collection, Iterable, Sequence
-from typing import Protocol
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, Protocol
 
 from .. import defaults
+from ..core.batch import Batch, batched
 from ..errors import InputError, ModelError
 from ..files import PathLike, display_name
 from ..model.model import Model
+from ..tagging.decoder import Decoding
 from ..tagging.pipeline import Pipeline
 from .acceptors import ExportedRules, Planned, simulating_acceptor
 from .arpa import ARPA, arpa_text
@@ -16,7 +20,6 @@ from .instructions import Contents, instructions, what_is_missing
 from .lexicon import SYMBOLS, WordLexicon
 from .morphology import CATEGORIES, analyser, suiting_categories
 from .sentence_script import SCRIPT, TAGGER, sentence_script, tag_script
-from .sentences import decoded
 from .speller import DICTIONARY, WORDS
 from .symbols import read_symbols, symbol_table, symbols_text
 from .word_table import WordTable
@@ -40,7 +43,7 @@ def export_model(
     failure_arcs: bool = False,
     strict: int | None = None,
     words: PathLike | None = None,
-    lattices: Iterable[Sequence[str]] | None = None,
+    lattices: Iterable[Sequence[str] | Batch] | None = None,
     expand: bool = False,
     arpa: bool = False,
     encoding: str = "utf-8",
@@ -48,7 +51,7 @@ def export_model(
 ) -> list[str]:
     """Write the files of `tagchain export` into a folder, and return their names.
 
-    `lattices` are sentences: lists of words, or `Tokens`, which branch at contractions.
+    `lattices` are sentences: lists of words, or whole batches as a reader gives them.
     With `expand`, `sentence.py` branches there too, unless it is told not to.
     `encoding` is that of the symbol table `words`. No file of `inputs` is replaced.
     Raises InputError for a bad option or folder, and ModelError if the rules would be too large.
@@ -79,7 +82,7 @@ def export_model(
     with ExportFolder(folder, names, [*inputs, *filter(None, [words])]) as files:
         if lattices is not None:
             write_lattices(
-                files, format, decoded(tagger.pipeline, lattices), table, decoder, exported
+                files, format, _decoded(tagger.pipeline, lattices), table, decoder, exported
             )
         automata, symbols = rules | simulating, symbol_table("words", table.labels)
         tables = dict.fromkeys(automata, (tags, tags))
@@ -114,6 +117,14 @@ def export_model(
     if shortfall := what_is_missing(model):
         _log.warning(shortfall)
     return [name for name in files.digests if name != RECORD]
+
+
+def _decoded(pipeline: Pipeline, sentences: Iterable[Sequence[str] | Batch]) -> Iterator[Decoding]:
+    """Batch after batch, in the order given, searched without a beam."""
+    exact = replace(pipeline, exact=True)
+    for are_batches, group in groupby(sentences, lambda each: isinstance(each, Batch)):
+        given: Any = group
+        yield from map(exact.decode, given if are_batches else map(Batch.of_words, batched(given)))
 
 
 def _further_files(model: Model, names: Collection[str]) -> dict[str, list[str]]:

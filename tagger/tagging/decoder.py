@@ -18,7 +18,7 @@ from ..core.vocabulary import Vocabulary
 from ..model.model import Model
 from ..model.rule_book import RuleBook
 from ..model.rules import Alphabet, cascade_of
-from ..segmentation.words.word_graph import WordGraph
+from ..segmentation.words.word_graph import OWN, Edges, WordGraph
 
 WITHOUT_FIRST = 0
 """In place of a chained length: leave out the first acceptor, which OpenFst is to apply."""
@@ -31,6 +31,25 @@ class Decoding(NamedTuple):
     chained_length: Ints  # for each sentence, the length of the rules that its path must chain
     steered: Ints | None = None  # for each edge: not 0 if the user restricted its tags
     unmet: Sequence[int] = ()  # the sentences that are tagged without the user's constraint
+
+    def sentence(self, index: int) -> "Decoding":
+        """One sentence as a batch of its own. Its graph keeps no edge's neighbours."""
+        graph, lattices, own = self.graph, self.lattices.sentence(index), slice(index, index + 1)
+        span = slice(*self.lattices.first_edge[index : index + 2])
+        edges = Edges(lattices.first_edge, *(column[span] for column in graph.edges[1:]))
+        window = np.zeros_like(edges.window)
+        kept, window[:, OWN] = np.unique(edges.window[:, OWN], return_inverse=True)
+        forms, spellings = ([each[at] for at in kept] for each in (graph.forms, graph.looked_up))
+        tokens = edges.token - edges.token.min(initial=np.iinfo(np.int32).max)
+        arcs = self.paths.arc[span]
+        arcs = np.where(arcs == NO_ARC, arcs, arcs - self.lattices.first_arc[span.start])
+        return Decoding(
+            WordGraph(forms, edges._replace(window=window, token=tokens), spellings),
+            lattices,
+            Paths(arcs, self.paths.cost[own]),
+            self.chained_length[own],
+            None if self.steered is None else self.steered[span],
+        )
 
     def path_edges(self) -> Ints:
         """The edges of all the paths, sentence after sentence and word after word."""

@@ -14,6 +14,7 @@ from tagchain.fst.trellis import END, Trellis
 from ..core.batch import Batch
 from ..model.rule_book import BEGIN_MARK, END_MARK, Rule, RuleBook
 from .confidence import Posterior, composers
+from .decoder import Decoding
 from .pipeline import Pipeline
 
 
@@ -45,9 +46,13 @@ class Explanation(NamedTuple):
 
 def explain(pipeline: Pipeline, batch: Batch) -> Explanation:
     """Search a batch of one sentence without a beam, and say why each word got its tag."""
-    pipeline = replace(pipeline, exact=True)
-    decoder, decoding = pipeline.decoder, pipeline.decode(batch)
-    posterior = pipeline.posterior(decoding)
+    exact = replace(pipeline, exact=True)
+    return explain_decoding(exact, exact.decode(batch))
+
+
+def explain_decoding(pipeline: Pipeline, decoding: Decoding) -> Explanation:
+    """Say why each word got its tag, in the one sentence that an exact pipeline has decoded."""
+    decoder, posterior = pipeline.decoder, pipeline.posterior(decoding)
     graph, path = decoding.graph, decoding.path_edges()
     [composer] = composers(decoder, decoding, exact=True).values()
     trellis, size = composer.trellis(0)

@@ -1,0 +1,179 @@
+"""Choose the spelling of each token of a batch, from its form, its sentence and its neighbours.
+
+All the evidence comes from within the sentence, so the result does not depend on how a text is cut
+into batches. A sentence in standard spelling costs one look-up for each distinct form.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tagchain.fst.arrays import Floats, Ints, Longs, offsets_of, ranges_of
+
+from ..core.batch import Batch
+from ..core.hashing import Key, Keys
+from ..core.normalisation import normalised
+from ..core.vocabulary import Vocabulary
+from ..morphology.transducer import Transducer
+from ..segmentation.pictographs import is_pictograph
+from ..segmentation.words.contractions import Contractions
+from .context import OFFSETS, context_costs, neighbour_keys, spelling_keys
+from .rewrites import ACCENTS, CASE, CHAT, OLD, without_accents
+from .spelling import EVERY_HABIT, FEW_ACCENTS, VERSE, Speller, Spelling, is_spelt
+
+# What a form tells, beside the habits that its best spelling assumes.
+_SUSPECT, _IS_WORD, _HAS_ACCENT, _HAS_CAPITAL, _HAS_SMALL = (64 << bit for bit in range(5))
+SPECIAL = 1 << 11
+"""The traits of a form that has a `category`, and is never respelt."""
+_MODES = 2 * _SUSPECT
+
+_LATTICE_MARGIN = 3.0
+"""A spelling that is at most this far behind the best is left for the search to weigh."""
+_LATTICE_SCALE = 1.0
+
+_Option = tuple[str, float, list[int]]
+"""A spelling, its cost, and its keys for the context."""
+
+
+class Choices(NamedTuple):
+    """The spellings of the tokens that have any but their own, by token and then by cost."""
+
+    token: Longs
+    spelling: Longs  # an index into `spellings`
+    cost: Floats  # 0 for a token's first
+    spellings: list[str]
+
+
+class Chooser:
+    """Chooses spellings for a model, given its spelling, dictionary and contractions."""
+
+    def __init__(
+        self, spelling: Spelling, dictionary: Transducer, contractions: Contractions
+    ) -> None:
+        self._speller, self._contractions = Speller(spelling, dictionary), contractions
+
+    def category(self, form: str) -> str:
+        """Return the UPOS of an emoji, an emoticon or a listed word of chat; else nothing."""
+        if form.isalpha() and (upos := self._speller.spelling.categories.get(form.lower())):
+            return upos
+        return "SYM" if is_pictograph(form) else ""
+
+    def traits(self, forms: list[str]) -> list[int]:
+        """Return what each form tells of itself and of its sentence, as bits."""
+        plain, listed = normalised(forms), self._speller.spelling.categories
+        traits = [
+            _IS_WORD | _HAS_SMALL
+            if key.isascii() and key.isalpha() and key.islower()
+            else _bits(key)
+            for key in plain
+        ]
+        for place, form in enumerate(forms):
+            may_have = traits[place] != _IS_WORD | _HAS_SMALL or form in listed
+            if may_have and self.category(form):
+                traits[place] = SPECIAL
+        places = [place for place in self._speller.suspects(plain) if traits[place] & _IS_WORD]
+        if not places:
+            return traits
+        # A capitalised form may be a name, so it is evidence of nothing.
+        shown = [FEW_ACCENTS | CHAT if plain[place].islower() else 0 for place in places]
+        keys = [plain[place] for place in places]
+        found = self._speller.candidates(keys, shown, [EVERY_HABIT] * len(keys))
+        for place, key, ranked in zip(places, keys, found, strict=True):
+            if ranked and not self._contractions.readings_of(key):
+                traits[place] |= _SUSPECT | (ranked[0].habits & ~CASE if key.islower() else 0)
+        return traits
+
+    def choose(
+        self, batch: Batch, traits: Ints, verse_starts: Longs, vocabulary: Vocabulary
+    ) -> Choices | None:
+        """Return the spellings of the tokens in doubt, or None. `traits` are those of the forms."""
+        of_token = traits[batch.tokens]
+        starts, sizes = batch.first_token[:-1], batch.first_token[1:] - batch.first_token[:-1]
+        told = np.bitwise_or.reduceat(np.append(of_token, np.int32(0)), starts)
+        shown = self._shown[told & SPECIAL - 1]
+        if not (len(verse_starts) or (shown | told & _SUSPECT).any()):
+            return None
+        modes = np.repeat(shown, sizes) | of_token & _SUSPECT
+        modes[verse_starts] |= VERSE
+        tokens = np.flatnonzero(modes * (of_token & _IS_WORD))
+        pairs, of_pair = np.unique(
+            batch.tokens[tokens] * _MODES + modes[tokens], return_inverse=True
+        )
+        entries = [(batch.forms[pair // _MODES], chr(pair % _MODES)) for pair in pairs.tolist()]
+        options = vocabulary.values(self._options, entries)
+        listed = [option for each in options for option in each]
+        if not listed:
+            return None
+        bounds = offsets_of(list(map(len, options)))
+        doubted = np.diff(bounds)[of_pair] > 0
+        tokens, of_pair = tokens[doubted], of_pair[doubted].astype(np.int32)
+        first_row, (owner, rows) = offsets_of(np.diff(bounds)[of_pair]), ranges_of(bounds, of_pair)
+        spellings, costs, keys = zip(*listed, strict=True)
+        around = neighbours_of(batch, tokens, vocabulary)[owner]
+        weights = self._speller.spelling.context
+        cost = np.array(costs, np.float32)[rows]
+        cost += context_costs(weights, np.array(keys, Key)[rows], around)
+        cost -= np.minimum.reduceat(cost, first_row[:-1])[owner]
+        near = np.flatnonzero(cost <= _LATTICE_MARGIN)
+        near = near[np.lexsort((cost[near], owner[near]))]
+        return Choices(tokens[owner[near]], rows[near], cost[near] * _LATTICE_SCALE, [*spellings])
+
+    def _options(self, entries: list[tuple[str, str]]) -> list[list[_Option]]:
+        """The options of each form, in the mode that the character after it encodes."""
+        forms, modes = normalised(form for form, _ in entries), [ord(mode) for _, mode in entries]
+        allowed = [EVERY_HABIT if mode & _SUSPECT else _allowed(mode) for mode in modes]
+        found = self._speller.candidates(forms, modes, allowed)
+        keys = iter(spelling_keys([each.spelling for ranked in found for each in ranked]).tolist())
+        return [
+            [
+                (written if spelling == form else spelling, cost, next(keys))
+                for cost, spelling, _ in ranked
+            ]
+            for (written, _), form, ranked in zip(entries, forms, found, strict=True)
+        ]
+
+    @cached_property
+    def _shown(self) -> Longs:
+        """From all that the forms of a sentence tell, to the habits that it shows."""
+        told, spelling = np.arange(SPECIAL), self._speller.spelling
+        shown = told & (OLD | CHAT)
+        if spelling.has_accents:
+            lacks, has_none = told & ACCENTS > 0, told & _HAS_ACCENT == 0
+            shown |= np.select((lacks & has_none, lacks | has_none), (ACCENTS, FEW_ACCENTS))
+        if len(spelling.words.letter):
+            shown |= np.where((told & _HAS_CAPITAL > 0) != (told & _HAS_SMALL > 0), CASE, 0)
+        return shown
+
+
+def neighbours_of(batch: Batch, tokens: Longs, vocabulary: Vocabulary) -> Keys:
+    """Return the keys of the neighbours of these tokens, as `feature_slots` takes them."""
+    ends = np.searchsorted(batch.first_token, tokens, "right")[:, None]
+    places = tokens[:, None] + OFFSETS
+    inside = (places >= batch.first_token[ends - 1]) & (places < batch.first_token[ends])
+    around = np.where(inside, batch.tokens.take(places, mode="clip"), -1)
+    distinct, rows = np.unique(around, return_inverse=True)
+    forms = [batch.forms[form] if form >= 0 else "" for form in distinct.tolist()]
+    keys: Keys = np.array(vocabulary.values(_neighbour_rows, forms), Key)[
+        rows.reshape(around.shape)
+    ]
+    return keys
+
+
+def _neighbour_rows(forms: list[str]) -> list[list[int]]:
+    rows: list[list[int]] = neighbour_keys(forms).tolist()
+    return rows
+
+
+def _bits(form: str) -> int:
+    if not is_spelt(form):
+        return 0
+    bits = _IS_WORD if form.isascii() or without_accents(form) == form else _IS_WORD | _HAS_ACCENT
+    if form != form.lower():
+        bits |= _HAS_CAPITAL
+    return bits if form == form.upper() else bits | _HAS_SMALL
+
+
+def _allowed(mode: int) -> int:
+    """The habits that may be assumed of a form that is a good word as it stands."""
+    return mode & (CASE | OLD) | (ACCENTS if mode & (ACCENTS | FEW_ACCENTS | OLD | CHAT) else 0)

@@ -1,0 +1,207 @@
+"""The part of a model that knows the standard spellings for which a written form may stand.
+
+A spelling costs what its word is rare, plus its rewrites, plus a price for each habit of writing
+that it assumes. That price is low where the sentence shows the habit. The form as it is written
+always competes, so a name or a foreign word stays unless a common word explains it far better.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.tagset import UPOS_TAGS
+from ..errors import InputError
+from ..morphology.transducer import UNLISTED, Transducer
+from ..storage.section import Fields, Section, component
+from .context import Weights
+from .rewrites import ACCENTS, CASE, CHAT, LONGEST_FORM, OLD, Composition, Rewrite
+
+HABITS = {"accents": ACCENTS, "case": CASE, "old": OLD, "chat": CHAT, "any": 0}
+LEVELS_A_NAT, LEVELS = 2, 64
+"""A word's level is the logarithm of its count, in these steps."""
+# What a sentence tells of itself, beside the habits that it shows.
+FEW_ACCENTS, VERSE = 16, 32
+EVERY_HABIT = ACCENTS | CASE | OLD | CHAT
+MARGIN = 7.0
+"""A spelling that costs this much more than the best is dropped before the context is seen."""
+
+_PRICES = {ACCENTS: 7.0, CASE: 6.0, OLD: 4.0, CHAT: 4.0}
+_PRICES_IF_SHOWN = {ACCENTS: 0.0, CASE: 0.0, OLD: 1.0, CHAT: 2.0}
+_PRICE_IF_FEW_ACCENTS = 3.0
+# The costs of what the counted text lacks. A word that it has once costs nothing.
+_LISTED, _UNLISTED, _UNLISTED_NAME = 1.0, 6.5, 0.0
+
+
+class Candidate(NamedTuple):
+    cost: float
+    spelling: str
+    habits: int
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """The default has no data, and finds a dictionary's words by case, accents and repeats."""
+
+    rewrites: Sequence[Rewrite] = ()
+    categories: Mapping[str, str] = field(default_factory=dict)  # the UPOS of words such as `lol`
+    # From a word to twice its level, plus one if it may well be another word misspelt.
+    words: Transducer = field(default_factory=lambda: Transducer.of({}))
+    context: Weights = field(default_factory=lambda: np.zeros(1, np.int8))
+
+    @classmethod
+    def read(cls, path: Path | str) -> "Spelling":
+        """Return the rewrites and categories of a TOML file. Raises InputError for a bad one.
+
+        Each `[[rewrites]]` has a `habit`, a `cost`, and pairs `written>standard` in `letters` or,
+        for whole words, in `words`. `[categories]` has a string of words for each UPOS.
+        """
+        import tomllib
+
+        try:
+            data = tomllib.loads(Path(path).read_text("utf-8"))
+            rewrites = [
+                Rewrite(pattern.format(written), standard, group["cost"], HABITS[group["habit"]])
+                for group in data.get("rewrites", ())
+                for key, pattern in (("letters", "{}"), ("words", "^{}$"))
+                for written, standard in (pair.split(">") for pair in group.get(key, "").split())
+            ]
+        except (KeyError, ValueError) as error:
+            raise InputError(f"{path}: this is no file of spellings ({error})") from None
+        lists = data.get("categories", {}).items()
+        return cls(rewrites, {word: upos for upos, words in lists for word in words.split()})
+
+    @cached_property
+    def has_accents(self) -> bool:
+        """Whether the language writes so many accents that a sentence without any is suspect."""
+        accented = np.array([not letter.isascii() for letter in self.words.alphabet], np.bool_)
+        return 100 * int(accented[self.words.letter].sum()) > len(self.words.letter)
+
+    def to_fields(self) -> Fields:
+        fields = {
+            "written": [each.written for each in self.rewrites],
+            "standard": [each.standard for each in self.rewrites],
+            "costs": np.array([each.cost for each in self.rewrites], np.float32),
+            "habits": np.array([each.habit for each in self.rewrites], np.int32),
+            "categorised": list(self.categories),
+            "categories": list(self.categories.values()),
+            "words": self.words.to_fields(),
+            "context": self.context,
+        }
+        return component("spelling", 1, fields)
+
+    @classmethod
+    def from_section(cls, section: Section) -> "Spelling":
+        """Raises ModelError for fields that `to_fields` cannot have given."""
+        section.kind(spelling=1)
+        written = section.strings("written")
+        standard = section.strings("standard", len(written))
+        section.require(all(written) and "\0" not in "".join(written + standard), "written")
+        costs = section.array("costs", np.float32, len(written))
+        section.require(((costs >= 0) & (costs < 100)).all(), "costs")
+        habits = section.indices("habits", np.int32, EVERY_HABIT + 1, len(written))
+        words = section.strings("categorised")
+        categories = section.strings("categories", len(words))
+        section.require(set(categories) <= set(UPOS_TAGS), "categories")
+        context = section.array("context", np.int8)
+        section.require(len(context).bit_count() == 1, "context")
+        return cls(
+            list(map(Rewrite, written, standard, costs.tolist(), habits.tolist())),
+            dict(zip(words, categories, strict=True)),
+            Transducer.from_section(section.section("words"), 2 * LEVELS),
+            context,
+        )
+
+
+class Speller:
+    """Finds the candidates of forms, among the words of a `Spelling` and of a dictionary."""
+
+    def __init__(self, spelling: Spelling, dictionary: Transducer) -> None:
+        self.spelling, self._dictionary = spelling, dictionary
+        # Without a dictionary, most unlisted forms are just rare words.
+        self._unlisted = _UNLISTED if len(dictionary.letter) else _LISTED
+
+    @cached_property
+    def _compositions(self) -> list[Composition]:
+        lists = (self.spelling.words, self._dictionary)
+        return [Composition(self.spelling.rewrites, each) for each in lists if len(each.letter)]
+
+    def suspects(self, forms: list[str]) -> list[int]:
+        """Return the places of the normalised forms that may be misspelt in any sentence."""
+        small = [form.lower() if form[1:].islower() or len(form) == 1 else form for form in forms]
+        counted = self.spelling.words.look_up(forms + small).reshape(2, -1)
+        uncounted = (counted == UNLISTED).all(axis=0)
+        is_suspect = ((counted == UNLISTED) | (counted & 1 > 0)).all(axis=0)
+        if places := uncounted.nonzero()[0].tolist():
+            listed = self._dictionary.look_up([each[n] for each in (forms, small) for n in places])
+            is_suspect[places] = (listed.reshape(2, -1) == UNLISTED).all(axis=0)
+        return [place for place in is_suspect.nonzero()[0].tolist() if is_spelt(forms[place])]
+
+    def candidates(
+        self, forms: list[str], shown: Sequence[int], allowed: Sequence[int], strict: bool = False
+    ) -> list[list[Candidate]]:
+        """Return the spellings of each normalised form, the cheapest first.
+
+        For each form, `shown` has the habits that its sentence shows, with FEW_ACCENTS and VERSE,
+        and `allowed` those that may be assumed. A form that can only be itself has no spellings.
+        With `strict`, one habit makes no other likelier.
+        """
+        paths = [path for each in self._compositions for path in each.paths(forms, allowed)]
+        levels = self.spelling.words.look_up([path.spelling for path in paths]).tolist()
+        found: dict[int, dict[str, Candidate]] = {}
+        for (number, spelling, cost, habits), level in zip(paths, levels, strict=True):
+            form, of_form = forms[number], found.setdefault(number, {})
+            cost += _LISTED if level == UNLISTED else -(level >> 1) / LEVELS_A_NAT
+            if form[0].isupper() and spelling[0].islower():
+                if len(form) > 1 and form.isupper():
+                    habits |= CASE
+                elif not shown[number] & VERSE:
+                    # The capital stays, whether it opens a sentence or marks a name.
+                    spelling = spelling[0].upper() + spelling[1:]
+            elif _case_of(form) != _case_of(spelling):
+                habits |= CASE
+            elif spelling != form and form[0].isupper() and not shown[number] & ACCENTS:
+                continue  # a name is not corrected into another
+            if not habits & ~allowed[number]:
+                candidate = Candidate(
+                    cost + _price(habits, shown[number], strict), spelling, habits
+                )
+                of_form[spelling] = min(candidate, of_form.get(spelling, candidate))
+        results: list[list[Candidate]] = [[] for _ in forms]
+        for number, of_form in found.items():
+            form = forms[number]
+            if form not in of_form:
+                is_name = form[0].isupper() and not shown[number] & (CASE | VERSE)
+                of_form[form] = Candidate(_UNLISTED_NAME if is_name else self._unlisted, form, 0)
+            ranked = sorted(of_form.values())
+            ranked = [each for each in ranked if each.cost <= ranked[0].cost + MARGIN]
+            if len(ranked) > 1 or ranked[0].spelling != form:
+                results[number] = ranked
+        return results
+
+
+def is_spelt(form: str) -> bool:
+    """Whether a form is a word of letters, and not a number, a mark or an address."""
+    letters = form if form.isalpha() else form.replace("-", "").replace("'", "")
+    return letters.isalpha() and len(form) <= LONGEST_FORM
+
+
+def _case_of(form: str) -> tuple[bool, bool]:
+    return form[0].isupper(), form[1:] == form[1:].lower()
+
+
+def _price(habits: int, shown: int, strict: bool) -> float:
+    """What it costs to assume these habits in a sentence that shows those."""
+    if habits & (OLD | CHAT) and not strict:
+        # Those who write so are not careful of accents either.
+        habits &= ~ACCENTS
+    price = 0.0
+    for habit, usual in _PRICES.items():
+        if habits & habit:
+            is_likely = habit == ACCENTS and not strict and shown & (FEW_ACCENTS | OLD | CHAT)
+            usual = _PRICE_IF_FEW_ACCENTS if is_likely else usual
+            price += _PRICES_IF_SHOWN[habit] if shown & habit else usual
+    return price

@@ -25,6 +25,14 @@ FORMATS = {
     "xml": Entry("markup.tei:XML", (".xml", ".tei", ".xhtml")),
     "html": Entry("markup.html_reader:HTML_FORMAT", (".html", ".htm"), writes=False),
     "markdown": Entry("markup.markdown_reader:MARKDOWN", (".md", ".markdown"), writes=False),
+    "alto": Entry("markup.xml_reader:ALTO_FORMAT", writes=False),
+    "page": Entry("markup.xml_reader:PAGE_FORMAT", writes=False),
+    "feed": Entry("markup.xml_reader:FEED_FORMAT", (".rss", ".atom"), writes=False),
+    "subtitles": Entry("markup.subtitles:SUBTITLES", (".srt", ".vtt"), writes=False),
+    "docx": Entry("markup.office:DOCX", (".docx", ".docm"), writes=False),
+    "odt": Entry("markup.office:ODT", (".odt",), writes=False),
+    "epub": Entry("markup.office:EPUB", (".epub",), writes=False),
+    "pdf": Entry("markup.pdf:PDF", (".pdf",), writes=False),
     "table": Entry("documents:TABLE", writes=False),
     "records": Entry("documents:RECORDS", (".json",), writes=False),
     "xlsx": Entry("documents:XLSX", (".xlsx", ".xlsm")),
@@ -43,11 +51,13 @@ FORMATS = {
     "bio": Entry("annotated.bio:BIO", (".bio", ".iob")),
 }
 RECORD_FORMATS = ("table", "records", "xlsx", "parquet")
-RAW_FORMATS = ("text", "lines", "xml", "html", "markdown", *RECORD_FORMATS)
+_OFFICE_FORMATS = ("docx", "odt", "epub", "pdf")
+_MARKUP_FORMATS = ("xml", "html", "markdown", "alto", "page", "feed", "subtitles")
+RAW_FORMATS = ("text", "lines", *_MARKUP_FORMATS, *_OFFICE_FORMATS, *RECORD_FORMATS)
 """The formats whose text has to be split into tokens."""
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
 """The formats that are written as a table with a row for each word."""
-BINARY_FORMATS = ("xlsx", "parquet")
+BINARY_FORMATS = ("xlsx", "parquet", *_OFFICE_FORMATS)
 DEFAULT_SPLITTER = "tagchain.segmentation.segmenter:Segmenter.default"
 """Makes the `Splitter` of raw text that is read without a model."""
 INPUT_FORMATS = tuple(name for name, entry in FORMATS.items() if entry.reads)

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harbour import PROSE, harbour_tagger
+from harbour import PROSE, harbour_tagger, run
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +14,7 @@ from tagchain.batch.job import Job
 from tagchain.batch.stream import tag_files
 from tagchain.corpus.format import Source
 from tagchain.corpus.reading import read
+from tagchain.corpus.tagged import load_corpora
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
 
@@ -25,7 +26,7 @@ def annotated(text, portion=Source.portion):
 
 
 def without_values(text):
-    return re.sub(r' (lemma|pos|msd)="[^"]*"', "", text)
+    return re.sub(r' (lemma|pos|msd|norm)="[^"]*"', "", text)
 
 
 def without_additions(text):
@@ -35,7 +36,7 @@ def without_additions(text):
         name = element.tag.rpartition("}")[2]
         attributes = dict(element.attrib)
         is_added = name in ("s", "w", "pc") and "n" not in attributes
-        for attribute in ("lemma", "pos", "msd") if name in ("w", "pc") else ():
+        for attribute in ("lemma", "pos", "msd", "norm") if name in ("w", "pc") else ():
             attributes.pop(attribute, None)
         yield from () if is_added else [(element.tag, attributes)]
         yield from element.text or ""
@@ -121,6 +122,7 @@ LEAVES = [
 ]
 ELEMENTS = [
     *("hi", "hi", "hi rend='a>b'", "p", "l", "note", "del", "choice", "corr", "other"),
+    *("stage", "idno", "persName", "cit"),
     *("s n='1'", "w n='1'", "w n='1' part='F'", "s n='1' part='F'"),
 ]
 DOCTYPE = (
@@ -151,10 +153,10 @@ CONTENT = st.recursive(
 def test_nothing_is_lost_and_a_second_run_changes_nothing(content, root, portion):
     text = f"{DOCTYPE}\n<{root}>{content}</{root}>"
     output = annotated(text, portion)
-    letters = "".join(form for sentence in read("in.xml") for form in sentence.forms)
+    letters = "".join(token.form for sentence in read("in.xml") for token in sentence.tokens)
     assert without_additions(output) == without_additions(text)
     assert annotated(output, portion) == output
-    again = "".join(form for sentence in read("out.xml") for form in sentence.forms)
+    again = "".join(token.form for sentence in read("out.xml") for token in sentence.tokens)
     assert sorted(filter(str.isalnum, again)) == sorted(filter(str.isalnum, letters))
 
 
@@ -178,6 +180,43 @@ def test_other_input_gives_a_new_tei_document(tag, text, paragraphs):
     assert len(body.findall(f"{TEI}p")) == paragraphs
     assert "".join(body.itertext()).split() == text.split()
     assert annotated(output := Path("new.xml").read_text()) == output
+
+
+@pytest.mark.parametrize("suffix", ["txt", "xml"])
+def test_our_own_xml_reads_back_to_the_same_words_and_tags(tag, suffix):
+    def words(name):
+        return [
+            (each.multiwords, [(w.form, w.lemma, w.upos, w.feats) for w in each.words])
+            for each in load_corpora([name])[0][0].sentences
+        ]
+
+    text = f"{PROSE} Au port, 1+1 va au C++." * 3
+    marked = text.replace("bateaux", "<persName>bateau</persName>x").replace("la ", "la<stage/> ")
+    Path(f"in.{suffix}").write_text(text if suffix == "txt" else f"<TEI><p>{marked}</p></TEI>")
+    tag(f"in.{suffix}", "-o", "own.xml")
+    tag(f"in.{suffix}", "-o", "own.conllu")
+    assert words("own.xml") == words("own.conllu")
+    assert tag("own.xml", "--keep-tags") == tag("own.xml")
+    found = (
+        run("find", '[upos="ADP"]', f"own.{end}", "--count", "word") for end in ("xml", "conllu")
+    )
+    assert next(found).stdout == next(found).stdout != ""
+    assert run("train", "own.xml", "-o", "own.model", "-n", 2).exit_code == 0
+    assert run("evaluate", "-m", "own.model", "own.xml").exit_code == 0
+    assert run("audit", "own.xml").exit_code == 0
+
+
+def test_a_word_that_a_line_end_breaks_reads_back_as_it_was_tagged(tag):
+    Path("a.xml").write_text("<TEI><p>Les ba-\n<lb/>teaux dor¬<lb/>ment en A-<lb/>4</p></TEI>")
+    tag("a.xml", "-o", "own.xml")
+    forms = [form for sentence in read("own.xml") for form in sentence.forms]
+    assert forms == tag("a.xml", "--output-format", "tokens").split()
+    assert forms[1:3] == ["bateaux", "dorment"]
+
+
+def test_tags_that_are_not_upos_read_back_as_plain_tags():
+    Path("a.xml").write_text("<TEI><s><w pos='PPS+BEZ'>he's</w> <w pos='RB'>here</w></s></TEI>")
+    assert next(read("a.xml")).columns == {"tag": ["PPS+BEZ", "RB"]}
 
 
 def test_easy_stays_easy(tag):

@@ -23,6 +23,37 @@ CASES = {
     "latin1.xml": ["Il va déjà au port."],
     "h.html": ["Le chat dort ici é © 2020.", "Il lit."],
 }
+LOSSES = {
+    "tei-sourcedoc.xml": "The mill burned down .",
+    "tei-not-sign.xml": "The governor spoke about the harbour .",
+    "tei-ruby.xml": "東 京 に 行 く 。",
+    "implied-thead.html": "The first row is shown .",
+    "implied-li.html": "The second item is shown .",
+    "open-svg.html": "The shop opens at nine . It closes at six .",
+    "ruby.html": "東 京 に 行 く 。",
+    "charset-comment.html": "Le café est fermé .",
+    "inline-code.md": "Call open before you use read .",
+    "front-matter.md": "The first part is here . The second part is here .",
+}
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_all_the_prose_is_read_and_only_once(name):
+    sentences = read(name, segmenter=harbour_tagger().pipeline.segmenter)
+    assert " ".join(form for sentence in sentences for form in sentence.forms) == LOSSES[name]
+
+
+def test_a_transcription_of_the_source_is_read_if_there_is_no_other_text(prose):
+    lines = "<surface><line>Il dort</line><line>ici.</line></surface>"
+    assert prose("a.xml", f"<TEI><sourceDoc>{lines}</sourceDoc></TEI>") == ["Il dort ici."]
+
+
+def test_inline_code_is_one_token_and_text_between_rules_is_no_front_matter():
+    Path("a.md").write_text("Use `` a < `b` `` now\n\n---\nkey: kept\n---\n")
+    assert [each.forms for each in read("a.md")] == [
+        ["Use", "a < `b`", "now"],
+        ["key", ":", "kept"],
+    ]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -178,9 +209,9 @@ print("rien")
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_markdown_leaves_out_code_and_links(prose, line_end):
+def test_markdown_leaves_out_blocks_of_code_and_links(prose, line_end):
     assert prose("a.md", MARKDOWN.replace("\n", line_end)) == [
-        *("Le port", "Il dort sur le quai du quai & lit *.", "Un point", "Deux"),
+        *("Le port", "Il dort x = 1 sur le quai du quai & lit *.", "Un point", "Deux"),
         *("Nom", "Lieu", "Léa", "Brest", "Du HTML"),
     ]
 

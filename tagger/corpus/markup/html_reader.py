@@ -17,7 +17,7 @@ Part = tuple[str, int, int]
 """Some markup, and the span of the file that it stands for."""
 
 _WHITE = " \t\n\r\f"
-_MARK = "\U0010fffd"  # for private use
+_MARK = "\udbff"  # half a character, which neither a file nor a reference can give
 _BEFORE_TEXT = re.compile(rf">[{_WHITE}]*+(?=[^<]|<[^a-zA-Z/!?])")
 _TEXT = re.compile(r"(?:[^<>]++|<(?![a-zA-Z/!?]))*+>?")
 _TAG = re.compile(r"(<!--.*?-->|<[^>]*+>)", re.DOTALL)
@@ -47,7 +47,7 @@ def html_parts(file: str, start: int, end: int, source: Source) -> list[Part]:
     """
     import turbohtml
 
-    text = ">" + file[start:end].replace(_MARK, "\ufffd")
+    text = ">" + file[start:end]
     marked = _BEFORE_TEXT.sub(lambda gap: f"{gap[0]}{_MARK}{start + gap.end() - 1};", text)
     options = {"positions": False, "scripting": True, "allow_declarative_shadow_roots": False}
     tree = turbohtml.parse(f"{marked[1:]}<!--{_MARK}-->", **options)  # type: ignore[arg-type]
@@ -78,15 +78,15 @@ def read_parts(
 ) -> Iterator[MarkedPassages]:
     """The prose of markup that was made from a file, with its offsets and lines in that file."""
     texts, starts, ends = zip(*parts, ("", len(file), len(file)), strict=True)
-    bounds = np.cumsum([0, *map(len, texts)])
+    bounds = np.cumsum(np.fromiter(map(len, ("", *texts)), np.int64))
     whole = Trace(bounds[:-1], bounds[1:], np.array(starts), np.array(ends))
     line_ends = np.flatnonzero(code_points(file) == ord("\n"))
     for portion in Reader(source, vocabulary, is_loose=True).portions(["".join(texts)]):
-        (own,) = portion.to_file
+        own = portion.traces[-1]
         first, last = whole.spans_of(own.origin_starts + portion.start, own.origin_ends)
-        trace = Trace(*(column[first[0] : max(first[0], last[0]) + 1] for column in whole))
+        trace = Trace(*(column[first[0] : last[0] + 1] for column in whole))
         before, until = np.searchsorted(line_ends, (trace[2].min(), trace[3].max()))
-        portion.to_file.append(trace)
+        portion.traces.append(trace)
         portion.first_line, portion.line_ends = int(before) + 1, line_ends[before:until]
         portion.shows_tags = source.format == "html"
         yield portion

@@ -37,9 +37,12 @@ def read_markdown(pieces: Iterable[str], source: Source) -> Iterator[MarkedPassa
 
 
 def _parts(text: str, source: Source) -> Iterator[Part]:
-    """The file as plain HTML, in which each block is a paragraph."""
+    """The file as plain HTML, in which a rule parts each block from the next."""
     left_out = 0
-    for kind, value, start, end in _events(text):
+    events, offsets = _events(text)
+    for event, span in events:
+        start, end = offsets[span["start"]], offsets[span["end"]]
+        ((kind, value),) = [(event, "")] if isinstance(event, str) else event.items()
         if kind in ("Start", "End"):
             name = value if isinstance(value, str) else next(iter(value))
             if (kind, name) == ("Start", "HtmlBlock"):
@@ -50,8 +53,15 @@ def _parts(text: str, source: Source) -> Iterator[Part]:
                 yield "<img/>" if name == "Image" else "<hr/>", start, start
         elif left_out:
             continue
+        elif kind == "Text" and "&" not in value and "<" not in value:
+            yield value, start, end
         elif kind == "Text":
             yield from _escaped(value, start, end)
+        elif kind == "Code":
+            mark = end - start - len(text[start:end].lstrip("`"))
+            yield "<tei:w>", start, start
+            yield from _escaped(text[start + mark : end - mark], start + mark, end - mark)
+            yield "</tei:w>", end, end
         elif kind == "InlineHtml":
             yield "\n" if value.lower().startswith("<br") else "", start, start
         else:
@@ -67,19 +77,16 @@ def _escaped(text: str, start: int, end: int) -> Iterator[Part]:
     yield escape(text[done:], quote=False).replace("&gt;", ">"), start + done, end
 
 
-def _events(text: str) -> Iterator[tuple[str, Any, int, int]]:
-    """The kind, value and span of each of the parser's events, after any front matter."""
+def _events(text: str) -> tuple[Iterable[Any], memoryview]:
+    """The parser's events after any front matter, and the offset of each byte that they count."""
     text, skipped = re.sub("\r(?!\n)", "\n", text), 0
     data = text.encode()
     # The parser would take any text between two rules for metadata, so it is asked once only.
     if text.startswith(("---", "+++")):
         event, span = next(iter(events_with_range(text, options=_FRONT_MATTER)))
         skipped = span["end"] if "MetadataBlock" in str(event) else 0
-    # It counts bytes, of which all but the first of a character are taken off.
-    offsets = np.append(0, np.cumsum(np.frombuffer(data, np.int8) >= -64))[skipped:].data
-    for event, span in events_with_range(data[skipped:].decode(), options=_EXTENSIONS):
-        kind, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
-        yield kind, value, offsets[span["start"]], offsets[span["end"]]
+    offsets = np.append(0, np.cumsum(np.frombuffer(data, np.int8) >= -64))  # of first bytes
+    return events_with_range(data[skipped:].decode(), options=_EXTENSIONS), offsets[skipped:].data
 
 
 MARKDOWN = Format(read_raw, passages=read_markdown)

@@ -14,12 +14,12 @@ import numpy as np
 
 from tagchain.fst.arrays import Flags, Ints, Longs
 
-from ...core.columns import Column, Slices, gather
+from ...core.columns import Column
 from ...core.hashing import code_points
 from ...defaults import MAX_LINE_CHARACTERS
 from ..format import Source
 from ..passages import PARAGRAPH_BREAK
-from .elements import ORIGINAL_READINGS, WHOLE_WORDS, Role, Vocabulary, local_name
+from .elements import ORIGINAL_READINGS, WHOLE_WORDS, Role, Vocabulary
 from .stretch import MarkedPassages, Trace
 from .tree import (
     BLANK_LINE,
@@ -34,19 +34,26 @@ from .tree import (
     Codes,
     Smalls,
     Tree,
+    is_among,
+    local_name,
 )
 
 MAX_DEPTH = 1_000
 LONGEST_PARAGRAPH = 1_000_000
 """A longer paragraph is cut at the end of a sentence, so that it need not be held whole."""
 
+_MOST_BULK = 4
+"""Where markup outweighs the prose, a portion may be this many times longer."""
+_PIECE_CHARACTERS = 1 << 16
+
 Replacements = list[tuple[int, int, str]]
 """Spans of a text, in order, and what is to stand in the place of each."""
 
 # What an item asks to come before the next run. Of two that are asked for, the higher wins.
 _NAME_START, _NAME_END, _BETWEEN_WORDS, _SPACE, _LINE, _GLUE, _PARAGRAPH = 1, 2, 4, 8, 16, 32, 64
-_SEPARATORS = "", " ", "\n", PARAGRAPH_BREAK
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_WHITE_SPACE = " " + PARAGRAPH_BREAK
+_SEPARATORS = np.array([(0, 0), (0, 1), (1, 1), (1, 2)])
+"""Nothing, a space, a line break and a blank line, each as its start and size in `_WHITE_SPACE`."""
 _HYPHENS = code_points("-\u2010\u00ad¬")
 _SENTENCE_ENDS = tuple(".!?。")
 
@@ -67,10 +74,11 @@ class Reader:
 
         Raises InputError for an unclosed comment, and where a limit of depth or size is passed.
         """
-        source, size = self.source, self.source.portion
+        source, size = self.source, self.source.portion  # of the next portion, in markup
         offset, line, document = 0, source.first_line, source.document
         reopened, held, wanted = "", list[str](), size
-        slices = (text[at : at + size] for text in pieces for at in range(0, len(text), size))
+        step = min(size, _PIECE_CHARACTERS)
+        slices = (text[at : at + step] for text in pieces for at in range(0, len(text), step))
         for piece in chain(slices, [""]):
             held.append(piece)
             if (wanted := wanted - len(piece)) > 0 and piece:
@@ -89,6 +97,8 @@ class Reader:
                 passages = self._passages(outline, len(reopened), offset, line, document)
                 yield passages
                 document = "" if passages.text else document
+                if passages.text:
+                    size = source.portion * min(len(own) // len(passages.text) or 1, _MOST_BULK)
                 offset, line = offset + len(own), line + len(passages.line_ends)
             if cut:
                 is_needed = outline.roles == Role.SKIP if self.is_loose else tree.kinds == START
@@ -123,8 +133,24 @@ class Reader:
         if replacements:
             outline = _Outline(self, spelt, is_whole=True)
         prose, runs, places = outline.prose()
-        marked = outline.tree, outline.roles, outline.is_read, places, start, self.prefix
-        return MarkedPassages(prose, *marked, runs, [to_file], line, line_ends, document)
+        marked = (
+            outline.tree,
+            self.vocabulary,
+            outline.roles,
+            outline.is_read,
+            places,
+            start,
+            self.prefix,
+        )
+        return MarkedPassages(
+            prose,
+            [runs, to_file],
+            line,
+            line_ends,
+            document,
+            *marked,
+            self.source.segmenter is not None,
+        )
 
 
 class _Outline:
@@ -144,27 +170,21 @@ class _Outline:
         self.is_read = left_alone == 0
         if not reader.is_loose:  # what is outside the root of an XML document
             self.is_read &= (tree.parents > 0) | (tree.kinds < END)
-        self._read_references()
+        if holders := reader.vocabulary.holders:
+            self.is_read &= (tree.kinds < SPACE) | (tree.innermost(tree.named(*holders)) > 0)
+        self._find_runs()
         self._asides = tree.innermost(self.roles == Role.ASIDE)
-        self._is_run = self.is_read & (tree.kinds >= RUN)
         self._gaps = self._asked_gaps()
 
     def _roles(self) -> Smalls:
         """The role of each element, and 0 for the other items."""
         tree, (known, others, *_) = self.tree, self._vocabulary
-        by_name = [
-            Role.SKIP if n in self._skipped else known.get(n, others) for n in tree.names.values
-        ]
+        by_name = [known.get(name, others) for name in tree.names.values]
         roles = np.array(by_name, np.int8)[tree.names.rows] * (tree.kinds < END)
-        roles[0] = Role.UNKNOWN
-        if self._vocabulary.is_html:
-            for role, names in (Role.SENTENCE, ["s"]), (Role.WORD, ["w", "pc"]):
-                ours = tree.named(*set(names) - self._skipped)
-                roles[ours[tree.written(ours).test(lambda tag: tag.startswith("<tei:"))]] = role
-            roles[tree.attribute("hidden")[0]] = Role.SKIP
-            roles[tree.values("style").test(_NOT_DISPLAYED.search)] = Role.SKIP
-        marks = tree.named("am")  # the sign of abbreviation, which an expansion replaces
-        roles[marks[np.isin(tree.parents[marks], tree.named("expan"))]] = Role.SKIP
+        if self._vocabulary.adjust:
+            self._vocabulary.adjust(tree, roles)
+        roles[tree.named(*self._skipped)], roles[0] = Role.SKIP, Role.UNKNOWN
+        roles[tree.children(tree.named("expan"), "am")] = Role.SKIP  # the sign that it replaces
         if Role.CHOICE in by_name:
             is_reading = (roles > 0) & ~np.isin(roles, (Role.ASIDE, Role.SKIP, Role.LINE_BREAK))
             readings = np.flatnonzero(is_reading & (roles[tree.parents] == Role.CHOICE))
@@ -177,8 +197,8 @@ class _Outline:
         # Only the outermost <s> and <w> count, but a note starts afresh.
         for role, holders in (Role.WORD, [Role.WORD]), (Role.SENTENCE, [Role.WORD, Role.SENTENCE]):
             if len(inner := np.flatnonzero(roles == role)):
-                outer = tree.innermost(_is_among(roles, Role.ASIDE, *holders))[tree.parents[inner]]
-                roles[inner[_is_among(roles[outer], *holders)]] = Role.INLINE
+                outer = tree.innermost(is_among(roles, Role.ASIDE, *holders))[tree.parents[inner]]
+                roles[inner[is_among(roles[outer], *holders)]] = Role.INLINE
         return roles
 
     def _has(self, attribute: str, *values: str) -> Flags:
@@ -186,15 +206,28 @@ class _Outline:
             return np.zeros(len(self.tree.kinds), np.bool_)
         return self.tree.values(attribute).test(values.__contains__)
 
-    def _read_references(self) -> None:
-        tree, entities = self.tree, self._reader.entities
+    def _find_runs(self) -> None:
+        """Note which items are prose, where it is written, and what the references stand for."""
+        tree, entities, vocabulary = self.tree, self._reader.entities, self._vocabulary
+        self._spans = np.array((tree.starts, tree.ends))
         references = np.flatnonzero(tree.kinds == REFERENCE)
         texts = tree.written(references).map(lambda each: entities.get(each) or unescape(each))
         kinds = {"": COMMENT, "\n": LINE_END} | dict.fromkeys(" \t\r\f", SPACE)
-        tree.kinds[references] = np.array([kinds.get(t, REFERENCE) for t in texts.values])[
-            texts.rows
-        ]
-        self._references = references, texts
+        by_text = np.array([kinds.get(text, REFERENCE) for text in texts.values], np.int8)
+        tree.kinds[references] = by_text[texts.rows]
+        self._is_run = tree.kinds >= RUN
+        self._meanings = [(references, texts)]
+        if vocabulary.text_attribute:
+            items, starts, ends = tree.attribute(vocabulary.text_attribute)
+            self._spans[:, items] = starts, ends
+            self._is_run[items] = starts < ends
+            values = Column.of_spans(tree.text, starts, ends)
+            is_escaped = values.test(lambda value: "&" in value)
+            self._meanings.append((items[is_escaped], values.take(is_escaped).map(unescape)))
+        if vocabulary.hyphen:
+            self._is_run[hyphens := tree.named(vocabulary.hyphen)] = True
+            self._meanings.append((hyphens, Column.filled("-", len(hyphens))))
+        self._is_run &= self.is_read
 
     def _asked_gaps(self) -> Smalls:
         tree, roles, is_by_line = self.tree, self.roles, self._reader.source.format == "lines"
@@ -205,17 +238,20 @@ class _Outline:
         by_kind[BLANK_LINE] = _PARAGRAPH if self._vocabulary.blank_lines_count else _LINE
         if is_by_line:
             by_kind[[LINE_END, BLANK_LINE]] = _PARAGRAPH
-        by_role[[Role.BLOCK, Role.VERSE, Role.LINE_BREAK]] = block, _LINE, _LINE
+        by_role[[Role.BLOCK, Role.OPENING]] = block
+        by_role[[Role.VERSE, Role.LINE_BREAK, Role.SPACE]] = _LINE, _LINE, _SPACE
         by_role[[Role.GAP, Role.SENTENCE, Role.WORD]] = _BETWEEN_WORDS
-        gaps, above = by_kind[kinds] | by_role[roles], roles[parents]
-        gaps[_is_among(above, Role.CHOICE, Role.GROUP) & (roles == 0)] = 0
+        gaps = by_kind[kinds] | by_role[roles]
+        is_bare = is_among(roles, Role.CHOICE, Role.GROUP)  # so that its white space means nothing
+        is_bare[parents[self._is_run]] = False
+        gaps[is_bare[parents] & (roles == 0)] = 0
         if len(verbatim := tree.named("pre")):
             gaps[(kinds == BLANK_LINE) & (tree.innermost(verbatim) > 0)] = _PARAGRAPH
-        is_unit = _is_among(roles, Role.SENTENCE, Role.WORD)
+        is_unit = is_among(roles, Role.SENTENCE, Role.WORD)
         gaps[is_unit & self._has("part", "M", "F")] = 0
         gaps[(roles == Role.LINE_BREAK) & self._has("break", "no")] = _GLUE
         breaks = tree.named("br")
-        before = breaks - 1 - _is_among(kinds[breaks - 1], SPACE, LINE_END, BLANK_LINE)
+        before = breaks - 1 - is_among(kinds[breaks - 1], SPACE, LINE_END, BLANK_LINE)
         gaps[breaks[np.isin(before, lasts[breaks])]] = _PARAGRAPH
         if len(unknown := np.flatnonzero(roles == Role.UNKNOWN)[1:]):
             # With no text before it, an unknown element is taken for a field of a record.
@@ -225,9 +261,9 @@ class _Outline:
             )
             np.minimum.at(first_text, parents[texts], texts)
             first_text[tree.named("p")] = 0
-            is_field = _is_among(above[unknown], Role.UNKNOWN, Role.BLOCK, Role.ASIDE)
+            is_field = is_among(roles[parents[unknown]], Role.UNKNOWN, Role.BLOCK, Role.ASIDE)
             gaps[unknown[is_field & (unknown < first_text[parents[unknown]])]] = block
-        closing = np.flatnonzero(_is_among(roles, Role.BLOCK, Role.VERSE))
+        closing = np.flatnonzero(is_among(roles, Role.BLOCK, Role.VERSE))
         gaps[lasts[closing]] |= by_role[roles[closing]] * (kinds[lasts[closing]] == END)
         if len(names := tree.named(*WHOLE_WORDS)):
             names = names[lasts[names] > names + 1]
@@ -246,7 +282,7 @@ class _Outline:
 
     def _is_free(self, items: Longs) -> Flags:
         """Which of the items are in no note, choice, sentence or word."""
-        whole = _is_among(self.roles, Role.ASIDE, Role.CHOICE, Role.SENTENCE, Role.WORD)
+        whole = is_among(self.roles, Role.ASIDE, Role.CHOICE, Role.SENTENCE, Role.WORD)
         found: Flags = self.tree.innermost(whole)[self.tree.parents[items]] == 0
         return found
 
@@ -286,30 +322,29 @@ class _Outline:
             order = np.argsort(np.cumsum(is_break) * len(order) + asides, kind="stable")
         ranks = np.flatnonzero(self._is_run[order])
         runs, places = order[ranks], np.zeros(len(order), np.int64)
-        starts, ends = tree.starts[runs], tree.ends[runs]
         if not len(runs):
             return "", Trace(runs, runs, runs, runs), places
-        # What the references stand for is put after the markup, to be copied from there.
-        references, texts = self._references
-        is_reference = tree.kinds[runs] == REFERENCE
-        meant = texts.rows[np.searchsorted(references, runs[is_reference])]
-        bounds = np.cumsum([len(tree.text), *map(len, texts.values)])
-        firsts, stops, pool = starts.copy(), ends.copy(), tree.text + "".join(texts.values)
-        firsts[is_reference], stops[is_reference] = bounds[meant], bounds[meant + 1]
-        gaps = np.bitwise_or.reduceat(
-            self._gaps[order][: ranks[-1] + 1], np.append(0, ranks[:-1] + 1)
-        )
+        # The prose is copied from a pool: the markup, what references stand for, and white space.
+        spans, extra = self._spans.copy(), _WHITE_SPACE
+        for items, texts in self._meanings:
+            bounds = np.cumsum([len(tree.text) + len(extra), *map(len, texts.values)])
+            spans[:, items] = bounds[texts.rows], bounds[texts.rows + 1]
+            extra += "".join(texts.values)
+        (starts, ends), (firsts, stops) = self._spans[:, runs], spans[:, runs]
+        pool, gaps = code_points(tree.text + extra), self._gaps[order][: ranks[-1] + 1]
+        gaps = np.bitwise_or.reduceat(gaps, np.append(0, ranks[:-1] + 1))
         gaps[1:][np.diff(asides[runs]) != 0] = _PARAGRAPH
-        codes = code_points(pool)
-        separators = self._separators(runs, gaps, np.roll(codes[stops - 1], 1), codes[firsts])
-        sizes = np.array([len(each) for each in _SEPARATORS])[separators] + stops - firsts
-        text = gather(Column(_SEPARATORS, separators), Slices.of_spans(pool, firsts, stops))
-        places[ranks] = sizes
-        places[order] = np.cumsum(places) - places
-        end_places = np.cumsum(sizes)
-        prose = str(text.joined(), "utf-8", "surrogatepass") + PARAGRAPH_BREAK
+        separators = self._separators(runs, gaps, np.roll(pool[stops - 1], 1), pool[firsts])
+        space_starts, space_sizes = _SEPARATORS[separators].T
+        origins = np.transpose((space_starts + len(tree.text), firsts)).ravel()
+        sizes = np.transpose((space_sizes, stops - firsts)).ravel()
+        bounds = np.cumsum(sizes)
+        codes = pool[np.repeat(origins - bounds + sizes, sizes) + np.arange(bounds[-1])]
+        prose = str(codes.data, "utf-32-le", "surrogatepass") + PARAGRAPH_BREAK
         prose = re.sub(r"¬(?<=\w¬)\n", "\u00ad\n", prose)  # as OCR writes a soft hyphen
-        return prose, Trace(end_places - (stops - firsts), end_places, starts, ends), places
+        places[ranks] = space_sizes + stops - firsts
+        places[order] = np.cumsum(places) - places
+        return prose, Trace(bounds[::2].copy(), bounds[1::2].copy(), starts, ends), places
 
     def _separators(self, runs: Longs, gaps: Smalls, before: Codes, after: Codes) -> Ints:
         """Which separator precedes each run, given the characters on either side of it."""
@@ -318,7 +353,7 @@ class _Outline:
         left, right = (np.strings.isalnum(side[touch].view("<U1")) for side in (before, after))
         gaps[touch[left & right]] = _SPACE
         separators = (gaps >= _SPACE).astype(np.int32) + (gaps >= _LINE) + (gaps >= _PARAGRAPH)
-        words = self.tree.innermost(_is_among(self.roles, Role.WORD, Role.ASIDE))[runs]
+        words = self.tree.innermost(is_among(self.roles, Role.WORD, Role.ASIDE))[runs]
         is_in_word = (words == np.roll(words, 1)) & (self.roles[words] == Role.WORD)
         is_glued = (gaps >= _GLUE) & (gaps < _PARAGRAPH)
         # After a hyphen the line break stays, and the splitter decides whether the hyphen does.
@@ -326,9 +361,3 @@ class _Outline:
         separators[broken] = np.where(np.isin(before[broken], _HYPHENS), 2, ~is_glued[broken])
         separators[0] = 0
         return separators
-
-
-def _is_among(values: Longs | Smalls, *wanted: int) -> Flags:
-    """As `np.isin`, which is several times slower for a few values."""
-    found: Flags = np.logical_or.reduce([values == int(each) for each in wanted])
-    return found

@@ -1,11 +1,15 @@
 """Writing TEI: an XML input with <s>, <w> and <pc> added, or a new document for any other input.
 
-`annotate` only inserts, so all that the input says stays as it was written.
+`annotate` only inserts, so all that the input says stays as it was written. It follows the content
+models of TEI's schema, so that a valid document stays valid.
 """
 
+import tomllib
 import unicodedata
-from functools import lru_cache, partial
+from functools import cache, partial
 from html import escape
+from importlib.resources import files
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +24,10 @@ from ..format import Format, Layout
 from ..limits import check_for_xml
 from ..passages import Excerpt
 from ..raw import read_raw
-from .elements import Role
+from .elements import TEI, Role
 from .stretch import MarkedPassages, covered
-from .tree import END, START, Smalls
-from .xml_reader import TEI_NAMESPACE, read_xml
+from .tree import END, START, Smalls, is_among
+from .xml_reader import TEI_NAMESPACE, read_xml, settle_xml
 
 HEADER = f"""<?xml version="1.0" encoding="UTF-8"?>
 <TEI xmlns="{TEI_NAMESPACE}">
@@ -39,17 +43,18 @@ FOOTER = "</p>\n</body></text>\n</TEI>\n"
 # The order of what is inserted at one position.
 _WORD_END, _SENTENCE_END, _SENTENCE_START, _WORD_START = range(4)
 # Nothing that a word has is replaced, and no features are added to the tag of another tagger.
-_BARRED_BY = {"msd": ["pos"]}
+_BARRED_BY = {"msd": ["pos"], "norm": ["pos"]}
+_BLANKS = frozenset("+".join([EMPTY] * words) for words in range(20))
 # The elements that are added, as bits of a set.
-_S, _W, _PC = 1, 2, 4
+_S, _W, _PC, _ANY = 1, 2, 4, 7
 _NAMES = {_S: "s", _W: "w", _PC: "pc"}
 
 
-@lru_cache(maxsize=1 << 16)
-def _attribute(name: str, value: str) -> str:
-    if not value.replace(f"{EMPTY}+", "").removeprefix(EMPTY):
-        return ""
-    return f' {name}="{escape(value, quote=False).replace(chr(34), "&quot;")}"'
+def _attributes(name: str, column: Column) -> Column:
+    """Each value as an attribute of that name. One that says nothing is left out."""
+    values, rows = column.compact()
+    texts = escape("\0".join(values), quote=False).replace('"', "&quot;").split("\0")
+    return Column(["" if text in _BLANKS else f' {name}="{text}"' for text in texts], rows)
 
 
 def write_tei(batch: Batch, ids: Slices, layout: Layout) -> Slices:
@@ -58,15 +63,17 @@ def write_tei(batch: Batch, ids: Slices, layout: Layout) -> Slices:
     Raises InputError for a character that XML cannot hold.
     """
     placement, bounds = batch.placed, batch.first_token
-    is_mark, attributes = _analyses(batch)
+    is_mark, attributes = _analyses(batch, np.empty(0, np.int64))
     name, forms = Column.where(is_mark, "pc", "w"), Column(batch.forms, batch.tokens)
     has_words, is_spaced = np.diff(bounds) > 0, placement.spaces.test(bool)
     is_spaced[bounds[1:][has_words] - 1] = False
-    fields = *attributes.values(), ">", forms.map(partial(escape, quote=False))
-    words = gather("<", name, *fields, "</", name, ">", Column.where(is_spaced, " "))
+    fields = [*starmap(_attributes, attributes.items())]
+    escaped = forms.map(partial(escape, quote=False))
+    words = gather("<", name, *fields, ">", escaped, "</", name, ">", Column.where(is_spaced, " "))
     openings = ["</p>\n<p>\n<s>" if is_first else "<s>" for is_first in placement.starts_paragraph]
-    for sentence, document in placement.documents.items():
-        openings[sentence] = f"</p>\n<p{_attribute('n', document.name)}>\n<s>"
+    names = _attributes("n", Column.of(each.name for each in placement.documents.values()))
+    for sentence, attribute in zip(placement.documents, names.cells(), strict=True):
+        openings[sentence] = f"</p>\n<p{attribute}>\n<s>"
     starts = Column.of(openings).put(~has_words, Column.filled("", 1))
     texts = gather(starts, words.grouped(bounds), Column.where(has_words, "</s>\n"))
     data = np.frombuffer(texts.joined(), np.uint8)
@@ -114,10 +121,9 @@ class _Annotation:
         self.batch, self.raw, self.passages, self.tree = batch, batch.raw, passages, passages.tree
         self.insertions: list[tuple[Longs, Slices]] = []  # with keys that put them in order
         tree, roles = self.tree, passages.roles
-        self.fits_in = np.full(len(roles), _S | _W | _PC, np.int8)
-        self.accepts = self.fits_in * (roles != Role.CHOICE)
+        self.accepts, self.fits_in = _content_models(passages)
         # No added element may hold a wall: a line, block or <s>, or an element that holds one.
-        self.is_wall = np.isin(roles, (Role.BLOCK, Role.VERSE, Role.SENTENCE), kind="table")
+        self.is_wall = is_among(roles, Role.BLOCK, Role.VERSE, Role.SENTENCE)
         self.is_wall &= passages.is_read
         # So is an element that reaches into another portion.
         elements = np.flatnonzero(tree.kinds == START)
@@ -126,25 +132,26 @@ class _Annotation:
         self.is_wall[elements[is_reopened | is_open]] = True
         walls = np.flatnonzero(self.is_wall)
         while len(walls := tree.parents[walls]):
-            walls = np.unique(walls[~self.is_wall[walls] & (roles[walls] != Role.ASIDE)])
+            walls = walls[~self.is_wall[walls] & (roles[walls] != Role.ASIDE)]
             self.is_wall[walls] = True
 
     def add_words(self) -> _Parts:
         """Mark the tokens, complete those that are marked, and return the parts of all."""
         raw, tree, given = self.raw, self.tree, self.passages.words
-        is_mark, attributes = _analyses(self.batch)
+        mended = np.searchsorted(raw.starts, [mend.start for mend in raw.mends], "right") - 1
+        is_mark, attributes = _analyses(self.batch, mended)
         tokens = np.searchsorted(raw.starts, given.starts)
         firsts = given.parts[given.is_first]
         for name, attribute in attributes.items():
             lacks = np.ones(len(tree.kinds), np.bool_)
             lacks[tree.attribute(name, *_BARRED_BY.get(name, ()))[0]] = False
-            cells = attribute.take(tokens[lacks[firsts]])
+            cells = _attributes(name, attribute.take(tokens[lacks[firsts]]))
             self._insert(tree.ends[firsts[lacks[firsts]]] - 1, _WORD_START, cells)
         is_new = np.ones(len(raw.starts), np.bool_)
         is_new[tokens] = False
         wrappers = np.where(is_mark, _PC, _W).astype(np.int8)
         parts = self._parts(self._pieces(np.flatnonzero(is_new)), raw.starts, raw.ends, wrappers)
-        self._enclose(parts, wrappers, (_WORD_START, _WORD_END), *attributes.values())
+        self._enclose(parts, wrappers, (_WORD_START, _WORD_END), attributes)
         if not len(tokens):
             return parts
         spans = tree.starts[given.parts], tree.ends[tree.lasts[given.parts]]
@@ -162,7 +169,7 @@ class _Annotation:
         pieces, wrappers = words._replace(units=units), np.full(count, _S, np.int8)
         pieces = self._merged(pieces.take(~given[firsts][units]), wrappers)
         parts = self._parts(pieces, raw.starts[firsts], raw.ends[lasts], wrappers)
-        self._enclose(parts, wrappers, (_SENTENCE_START, _SENTENCE_END))
+        self._enclose(parts, wrappers, (_SENTENCE_START, _SENTENCE_END), {})
 
     def _pieces(self, tokens: Longs) -> _Parts:
         """The tokens, cut wherever markup or a line break comes inside one."""
@@ -172,10 +179,9 @@ class _Annotation:
             rows = np.repeat(np.arange(len(tokens)), counts)
             first = np.arange(len(rows)) + (last + 1 - np.cumsum(counts))[rows]
             tokens, starts, ends = tokens[rows], starts[rows], ends[rows]
-        parents = self.tree.parents[np.searchsorted(self.tree.ends, runs.origin_starts, "right")]
         return _Parts(
             tokens,
-            parents[first],
+            self.passages.run_parents[first],
             runs.origin_starts[first] + np.maximum(starts - runs.starts[first], 0),
             runs.origin_ends[first] - np.maximum(runs.ends[first] - ends, 0),
         )
@@ -207,7 +213,7 @@ class _Annotation:
         """Join neighbours that have one parent, unless an element between them may not be held."""
         tree, (units, parents, starts, ends) = self.tree, pieces
         joins = np.append((units[1:] == units[:-1]) & (parents[1:] == parents[:-1]), False)
-        for wrapper in np.unique(wrappers[units[joins[: len(units)]]]).tolist():
+        for wrapper in np.flatnonzero(np.bincount(wrappers[units[joins[: len(units)]]])).tolist():
             barred = np.flatnonzero(
                 (tree.kinds < END) & (self.is_wall | (self.fits_in & wrapper == 0))
             )
@@ -220,7 +226,7 @@ class _Annotation:
         return _Parts(units[lasts], parents[lasts], starts[firsts], ends[lasts])
 
     def _enclose(
-        self, parts: _Parts, wrappers: Smalls, ranks: tuple[int, int], *attributes: Column
+        self, parts: _Parts, wrappers: Smalls, ranks: tuple[int, int], attributes: dict[str, Column]
     ) -> None:
         """Several parts are linked by TEI's `part`, and the first has the other attributes."""
         units, _, starts, ends = parts.take(self.accepts[parts.parents] & wrappers[parts.units] > 0)
@@ -230,8 +236,10 @@ class _Annotation:
         part = Column(
             ("", ' part="I"', ' part="F"', ' part="M"'), leads + 2 * follows.astype(np.int32)
         )
-        blank = Column.filled("", int(follows.sum()))
-        values = (each.take(units).put(follows, blank) for each in attributes)
+        blank = Column.filled("", 1)
+        values = (
+            _attributes(n, each.take(units).put(follows, blank)) for n, each in attributes.items()
+        )
         self._insert(starts, ranks[0], "<", name, *values, part, ">")
         self._insert(ends, ranks[1], "</", name, ">")
 
@@ -252,18 +260,47 @@ class _Annotation:
         return bytes(gather(between, Slices(data, ends - sizes, ends).take(order)).joined())
 
 
-def _analyses(batch: Batch) -> tuple[Flags, dict[str, Column]]:
-    """For each token: whether it is punctuation, and each of its attributes as it is written."""
+@cache
+def _schema() -> dict[str, tuple[int, int, int]]:
+    """For each element of TEI: which added ones it accepts and fits in, and whether it has text."""
+    table = tomllib.loads(files(__package__).joinpath("tei_content_models.toml").read_text("utf-8"))
+    bits = {name: bit for bit, name in _NAMES.items()}
+    return {
+        name: (
+            sum(bits[added] for added in group["accepts"]),
+            sum(bits[added] for added in group["fits_in"]),
+            group["has_text"],
+        )
+        for group in table["group"]
+        for name in group["elements"].lower().split()
+    }
+
+
+def _content_models(passages: MarkedPassages) -> tuple[Smalls, Smalls]:
+    """For each item, the added elements that it accepts in its text, and those that it fits in."""
+    tree, schema = passages.tree, _schema() if passages.vocabulary is TEI else {}
+    by_name = np.array([schema.get(name, (_ANY, _ANY, 1)) for name in tree.names.values], np.int8)
+    accepts, fits_in, has_text = (column[tree.names.rows] for column in by_name.T)
+    # Where a document has text or words that the schema forbids, there is no validity to keep.
+    parents = np.append(passages.run_parents, tree.parents[tree.named("w")])
+    accepts[parents[has_text[parents] == 0]] = _ANY
+    accepts[passages.roles == Role.CHOICE] = 0
+    return accepts, fits_in
+
+
+def _analyses(batch: Batch, mended: Longs) -> tuple[Flags, dict[str, Column]]:
+    """For each token: whether it is punctuation, and the value of each of its attributes."""
     tags = batch.column("upos", "tag", "xpos")
     first_tags = tags.take(batch.first_word[:-1])
     is_mark = first_tags.test("PUNCT".__eq__)
     foreign = np.flatnonzero(~first_tags.test(UPOS_TAGS.__contains__))
     is_mark[foreign] = Column(batch.forms, batch.tokens[foreign]).test(_is_punctuation)
     columns = {"lemma": batch.column("lemma"), "pos": tags, "msd": batch.column("feats")}
-    return is_mark, {
-        name: batch.by_token(column).map(partial(_attribute, name))
-        for name, column in columns.items()
-    }
+    values = {name: batch.by_token(column) for name, column in columns.items()}
+    # The words of a contraction, or of a token that a line end breaks, could not else be read back.
+    respelt = np.union1d(np.flatnonzero(np.diff(batch.first_word) > 1), mended)
+    norms = Column.of(batch.by_token(Column(batch.forms, batch.words)).take(respelt).cells())
+    return is_mark, {"norm": norms.spread(respelt, len(is_mark), ""), **values}
 
 
 def _is_punctuation(form: str) -> bool:
@@ -271,5 +308,11 @@ def _is_punctuation(form: str) -> bool:
 
 
 XML = Format(
-    read_raw, write=write_tei, header=HEADER, footer=FOOTER, opening=opening, passages=read_xml
+    read_raw,
+    write=write_tei,
+    header=HEADER,
+    footer=FOOTER,
+    opening=opening,
+    settle=settle_xml,
+    passages=read_xml,
 )

@@ -15,7 +15,6 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ...core.columns import Column
 from ...core.hashing import code_points
-from .elements import local_name
 
 Codes = NDArray[np.uint32]
 Smalls = NDArray[np.int8]
@@ -29,6 +28,17 @@ _BANG, _QUESTION, _STOP, _DASH, _OPEN, _CLOSE, _QUOTE, _APOSTROPHE = map(ord, "!
 _LF, _CR, _BLANK, _IDEOGRAPHIC_STOP = map(ord, "\n\r 。")
 _LONG_RUN = 200
 """A longer run ends with its sentence, so that a very long paragraph can be cut there."""
+
+
+def local_name(name: str) -> str:
+    """A name without its prefix, in lower case."""
+    return name.rpartition(":")[2].lower()
+
+
+def is_among(values: Longs | Smalls | Codes, *wanted: int) -> Flags:
+    """As `np.isin`, which is several times slower for a few values."""
+    found: Flags = np.logical_or.reduce([values == int(each) for each in wanted])
+    return found
 
 
 @dataclass(frozen=True)
@@ -123,6 +133,11 @@ class Tree:
         if found.any():
             _inherit(self.parents, found)
         return found
+
+    def children(self, parents: Longs, *names: str) -> Longs:
+        """The elements of those names that stand directly in one of `parents`."""
+        found = self.named(*names)
+        return found[np.isin(self.parents[found], parents)]
 
     def ancestors(self, item: int) -> list[int]:
         """The elements that are open where an item starts, from the outermost."""

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from html.entities import name2codepoint
 from itertools import chain
 from typing import NoReturn
@@ -12,11 +14,12 @@ import numpy as np
 from tagchain.fst.arrays import Flags
 
 from ...defaults import MAX_LINE_CHARACTERS
-from ..format import Source
-from .elements import Vocabulary, local_name, vocabulary_of
+from ..format import Format, Source
+from ..raw import read_raw
+from .elements import ALTO, FEED, HTML, LOOSE, PAGE, Vocabulary, vocabulary_of
 from .prose import Reader, Replacements
-from .stretch import MarkedPassages, Trace
-from .tree import CDATA, REFERENCE, START, Tree
+from .stretch import MarkedPassages, Trace, TracedPassages
+from .tree import CDATA, REFERENCE, START, Tree, local_name
 
 TEI_NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
@@ -25,6 +28,8 @@ _FREE_EXPANSION, _MOST_EXPANSION = 1_000_000, 10
 _TOO_LONG = f"its entities make it over {_MOST_EXPANSION} times as long; spell them out"
 _DEEPEST_ENTITY = 50
 _DECLARED_ENCODING = re.compile(r"""<\?xml\s[^>]*\bencoding\s*=\s*["']((?!(?i:utf-8))[^"']*)""")
+_ROOT = re.compile(r"(?s:<\?.*?\?>|<!--.*?-->|<[!][^<>]*|[^<]+)*+<(?:[\w.-]+:)?([\w.-]+)")
+_FORMATS = {"alto": "alto", "PcGts": "page", "rss": "feed", "feed": "feed"}  # by their root
 _SPECIAL = re.compile(r"[&<>]")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
@@ -148,6 +153,30 @@ def read_xml(
     first, root = next(checked, ""), document.root
     vocabulary = vocabulary or vocabulary_of(local_name(root))
     # In XHTML, where <s> means something else, TEI's elements have a prefix.
-    prefix = "tei:" if vocabulary.is_html else root[: root.find(":") + 1]
+    prefix = "tei:" if vocabulary is HTML else root[: root.find(":") + 1]
     reader = Reader(source, vocabulary, False, prefix, document.entities, document.spell_out)
     yield from reader.portions(chain([first], checked))
+
+
+def settle_xml(head: str, source: Source) -> Source:
+    """The source, with a format of its own if its root is that of ALTO, of PAGE or of a feed."""
+    root = _ROOT.match(head)
+    if root and root[1] == "feed" and "www.w3.org/2005/Atom" not in head:
+        return source
+    return replace(source, format=_FORMATS.get(root[1] if root else "", source.format))
+
+
+def read_feed(pieces: Iterable[str], source: Source) -> Iterator[TracedPassages]:
+    """The posts of an RSS or Atom feed, or of WordPress's export. Their text is itself HTML."""
+    for posts in read_xml(pieces, source, FEED):
+        reader = Reader(replace(source, document=posts.document), LOOSE, is_loose=True)
+        for portion in reader.portions([posts.text]):
+            traces = portion.traces + posts.traces
+            yield TracedPassages(
+                portion.text, traces, posts.first_line, posts.line_ends, portion.document
+            )
+
+
+ALTO_FORMAT = Format(read_raw, passages=partial(read_xml, vocabulary=ALTO))
+PAGE_FORMAT = Format(read_raw, passages=partial(read_xml, vocabulary=PAGE))
+FEED_FORMAT = Format(read_raw, passages=read_feed)

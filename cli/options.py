@@ -80,17 +80,33 @@ sentence_ends = click.option(
 markup = click.option(
     "--markup/--no-markup",
     default=None,
-    help="Set aside the tags in raw text, and do not read them as words.  "
+    help="Set aside the tags in raw text or in cells, and do not read them as words.  "
     "[default: if the input is XML or HTML]",
 )
 _text_column = click.option(
     "--text-column",
     metavar="NAME",
     multiple=True,
-    help="The column of a table to tag.  [default: text, or the only one that holds prose]",
+    help="A column of a table to tag. It may be repeated.  "
+    "[default: text, or the only one that holds prose]",
 )
 _text_key = click.option(
-    "--text-key", metavar="NAME", multiple=True, help="The same for a key of JSON objects."
+    "--text-key",
+    metavar="NAME",
+    multiple=True,
+    help="The same for a key of JSON objects, or a path such as data.text.",
+)
+_header = click.option(
+    "--header/--no-header",
+    "has_header",
+    default=None,
+    help="Whether the first row of a table of texts holds titles.  [default: as its cells show]",
+)
+_sheet = click.option(
+    "--sheet",
+    metavar="NAME",
+    multiple=True,
+    help="A sheet of a workbook to read. It may be repeated.  [default: all that show text]",
 )
 _skip = click.option(
     "--skip",
@@ -109,8 +125,8 @@ def reading(command: Command) -> Command:
 
 
 def documents(command: Command) -> Command:
-    """Add `markup`, `text_column`, `text_key` and `skip`, which are keywords of `Source` too."""
-    return markup(_text_column(_text_key(_skip(command))))
+    """Add the options that say where the text of a document is. They are keywords of `Source`."""
+    return markup(_text_column(_text_key(_header(_sheet(_skip(command))))))
 
 
 @contextmanager

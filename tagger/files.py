@@ -1,5 +1,6 @@
 """Files as text, and output that appears whole or not at all. "-" is a standard stream."""
 
+import codecs
 import gzip
 import hashlib
 import io
@@ -11,7 +12,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -66,7 +67,12 @@ def read_pieces(path: PathLike, encoding: str | None = None) -> Iterator[str]:
             if webencodings.lookup(encoding) is None:
                 cure = "give --encoding utf-8, utf-16le, windows-1252 or the like"
                 raise InputError(f"{name}: unknown encoding {encoding!r}; {cure}")
-            for piece in webencodings.iter_decode(chain([first], blocks), encoding, "strict")[0]:
+            blocks = chain([first], blocks)
+            if not declared and re.match(
+                "windows|iso-8859|mac", webencodings.lookup(encoding).name
+            ):
+                blocks = _unless_utf8(blocks, name, encoding)
+            for piece in webencodings.iter_decode(blocks, encoding, "strict")[0]:
                 if (null := piece.find("\0")) >= 0:
                     problem = "holds a null byte, so it is not text, or needs --encoding utf-16le"
                     raise InputError.at(name, line + piece.count("\n", 0, null), problem)
@@ -80,6 +86,18 @@ def read_pieces(path: PathLike, encoding: str | None = None) -> Iterator[str]:
             raise InputError.at(name, line, f"is not {error.encoding}; {cure}") from None
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{name} is a damaged gzip file ({error}); fetch it again") from None
+
+
+def _unless_utf8(blocks: Iterator[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    """Any bytes decode in an encoding of single bytes, so UTF-8 would be garbled in silence."""
+    for block in blocks:
+        if not (block.isascii() or block.startswith(codecs.BOM_UTF8)):
+            with suppress(UnicodeDecodeError):
+                if not codecs.utf_8_decode(block)[0].isascii():
+                    raise InputError(f"{name} is UTF-8, not {encoding}; read it without --encoding")
+        yield block
+        if not block.isascii():
+            yield from blocks
 
 
 def _unpacked(file: Any) -> Iterator[bytes]:

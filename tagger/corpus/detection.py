@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..errors import InputError
 from ..files import STANDARD_STREAM
-from .registry import INPUT_FORMATS, RAW_FORMATS, RECORD_FORMATS, format_of_name
+from .registry import BINARY_FORMATS, INPUT_FORMATS, RAW_FORMATS, RECORD_FORMATS, format_of_name
 from .source import Source
 from .tables.columns import holds_text, looks_like_tags, names_text
 from .tables.dialect import first_lines, is_structure, sample_rows, settle_dialect
@@ -18,8 +18,6 @@ _CONLLU_ROW = re.compile(
 )
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
 _JSON_ARRAY = re.compile(r"\s*\[" + _JSON_OBJECT.pattern)
-_OBJECT_LIST = re.compile(r'\[\s*\{\s*"')
-_WORD_LIST = re.compile(r'"words"\s*:\s*\[')
 _EASY_START = re.compile(r"<DOCUMENT\b[^<>]*>\s*<E\b")
 _SLASHED = re.compile(r".+/[^/]+")
 _NOT_SLASHED = re.compile(r"://|</[\w:.-]++>|/>")
@@ -40,17 +38,9 @@ def detect(head: str, source: Source) -> Source:
     named = format_of_name(source.name, INPUT_FORMATS)
     format = source.format or _chunk_format(head, named, source)
     format = format or _document_format(head, named, source) or _corpus_format(head, named, source)
-    if format == "jsonl" and not source.needs_tags and _holds_records(head, source):
-        format = "records"
-    if (
-        source.needs_tags
-        and format in (*RAW_FORMATS, "tokens")
-        and head.strip()
-        and not (source.format or format == "xml")
-    ):
-        raise _no_corpus(source)
-    if format in RECORD_FORMATS and source.markup:
-        _log.warning(f"{source.name}: --markup does not apply to the cells of a table or to JSON.")
+    is_untagged = format in (*RAW_FORMATS, "tokens") and format not in ("xml", "records")
+    if source.needs_tags and is_untagged and head.strip() and not source.format:
+        raise no_corpus(replace(source, format=format))
     if format in ("xml", "html", "markdown") and source.markup is False:
         format = "text"
     elif format in ("text", "lines"):
@@ -112,43 +102,29 @@ def _document_format(head: str, named: str | None, source: Source) -> str | None
     if named is None and (_XML_START.match(head) or _HTML_START.match(head)):
         return "xml" if _XML_START.match(head) else "html"
     if named in (None, "records", "jsonl") and _JSON_ARRAY.match(head):
-        return "json" if not source.text_key and _starts_with_sentence(head) else "records"
-    if source.needs_tags or _JSON_OBJECT.match(head):
+        return "json"
+    if _JSON_OBJECT.match(head):
         return None
     is_table = source.name.lower().removesuffix(".gz").endswith((".csv", ".tsv"))
-    if source.text_column and (is_table or source.path == STANDARD_STREAM):
+    is_told = source.text_column or source.has_header is not None
+    if is_told and not source.needs_tags and (is_table or source.path == STANDARD_STREAM):
         return "table"
     may_have_header = named is None and re.search("(?i)text", head.partition("\n")[0][:1000])
     if (is_table or may_have_header) and not re.search('(?m)^"?# ?sent_id', head):
         table = settle_dialect(head, replace(source, format="table"))
         rows = [] if any(map(is_structure, head.split("\n", 3)[:3])) else sample_rows(head, table)
         has_header = len(rows) > 1 and len(rows[0]) > 1 and names_text(rows[0], source)
-        if (is_table or has_header) and holds_text(rows, table.separator == "\t"):
+        if (is_table or has_header) and holds_text(rows, table):
             return "table"
     return None
-
-
-def _holds_records(head: str, source: Source) -> bool:
-    """JSON objects are sentences if they have a list of words, and else records with a text."""
-    from .tables.json_records import sample_objects
-
-    if source.text_key or source.text_column:
-        return True
-    if objects := sample_objects(head):
-        return not isinstance(objects[0].get("words"), list)
-    return bool(head.strip()) and not _WORD_LIST.search(head.partition("\n")[0])
-
-
-def _starts_with_sentence(array: str) -> bool:
-    """Whether its first object has a list of words, before any other list of objects."""
-    words = _WORD_LIST.search(array)
-    return words is not None and not _OBJECT_LIST.search(array, array.index("{"), words.start())
 
 
 def _corpus_format(head: str, named: str | None, source: Source) -> str:
     seen = _resemblance(head)
     if seen in _UNMISTAKABLE:
-        if seen != named and named != "records":
+        if named == "records" and seen == "jsonl":
+            return "json"
+        if seen != named:
             _log.info(f"{source.name}: reading it as {seen}.")
         return seen
     if named not in (None, *_UNTAGGED):
@@ -162,7 +138,15 @@ def _corpus_format(head: str, named: str | None, source: Source) -> str:
     return named or "text"
 
 
-def _no_corpus(source: Source) -> InputError:
+def no_corpus(source: Source) -> InputError:
+    """The error, to be raised, for an input that has no tags where they are needed."""
+    if source.format in (*RECORD_FORMATS, *BINARY_FORMATS):
+        cure = (
+            ". If it is a corpus, see --input-format and --columns"
+            if source.format == "table"
+            else ""
+        )
+        return InputError(f"{source.name} has texts but no tags; `tagchain tag` adds them{cure}")
     return InputError(
         f"{source.name} does not look like a tagged corpus; if it is one, name its format "
         "with --input-format conllu, vertical or slash"

@@ -1,18 +1,27 @@
 """Sentences from a file in any format, one at a time."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, dropwhile, islice, takewhile, tee
+from operator import not_
+from pathlib import Path
 
 from ..core.sentence import Sentence
 from ..errors import InputError
 from ..files import PathLike, display_name, read_pieces
-from .detection import detect
-from .registry import BINARY_FORMATS, INPUT_FORMATS, find_format, format_of_name
+from .detection import detect, no_corpus
+from .raw import has_passages
+from .registry import BINARY_FORMATS, INPUT_FORMATS, RECORD_FORMATS, find_format, format_of_name
 from .source import Source, Splitter
+from .tables.dialect import table_rows
+from .tables.json_records import holds_records
+from .tables.table_reading import as_vertical, word_rows, word_table_dialect
+from .tables.values import json_values
 
 _HEAD_CHARACTERS = 1 << 15
+_HEAD_VALUES = 20
 _UNREAD_NAME = re.compile(r"\.(pdf|rtf|docx?|od[stp]|epub|pptx?|xlsb?)$", re.IGNORECASE)
 # When a pipe pauses, one such line is enough to go on.
 _TELLING_LINE = re.compile(r"^(?!#|\s*$|<[^<>]*>\s*$).", re.MULTILINE)
@@ -30,6 +39,8 @@ def read(
     needs_tags: bool = False,
     text_column: str | Sequence[str] | None = None,
     text_key: str | Sequence[str] | None = None,
+    has_header: bool | None = None,
+    sheet: str | Sequence[str] | None = None,
     skip: Sequence[str] = (),
     chunks: bool = False,
 ) -> Iterator[Sentence]:
@@ -39,13 +50,17 @@ def read(
     where its sentences end. `markup` says whether raw text holds XML, and `segmenter` splits it.
     With `needs_tags`, a file is refused unless it is clear where its tags are.
 
-    `text_column` and `text_key` say where the text of a table or of JSON objects is, and `skip`
-    names elements that hold no prose. With `chunks`, inline and BIO text is known under any name.
+    `text_column` and `text_key` name the columns of a table, or the keys of JSON objects, that hold
+    text. `has_header` says whether a table has a header, and `sheet` names sheets of a workbook.
+    `skip` names elements that hold no prose. With `chunks`, inline and BIO text is known under any
+    name.
+
     Raises InputError, with the file and line, for a file that cannot be read so.
     """
     names = tuple(columns) if columns else None
     source = Source(format, encoding, names, sentence_ends, markup, segmenter, needs_tags)
     source = replace(source, text_column=_names(text_column), text_key=_names(text_key))
+    source = replace(source, has_header=has_header, sheet=_names(sheet))
     source = replace(source, skip=_names(skip), chunks=chunks)
     yield from filter(None, parse(*open_source(path, source)))
 
@@ -64,25 +79,58 @@ def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
             ".csv or .xlsx"
         )
     if named in BINARY_FORMATS:
+        source = replace(source, format=named)
+        # A pipe cannot be read twice, so there only a command that needs tags looks for words.
+        may_be_words = source.needs_tags or (Path(path).is_file() and not source.text_column)
+        if named in RECORD_FORMATS and may_be_words and (rows := word_rows(source)):
+            return _open_words(as_vertical(rows, source), source)
         if source.needs_tags:
-            raise InputError(
-                f"{source.name}: a tagged corpus is not read from {named}; save it as .tsv"
-            )
-        return iter(()), replace(source, format=named)
-    pieces = read_pieces(path, source.encoding)
-    start: list[str] = []
-    head = ""
+            raise no_corpus(source)
+        return iter(()), source
+    head, pieces = _with_head(read_pieces(path, source.encoding))
+    may_be_words = source.format in (None, "vertical") and not source.text_column
+    if may_be_words and (table := word_table_dialect(head, source)):
+        return _open_words(as_vertical(table_rows(pieces, table), table), source)
+    given, source = source.format, detect(head, source)
+    if source.format in ("json", "jsonl", "records") and given != "records":
+        pieces, probe = tee(pieces)
+        values = dropwhile(not_, json_values(probe, source))
+        first = [found[1] for found in takewhile(bool, islice(values, _HEAD_VALUES)) if found]
+        if holds_records(first, source):
+            source = replace(source, format="records")
+            if source.needs_tags:
+                raise no_corpus(source)
+        elif source.format == "records":
+            source = replace(source, format="json")
+    if (
+        not (head.strip() or source.needs_tags or has_passages(source))
+        and len(head) < _HEAD_CHARACTERS // 2
+    ):
+        logging.getLogger("tagchain").warning(f"{source.name} holds no text.")
+    settle = find_format(str(source.format), INPUT_FORMATS).settle
+    return pieces, settle(head, source) if settle else source
+
+
+def _open_words(pieces: Iterator[str], source: Source) -> tuple[Iterator[str], Source]:
+    """A table with a word on each row is read as the vertical file that it amounts to."""
+    head, pieces = _with_head(pieces)
+    settle = find_format("vertical").settle
+    assert settle
+    return pieces, settle(head, replace(source, format="vertical"))
+
+
+def _with_head(pieces: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """The first lines of a text, and still all of its pieces."""
+    start, head = [], ""
     for piece in pieces:
         start.append(piece)
         head += piece
-        if len(head) >= _HEAD_CHARACTERS or (not piece and _TELLING_LINE.search(head)):
+        if len(head) >= _HEAD_CHARACTERS:
+            head = head[:_HEAD_CHARACTERS].rpartition("\n")[0] or head[:_HEAD_CHARACTERS]
             break
-    sample = head[:_HEAD_CHARACTERS]
-    if len(sample) == _HEAD_CHARACTERS:
-        sample = sample.rpartition("\n")[0] or sample
-    source = detect(sample, source)
-    settle = find_format(str(source.format), INPUT_FORMATS).settle
-    return chain(start, pieces), settle(sample, source) if settle else source
+        if not piece and _TELLING_LINE.search(head):
+            break
+    return head, chain(start, pieces)
 
 
 def parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence]:

@@ -100,6 +100,13 @@ def announce(corpus: Corpus, kind: str) -> None:
         if others:
             raise InputError(f"{corpus.name} has no tags in {origin}; try --tagset {others[0]}")
         raise InputError(f"{corpus.name} has words but no tags; a tagged corpus is needed")
+    phrases = [tag for tag in tags if tag and " " in tag]
+    # The ids of a table never repeat, and its texts seldom do.
+    if 2 * len(phrases) > len(tags) and (2 * len(tags) > words or _are_distinct(corpus, words)):
+        raise InputError(
+            f"{corpus.name} has no tags: {origin} holds text, such as {min(phrases)[:40]!r}; "
+            "give a tagged corpus, or tag this file with `tagchain tag`"
+        )
     if len(tags) > MAX_TAGS:
         raise InputError(
             f"{corpus.name} has {len(tags):,} different tags in {origin}, past the limit of "
@@ -109,6 +116,10 @@ def announce(corpus: Corpus, kind: str) -> None:
         f"{corpus.name}: {len(corpus.sentences):,} sentences, "
         f"{words:,} words, {len(tags):,} tags from {origin}."
     )
+
+
+def _are_distinct(corpus: Corpus, words: int) -> bool:
+    return len({form for sentence in corpus.sentences for form in sentence.forms}) == words
 
 
 def _origin(corpus: Corpus, kind: str) -> str:

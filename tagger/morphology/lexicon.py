@@ -54,7 +54,7 @@ def read_lexicon(path: PathLike) -> Lexicon:
         table = _one_entry_a_row(table)
     columns: list[_Cells] = list(zip_longest(*table.rows, fillvalue=""))
     columns += [[""] * len(table.rows)] * (max(2, len(table.roles)) - len(columns))
-    roles = table.roles or _roles_by_content(columns)
+    roles = table.roles or _roles_by_content(columns, table.name)
     named = dict(reversed(list(zip(roles, columns, strict=False))))
     forms, lemmas = named["form"], named.get("lemma", [""] * len(table.rows))
     takes_codes = "feats" not in table.roles  # or a remark would pass for an XPOS
@@ -125,7 +125,7 @@ def _kinship(pairs: Iterable[tuple[str, str]]) -> float:
     return sum(akin) / max(len(firsts), 1)
 
 
-def _roles_by_content(columns: list[_Cells]) -> list[str]:
+def _roles_by_content(columns: list[_Cells], name: str) -> list[str]:
     """The first column holds words. So does any that resembles it, and one of the two is lemmas."""
     step = len(columns[0]) // _SAMPLE_ROWS + 1
     first, *rest = (cells[::step] for cells in columns)
@@ -136,6 +136,14 @@ def _roles_by_content(columns: list[_Cells]) -> list[str]:
         firsts, others = len(set(columns[0])), len(set(columns[other]))
         is_unimorph = other == 1 and len(rest) > 1 and any(";" in cell for cell in rest[1])
         lemma_first = firsts <= others if is_unimorph else 1.3 * firsts + _FEW_CODES < others
+        # A longer word may be the form of `walk`, or the lemma of `parle`.
+        longer = [len(b) > len(a) for a, b in zip(first, rest[0], strict=True) if a != b]
+        is_unclear = other == 1 and firsts <= others and sum(longer) > 0.7 * len(longer)
+        if is_unclear and len(rest) > 1 and not (lemma_first or is_unimorph):
+            raise InputError(
+                f"{name} does not show whether its forms or its lemmas come first; give it a "
+                "header, such as form, lemma, tag or lemma, form, tag"
+            )
         roles[0], roles[other] = ("lemma", "form") if lemma_first else ("form", "lemma")
     free = [n for n, role in enumerate(roles) if not role and not _are(_NUMBER, rest[n - 1])]
     for number in free:

@@ -115,7 +115,7 @@ def test_a_doubt_names_the_option(tag, refusal):
         ("a.csv", "id,text\n1,Il dort.\n2,Oui, il dort.\n", "line 3: has 3 cells where 2"),
         ("a.csv", 'id,text\n1,Il dort.\n2,"Oui\n3,Non\n', "line 3: is not valid CSV"),
         ("a.csv", "nom,lieu\nLéa,Brest\n", "with --text-column"),
-        ("a.tsv", "n\tavis\n1\toui\n2\tnon\n", "with --text-column"),
+        ("a.tsv", "n\tavis\tlieu\n1\toui\tIl dort ici.\n", "with --text-column"),
         ("a.pdf", "%PDF-1.4\n", "does not read .pdf files"),
         ("a.xlsx", "id,text\n", "is not an Excel workbook"),
         ("a.parquet", "id,text\n", "is not a Parquet file"),
@@ -245,10 +245,8 @@ def test_python_takes_texts():
 
 
 def test_a_missing_library_gets_a_message(refusal, tag, monkeypatch):
-    Path("a.xlsx").touch()
-    for module in ("openpyxl", "pandas", "pyarrow.parquet"):
+    for module in ("pandas", "pyarrow.parquet"):
         monkeypatch.setitem(sys.modules, module, None)
-    assert "pip install openpyxl" in refusal("a.xlsx")
     assert "pip install pyarrow" in refusal("amp.txt", "-o", "out.parquet")
     tag("id-text.csv", "-o", "out.csv")
     with pytest.raises(TagchainError, match="pip install pandas"):

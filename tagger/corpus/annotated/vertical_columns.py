@@ -7,12 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...errors import InputError
+from ..format import is_cwb_name
 from ..source import Source
 from ..tables.columns import column_name, looks_like_tags, word_header
 from ..tables.dialect import first_lines, is_structure, settle_dialect, table_lines
-from ..writing import is_cwb_name
 
-__all__ = ["GLUE", "column_name", "settle_vertical"]
 GLUE = "<g/>"
 """Stands between two tokens that no space parts."""
 _SENTENCE_MARK = re.compile(r"</?s[\s>]")

@@ -11,14 +11,14 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from ...defaults import MAX_LINE_CHARACTERS
 from ...errors import InputError
 from ...files import line_groups
 from ..source import Source
-from .columns import TITLE_ROWS, is_prose, names_text
+from .columns import TITLE_ROWS, is_prose, is_text_title, names_id, names_text
 
 Row = tuple[int, Sequence[Any]]
 """The line on which a row starts, and its cells."""
@@ -62,7 +62,10 @@ def _separator(head: str, source: Source) -> str | None:
     rows = [row for row in rows if row[0] != "#"] or rows
     for at, row in enumerate(rows[:TITLE_ROWS] if of_texts else ()):
         for separator in "\t;,|":
-            if (separator in row or not at) and names_text(row.split(separator), source):
+            cells = row.split(separator)
+            if (cells[1:] or not at) and names_text(cells, source):
+                return separator
+            if cells[1:] and (names_id(cells[:1]) or any(map(is_text_title, cells))) and not at:
                 return separator
     if sum("\t" in row for row in rows) > 0.2 * len(rows) or not rows:
         return "\t"
@@ -70,7 +73,9 @@ def _separator(head: str, source: Source) -> str | None:
         return "\t"
     merits = {}
     for separator in ";,|" if of_texts else ";,":
-        widths = Counter(filter(None, (row.count(separator) for row in rows)))
+        # Before a space, the mark is a text's own punctuation, unless it follows a row's number.
+        mark = re.compile(rf"^\d+[{separator}]|[{separator}](?! |$)" if of_texts else separator)
+        widths = Counter(filter(None, (len(mark.findall(row)) for row in rows)))
         if widths.total() > (0.49 if of_texts else 0.8) * len(rows):
             merits[separator] = max(widths.values())
     if merits:
@@ -109,6 +114,8 @@ def table_rows(pieces: Iterable[str], source: Source) -> Iterator[Row]:
     while True:
         try:
             for cells in csv.reader(supply(), delimiter=source.separator, strict=True):
+                if len(taken) > 1 and _are_rows([line for _, line in taken], len(cells), source):
+                    raise csv.Error("a quotation mark is closed only in a later row")
                 yield taken[0][0], cells
                 taken.clear()
             return
@@ -120,6 +127,18 @@ def table_rows(pieces: Iterable[str], source: Source) -> Iterator[Row]:
         yield taken[0][0], taken[0][1].rstrip("\r\n").split("\t")
         again.extendleft(reversed(taken[1:]))
         taken.clear()
+
+
+def _are_rows(lines: list[str], width: int, source: Source) -> bool:
+    """Whether the lines that quotation marks make into one row are each a row of their own."""
+    rows = [line.split(source.separator) for line in lines if line.strip()]
+    if width < 2 or any(len(cells) < width for cells in rows):
+        return False
+    if source.separator == "\t":
+        return True
+    # Prose has commas on most lines, so there the ids must run on as well.
+    ids = [re.fullmatch(r"(\D{0,9})(\d{1,18})", cells[0]) for cells in rows]
+    return all(a and b and (a[1], int(a[2]) + 1) == (b[1], int(b[2])) for a, b in pairwise(ids))
 
 
 def _is_kept_whole(line: str, source: Source) -> bool:

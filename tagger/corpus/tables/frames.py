@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from tagchain.fst.arrays import Longs
+
 from ...core.batch import Batch
 from ...core.checks import check_text
 from ...core.columns import BLANK
@@ -12,10 +14,10 @@ from ...errors import InputError
 from ..binary import require
 from ..raw import split_passages
 from ..source import Source
-from .columns import choose_text
+from .columns import choose_texts
 from .dialect import SAMPLE_ROWS
 from .records import Record, gather_records
-from .table_writing import Cells, as_list
+from .table_writing import Cells
 from .word_table import WORD_COLUMNS, Words, free_titles
 
 _NUMBERS = WORD_COLUMNS[:4]
@@ -27,17 +29,17 @@ def word_frame(
     """See `Tagger.table`. `source` has the splitter, and `run` tags a batch."""
     pandas = require("pandas", "a table in Python")
     others, cells = _others_and_texts(pandas, texts, column)
-    records = (Record({"text": cell}, "text", number) for number, cell in enumerate(cells, 1))
     parts, rows, sentences = [], [np.empty(0, np.int64)], 0
-    for passages in gather_records(records, source):
+    records = (Record({"text": cell}, number) for number, cell in enumerate(cells, 1))
+    for passages in gather_records(records, ["text"], source):
         excerpt = split_passages(passages, source)
         batch = run(excerpt.batch) if len(excerpt.batch) else excerpt.batch
-        words = Words.of_excerpt(excerpt._replace(batch=batch).finished())
-        own = words.numbered_after(sentences).items()
-        parts.append(
-            pandas.DataFrame({n: as_list(c) if isinstance(c, Cells) else c for n, c in own})
+        words = Words.of_ranks(
+            [(excerpt._replace(batch=batch).finished(), np.ones(len(batch), bool))]
         )
-        rows.append(np.array(as_list(words.given["row"])) - 1)
+        own = words.numbered_after(sentences).items()
+        parts.append(pandas.DataFrame({name: _array(each) for name, each in own}))
+        rows.append(np.array(_array(words.given["row"])) - 1)
         sentences += words.sentences
     found = pandas.concat(parts, ignore_index=True) if parts else pandas.DataFrame()
     found = found.reindex(columns=list(dict.fromkeys((*WORD_COLUMNS, *found.columns))))
@@ -57,7 +59,7 @@ def _others_and_texts(pandas: Any, texts: Any, column: str | None) -> tuple[Any,
         names = [str(name) for name in texts.columns]
         samples = {name: _cells(texts.iloc[:SAMPLE_ROWS, at]) for at, name in enumerate(names)}
         chosen = () if column is None else (str(column),)
-        at = names.index(choose_text(samples, chosen, "text_column=", "the DataFrame"))
+        at = names.index(choose_texts(samples, chosen, "text_column=", "the DataFrame")[0])
         return texts.iloc[:, np.arange(len(names)) != at], _cells(texts.iloc[:, at])
     if isinstance(texts, dict) or not isinstance(texts, Iterable):
         raise InputError(f"a table is made from texts or a DataFrame, not {type(texts).__name__}")
@@ -66,6 +68,12 @@ def _others_and_texts(pandas: Any, texts: Any, column: str | None) -> tuple[Any,
     for cell in cells:
         check_text("" if cell is None else cell)
     return pandas.DataFrame({"document": range(len(cells))}), cells
+
+
+def _array(column: Cells | Longs) -> Any:
+    if not isinstance(column, Cells):
+        return column
+    return np.fromiter(column.values, object, len(column.values))[column.rows].tolist()
 
 
 def _cells(series: Any) -> list[Any]:

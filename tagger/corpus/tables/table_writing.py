@@ -7,7 +7,7 @@ TableWriter   takes a table in parts, by column, and writes it at the end
 import pickle
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO, NamedTuple, Self
@@ -21,16 +21,17 @@ from ...errors import InputError
 from ...files import STANDARD_STREAM, PathLike, data_output
 from ..binary import require
 from . import workbook
-from .values import as_text
+from .values import as_float, as_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 _PART_ROWS = 50_000
 _PART_BYTES = 1 << 26
 _LARGEST_EXACT_FLOAT = 1 << 53
+_LARGE = "an integer that a float would round"
 # A spreadsheet computes such a cell of a CSV file: a formula, a call, a link or arithmetic.
 # Words such as `-il`, `@lea`, `-5` and `=)` are none of these, and are written as they are.
-_FORMULA = re.compile(r"""\s*(=.*[\w"]|[-+@].*([(|]|!\w)|[-+][\d.]+[-+*/^&]\d)""", re.DOTALL)
+_FORMULA = re.compile(r"""'*\s*(=.*[\w"]|[-+@].*([(|]|!\w)|[-+][\d.]+[-+*/^&]\d)""", re.DOTALL)
 _NEEDS_QUOTES = {",": re.compile(r'[,"\r\n]'), "\t": re.compile(r'[\t"\r\n]')}
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -40,6 +41,7 @@ class Cells(NamedTuple):
 
     values: Sequence[Any]
     rows: Ints
+    typed: Any = None  # the same values as an Arrow array, if they came from one
 
 
 Part = dict[str, Cells | Longs]
@@ -74,7 +76,8 @@ class TableWriter:
         if format == "parquet":
             self._parquet = require("pyarrow.parquet", "writing .parquet")
         self._spool = TemporaryFile()  # noqa: SIM115 (closed by __exit__)
-        self._kinds: dict[str, set[type]] = {}
+        self._kinds: dict[str, set[Any]] = {}
+        self._arrow_types: dict[str, set[Any]] = {}
         self._parts = self._rows = self._cells = 0
 
     def __enter__(self) -> Self:
@@ -98,8 +101,9 @@ class TableWriter:
             )
         if self._format == "parquet":
             for name, column in part.items():
-                kinds = map(_kind, column.values) if isinstance(column, Cells) else [int]
-                self._kinds.setdefault(name, set()).update(kinds)
+                cells = column if isinstance(column, Cells) else Cells([0], np.zeros(1, np.int32))
+                self._kinds.setdefault(name, set()).update(_kinds(cells.values))
+                self._arrow_types.setdefault(name, set()).add(getattr(cells.typed, "type", None))
         if size:
             pickle.dump(part, self._spool, pickle.HIGHEST_PROTOCOL)
             self._parts += 1
@@ -132,13 +136,20 @@ class TableWriter:
             file.writelines(_joined([*fields[:-1], "\n"], _size(columns[0])))
 
     def _write_xlsx(self, file: BinaryIO, titles: dict[str, str]) -> None:
-        sheet = workbook.Sheet()
+        sheet = workbook.SheetWriter()
 
         def rows() -> Iterator[bytes | memoryview]:
             yield f"<row>{''.join(map(sheet.cell, titles.values()))}</row>".encode()
             for columns in self._stored(titles):
-                cells = (Column(list(map(sheet.cell, v)), at) for v, at in map(_as_cells, columns))
-                yield from _joined(["<row>", *cells, "</row>"], _size(columns[0]))
+                fields: list[Field] = ["<row>"]
+                for each in columns:
+                    if isinstance(each, Cells):
+                        fields.append(Column(list(map(sheet.cell, each.values)), each.rows))
+                    else:
+                        is_blank = each == BLANK
+                        fields += Column.where(is_blank, "<c/>", "<c><v>"), each
+                        fields.append(Column.where(is_blank, "", "</v></c>"))
+                yield from _joined([*fields, "</row>"], _size(columns[0]))
 
         sheet.write(file, rows())
 
@@ -147,24 +158,38 @@ class TableWriter:
         types = {
             frozenset([bool]): arrow.bool_(),
             frozenset([int]): arrow.int64(),
+            frozenset([int, _LARGE]): arrow.int64(),
             frozenset([float]): arrow.float64(),
             frozenset([int, float]): arrow.float64(),
             frozenset([date]): arrow.date32(),
             frozenset([datetime]): arrow.timestamp("us"),
+            frozenset([time]): arrow.time64("us"),
+            frozenset([timedelta]): arrow.duration("us"),
+            frozenset([bytes]): arrow.binary(),
+            frozenset([(list, str)]): arrow.list_(arrow.string()),
+            frozenset([(list, int)]): arrow.list_(arrow.int64()),
+            frozenset([(list, float)]): arrow.list_(arrow.float64()),
         }
-        kinds = (frozenset(self._kinds.get(name, ())) - {type(None)} for name in titles)
-        schema = arrow.schema(
-            zip(titles.values(), [types.get(k, arrow.string()) for k in kinds], strict=True)
-        )
+
+        def type_of(name: str) -> Any:
+            given = self._arrow_types.get(name, {None})
+            if len(given) == 1 and None not in given:
+                return next(iter(given))
+            return types.get(frozenset(self._kinds.get(name, ())), arrow.string())
 
         def array(column: Cells | Longs, kind: Any) -> Any:
             if not isinstance(column, Cells):
                 return arrow.array(column, mask=column == BLANK).cast(kind)
-            values = column.values
+            values, rows, typed = column
+            if typed is not None and typed.type == kind:
+                return typed.take(rows)
             if kind == arrow.string():
                 values = [None if value is None else _whole_text(value) for value in values]
-            return arrow.array(values, kind).take(column.rows)
+            elif kind == arrow.float64():
+                values = list(map(as_float, values))
+            return arrow.array(values, kind).take(rows)
 
+        schema = arrow.schema([(title, type_of(name)) for name, title in titles.items()])
         with self._parquet.ParquetWriter(file, schema) as writer:
             for columns in self._stored(titles):
                 writer.write_table(
@@ -172,30 +197,29 @@ class TableWriter:
                 )
 
 
-def as_list(column: Cells | Longs) -> list[Any]:
-    values, rows = _as_cells(column)
-    cells: list[Any] = np.fromiter(values, object, len(values))[rows].tolist()
-    return cells
-
-
-def _as_cells(column: Cells | Longs) -> Cells:
-    if isinstance(column, Cells):
-        return column
-    numbers, rows = np.unique(column, return_inverse=True)
-    return Cells(
-        [None if number == BLANK else number for number in numbers.tolist()], rows.astype(np.int32)
-    )
-
-
 def _size(column: Cells | Longs) -> int:
     return len(column.rows if isinstance(column, Cells) else column)
 
 
-def _kind(value: object) -> type:
-    """Text is the only safe kind for a number that a float would round, or a time with a zone."""
-    if (type(value) is int and abs(value) > _LARGEST_EXACT_FLOAT) or getattr(value, "tzinfo", None):
-        return str
-    return type(value)
+def _kinds(values: Iterable[Any]) -> set[Any]:
+    """The types of the values, but `str` for one that no type of Parquet would hold exactly."""
+    kinds: set[Any] = set()
+    for value in values:
+        if (kind := type(value)) is str or value is None:
+            kinds.add(kind)
+        elif kind is int and abs(value) > _LARGEST_EXACT_FLOAT:
+            kinds |= {int, _LARGE} if abs(value) < 1 << 63 else {str}
+        elif kind is list:
+            kinds.update((list, type(item)) if _is_plain(item) else str for item in value)
+        else:
+            kinds.add(str if getattr(value, "tzinfo", None) else type(as_float(value)))
+    return kinds - {type(None)}
+
+
+def _is_plain(item: object) -> bool:
+    if isinstance(item, str):
+        return not _HALF_CHARACTER.search(item)
+    return type(item) is float or (type(item) is int and abs(item) < 1 << 63)
 
 
 def _whole_text(value: object) -> str:
@@ -216,7 +240,12 @@ def _delimited(values: Iterable[object], separator: str) -> list[str]:
     return list(map(cell, values))
 
 
-def _joined(fields: list[Field], size: int) -> Iterator[memoryview]:
+def unguarded(cell: str) -> str:
+    """A cell of CSV or TSV without the apostrophe that kept a spreadsheet from computing it."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def _joined(fields: list[Any], size: int) -> Iterator[memoryview]:
     """The rows, a bounded number of bytes at a time: a long cell is repeated for every word."""
     width = sum(max(map(len, f.values)) if isinstance(f, Column) else 10 for f in fields)
     for start in range(0, size, step := max(_PART_BYTES // width, 1)):

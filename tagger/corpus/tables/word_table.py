@@ -6,21 +6,22 @@ WordTable   numbers the sentences on from part to part, and writes the whole
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from tagchain.fst.arrays import Flags, Ints, Longs
 
-from ...core.batch import Batch
 from ...core.columns import BLANK, Column
-from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIGURES
+from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES
+from ...errors import InputError
 from ..passages import Excerpt
-from ..source import Source
 from .records import Records
 from .table_writing import Cells, Part, TableWriter
 
 WORD_COLUMNS = ("sentence", "word", "start", "end", "form", "lemma", "upos", "xpos", "feats")
+MAX_KEYS = 1000
 
 
 class Words(NamedTuple):
@@ -38,29 +39,23 @@ class Words(NamedTuple):
         own = parts[0] if len(parts) == 1 else _merged(parts)
         sentence, has_words = own["sentence"], np.diff(batch.first_token) > 0
         assert not isinstance(sentence, Cells)
-        own["sentence"] = np.cumsum(has_words)[sentence]
+        own["sentence"] = np.cumsum(has_words.astype(np.int64))[sentence]
         if isinstance(records, Records) and batch.raw:
-            fields, rows = records.other_fields(), records.record_of_sentence(batch.raw)[sentence]
+            fields, rows = records.other_fields(), records.text_of_sentence(batch.raw)[sentence]
             wordless = np.flatnonzero(np.bincount(rows, minlength=len(fields)) == 0)
             if len(places := np.searchsorted(rows, wordless)):
                 own = {name: _with_blanks(column, places) for name, column in own.items()}
                 rows = np.insert(rows, places, wordless)
         else:
             fields, rows = batch.placed.other_fields(), sentence
-        return cls(_by_column(fields, rows.astype(np.int32)), own, int(has_words.sum()))
-
-    @classmethod
-    def of_excerpt(cls, excerpt: Excerpt) -> "Words":
-        """From a finished excerpt."""
-        return cls.of_ranks([(excerpt, np.ones(len(excerpt.batch), np.bool_))])
-
-    @classmethod
-    def of_sentences(cls, ranked: Sequence[Sequence[Any]]) -> "Words":
-        batch = Batch.of_sentences([each for copies in ranked for each in copies])
-        return cls.of_excerpt(Excerpt(batch, Source()).finished())
-
-    def of_records(self, excerpt: Excerpt) -> "Words":
-        return self
+        given = _by_column(fields, rows.astype(np.int32))
+        if isinstance(records, Records) and records.typed is not None:
+            for name in given.keys() & set(records.typed.column_names):
+                typed = records.typed[name].take(records.owners).combine_chunks()
+                given[name] = given[name]._replace(typed=typed)
+        # The further columns of a vertical file, and of a table of ours that is tagged again.
+        further = {name: own.pop(name) for name in _further(batch.columns)}
+        return cls({**given, **further}, own, int(has_words.sum()))
 
     def of_file(self, name: str) -> "Words":
         sentence = self.own["sentence"]
@@ -80,10 +75,12 @@ class WordTable(TableWriter):
         super().__init__(format)
         self._given: dict[str, None] = {}
         self._own = dict.fromkeys(WORD_COLUMNS)
-        self._sentences = 0
+        self._sentences = self._widest = 0
 
     def add_words(self, words: Words) -> None:
         self._given |= dict.fromkeys(words.given)
+        self._widest = max(self._widest, len(words.given))
+        _check_width(len(self._given), self._widest)
         self._own |= dict.fromkeys(words.own)
         given = {f"given {name}": column for name, column in words.given.items()}
         self.add(words.numbered_after(self._sentences) | given)
@@ -117,7 +114,14 @@ def _own(excerpt: Excerpt, is_shown: Flags) -> Part:
         "end": np.repeat(batch.placed.ends, words_of_token),
         "form": Cells(batch.forms, batch.words),
     }
-    own |= {name: _cells(name, batch.columns[name]) for name in _shown(batch.columns)}
+    own |= {
+        name: _cells(name, batch.columns[name])
+        for name in (*_shown(batch.columns), *_further(batch.columns))
+    }
+    for name in ("start", "end") if not batch.raw else ():
+        if (given := batch.columns.get(name)) is not None:
+            places = [int(v) if v.isdecimal() and len(v) < 19 else BLANK for v in given.values]
+            own[name] = np.array(places, np.int64)[given.rows]
     for name, values in batch.values.items():
         own[name] = _cells(name, Column.of(values).take(sentence))
     return own if is_shown.all() else _taken(own, np.flatnonzero(is_shown[sentence]))
@@ -151,6 +155,11 @@ def _shown(columns: dict[str, Any]) -> list[str]:
     return names if is_held else [*names, "tag"]
 
 
+def _further(columns: dict[str, Any]) -> list[str]:
+    known = (*WORD_COLUMNS, *FIELDS, *EXTRA_COLUMNS, *FIGURES, "tag", "sentence_id", "word_number")
+    return [name for name in columns if name not in known]
+
+
 def _cells(name: str, column: Column) -> Cells:
     blank = ("",) if name == "lemma" else ("", EMPTY)
     values: list[Any] = [None if value in blank else value for value in column.values]
@@ -160,9 +169,18 @@ def _cells(name: str, column: Column) -> Cells:
     return Cells(values, column.rows)
 
 
-def _by_column(fields: list[dict[str, Any]], rows: Ints) -> Part:
-    names = dict.fromkeys(name for each in fields for name in each)
+def _by_column(fields: list[dict[str, Any]], rows: Ints) -> dict[str, Cells]:
+    names = dict.fromkeys(chain.from_iterable(fields))
+    _check_width(len(names), max(map(len, fields), default=0))
     return {name: Cells([each.get(name) for each in fields], rows) for name in names}
+
+
+def _check_width(columns: int, widest_row: int) -> None:
+    if columns > max(MAX_KEYS, 2 * widest_row):
+        raise InputError(
+            f"the records have {columns:,} or more different keys, and a table takes a column for "
+            f"at most {MAX_KEYS:,}; write JSON instead, as with -o tagged.jsonl"
+        )
 
 
 def _with_blanks(column: Cells | Longs, places: Longs) -> Cells | Longs:

@@ -1,6 +1,8 @@
 """Imports point down, and only the command line talks to the terminal."""
 
 import ast
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -95,6 +97,13 @@ def test_the_parts_of_a_folder_only_import_those_below(imports, folder):
     inside = [(a[1], b[1], *names) for a, b, *names in places if a[0] == b[0] == folder and a != b]
     assert inside
     assert [names for a, b, *names in inside if rank[b] >= rank[a]] == []
+
+
+def test_no_files_import_each_other_in_a_circle(nodes, imports):
+    modules, needs = {module for module, _ in nodes}, defaultdict(set)
+    for module, name, _ in imports:
+        needs[module] |= {name if name in modules else name.rpartition(".")[0]} & modules
+    assert len(list(TopologicalSorter(needs).static_order())) > 100
 
 
 def test_imports_are_relative_inside_a_top_folder_and_only_there(imports):

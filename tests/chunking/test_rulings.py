@@ -6,7 +6,8 @@ import pytest
 
 from tagchain.core.sentence import Sentence
 from tagchain.corpus.annotated.inline import INLINE
-from tagchain.corpus.format import Layout, Source
+from tagchain.corpus.format import Source
+from tagchain.corpus.writing import render
 
 TEXT = Path(__file__).with_name("rulings.txt").read_text("utf-8")
 RULINGS = dict(block.splitlines() for block in TEXT.split("\n\n"))
@@ -16,4 +17,4 @@ RULINGS = dict(block.splitlines() for block in TEXT.split("\n\n"))
 def test_ruling(chunker, ruling):
     (expected,) = INLINE.parse([RULINGS[ruling]], Source())
     (found,) = chunker.chunk([Sentence(expected.forms)])
-    assert INLINE.render(found, "1", Layout()).strip() == RULINGS[ruling]
+    assert render([found], "inline").strip() == RULINGS[ruling]

@@ -11,6 +11,9 @@ FORBIDDEN_COST = 1000.0
 """Of a pair of tags that may not follow each other. It is finite, so that a sentence still gets a
 path if its lattice, or the tags that a user gave, leave no other."""
 NO_PAIRS = np.empty((0, 2), np.int32)
+_DISCOUNT = 0.9
+_PRIOR, _PRIOR_GROWTH, _LONGEST_GROWING = 10.0, 2.5, 3
+"""In occurrences. The prior grows by that factor with each of a history's first labels."""
 
 
 class WeightedRules(NamedTuple):
@@ -80,20 +83,25 @@ def summed_over_suffixes(trie: RuleTrie, own_cost: Floats) -> WeightedRules:
 
 
 def smoothed_by_counts(trie: RuleTrie) -> WeightedRules:
-    """-log P(label | history), by Witten-Bell interpolation written as back-off."""
+    """-log P(label | history), by interpolated absolute discounting written as back-off.
+
+    P(t | h) = (c(h, t) - d + (θ + d * types(h)) * P(t | shorter h)) / (c(h) + θ), where the first
+    term is 0 for an unseen t. The prior θ keeps a history that was seldom seen from being trusted.
+    """
     size = len(trie.parent)
     occurrences = trie.occurrences.astype(np.float64)
     unigrams, *longer = trie.levels()
     occurrences[unigrams.stop - 1] = 0  # the begin mark is never predicted
-    followers = np.bincount(trie.parent[1:], minlength=size)
+    types = np.bincount(trie.parent[1:], minlength=size)
     mass = np.bincount(trie.parent[1:], occurrences[1:], size)
-    back_off = np.where(followers > 0, followers / np.maximum(mass + followers, 1), 1.0)
+    prior = _PRIOR * _PRIOR_GROWTH ** np.minimum(trie.lengths(), _LONGEST_GROWING)
+    back_off = (prior + _DISCOUNT * types) / (mass + prior)
 
     probability = np.ones(size)
     probability[unigrams] = np.maximum(occurrences[unigrams], 1) / mass[0]
     for rules in longer:
         history = trie.parent[rules]
-        own = (1 - back_off[history]) * occurrences[rules] / mass[history]
+        own = (occurrences[rules] - _DISCOUNT) / (mass[history] + prior[history])
         probability[rules] = own + back_off[history] * probability[trie.suffix[rules]]
     cost, failure_cost = (-np.log(value).astype(np.float32) for value in (probability, back_off))
     return WeightedRules(trie, cost, failure_cost)

@@ -5,7 +5,6 @@ import math
 
 import numpy as np
 import pytest
-from nltk.lm import WittenBellInterpolated
 from toy_automata import marked_trie, random_corpus, successions
 
 from tagchain.fst.acceptor import compile_acceptor, steps, strictly_chained
@@ -45,20 +44,30 @@ def test_a_learned_cost_is_the_sum_of_every_rule_that_matches():
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 5])
-def test_count_weights_are_nltks_witten_bell_probabilities(n):
+def test_count_weights_follow_their_formula_and_sum_to_one(n):
     corpus = random_corpus(np.random.default_rng(n), TAGS)
-    marked = [[str(label) for label in (BEGIN_MARK, *tags, END_MARK)] for tags in corpus]
-    ngrams = [g for g in successions(marked, n).elements() if g != (str(BEGIN_MARK),)]
-    nltk_model = WittenBellInterpolated(n)
-    nltk_model.fit([ngrams], [str(label) for label in range(TAGS + 2)])
+    counts = successions([[BEGIN_MARK, *tags, END_MARK] for tags in corpus], n)
+    outcomes = range(END_MARK + 1)
+
+    def probability(tag, history):
+        seen = [counts[(*history, other)] for other in outcomes]
+        if not history:
+            return seen[tag] / sum(seen)
+        prior = 10 * 2.5 ** min(len(history), 3)
+        shorter = (prior + 0.9 * np.count_nonzero(seen)) * probability(tag, history[1:])
+        return (max(seen[tag] - 0.9, 0) + shorter) / (sum(seen) + prior)
+
     acceptor = compile_acceptor(smoothed_by_counts(marked_trie(corpus, TAGS, n)), table_cells=20)
     for sequence in random_corpus(np.random.default_rng(100), TAGS) + corpus:
-        labels = [str(label) for label in (BEGIN_MARK, *sequence, END_MARK)]
+        labels = [BEGIN_MARK, *sequence, END_MARK]
         expected = sum(
-            -math.log(nltk_model.score(labels[at], labels[max(0, at - n + 1) : at]))
+            -math.log(probability(labels[at], labels[max(0, at - n + 1) : at]))
             for at in range(1, len(labels))
         )
         assert cost_in(acceptor, sequence) == pytest.approx(expected, abs=1e-3)
+    for state in range(acceptor.state_count):
+        costs, _ = steps(acceptor, np.full(len(outcomes), state, np.int32), np.int32(outcomes))
+        assert np.exp(-costs).sum() == pytest.approx(1, abs=1e-5)
 
 
 @pytest.mark.parametrize(("n", "length"), [(2, 2), (3, 3), (3, 2), (5, 5), (5, 3), (12, 4)])

@@ -1,8 +1,4 @@
-"""Fetch the files of one treebank, from the tag of a pinned release in its repository.
-
-download     gives its CoNLL-U files
-licence_of   gives the licence that its README states
-"""
+"""Fetch the files of one treebank, from the tag of a pinned release in its repository."""
 
 import logging
 import re
@@ -27,6 +23,7 @@ from .names import DEFAULTS, REPOSITORIES, TEST_ONLY, TRAINING_PARTS, find_repos
 
 _SPLITS = ("train", "dev", "test")
 _TIMEOUT_SECONDS = 30
+_ATTEMPTS = 3
 _PIECE_BYTES = 1 << 16
 _LICENCE = re.compile(r"^License: *(\S.{0,80}?)\s*$", re.MULTILINE)
 _log = logging.getLogger("tagchain")
@@ -118,24 +115,38 @@ class _Copy:
         return f"{self.name}-ud-{piece}.conllu"
 
     def _fetch(self, piece: str) -> bool:
-        """Whether the file exists. It takes its place only once it has been read as CoNLL-U."""
+        """Whether the file exists. It takes its place only once it has come whole, as CoNLL-U."""
         url, path = f"{self.remote}/{self._file(piece)}", self.local / self._file(piece)
         if path.exists():
             return True
-        with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
-            if response.status_code == HTTPStatus.NOT_FOUND:
-                return False
-            response.raise_for_status()
-            self.local.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(".partial", ".", self.local) as folder:
-                partial = Path(folder, path.name)
-                with partial.open("wb") as file:
-                    for data in response.iter_content(_PIECE_BYTES):
-                        file.write(data)
-                        self._progress(f"{path.name}: {file.tell() / 1e6:.0f} MB", 0, 0)
-                _check(partial, url)
-                partial.replace(path)
-        return True
+        for _ in range(_ATTEMPTS):
+            with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+                if response.status_code == HTTPStatus.NOT_FOUND:
+                    return False
+                response.raise_for_status()
+                self.local.mkdir(parents=True, exist_ok=True)
+                with TemporaryDirectory(".partial", ".", self.local) as folder:
+                    partial = Path(folder, path.name)
+                    if self._receive(response, partial):
+                        _check(partial, url)
+                        partial.replace(path)
+                        return True
+        raise TagchainError(
+            f"{url} was cut short {_ATTEMPTS} times; run this again, or fetch it by hand into "
+            f"{self.local}"
+        )
+
+    def _receive(self, response: requests.Response, path: Path) -> bool:
+        """Save the body of a response. Returns False if it was cut short."""
+        ending, has_rows = b"", False
+        with path.open("wb") as file, suppress(requests.RequestException):
+            for data in response.iter_content(_PIECE_BYTES):
+                file.write(data)
+                ending, has_rows = (ending + data)[-4:], has_rows or b"\t_\t" in data
+                self._progress(f"{path.name}: {file.tell() / 1e6:.0f} MB", 0, 0)
+            # A server may state no length, but CoNLL-U always ends with a blank line.
+            return ending.endswith((b"\n\n", b"\n\r\n")) or not has_rows
+        return False
 
 
 def _check(path: Path, url: str) -> None:

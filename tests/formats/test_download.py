@@ -2,6 +2,7 @@
 
 import re
 import socket
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,30 @@ def test_a_page_that_is_not_conllu_is_not_kept(tmp_path):
     result = run("download", "fr_sequoia", "-o", tmp_path / "here")
     assert result.exit_code == 1 and "did not give CoNLL-U" in result.stderr
     assert list((tmp_path / "here").iterdir()) == []
+
+
+@pytest.mark.parametrize("states_length", [True, False])
+@pytest.mark.parametrize("cuts", [2, 3])
+def test_a_download_cut_short_is_retried_and_never_kept(tmp_path, mirror, states_length, cuts):
+    publish(tmp_path, ["train", "test"])
+    whole, left = HARBOUR.read_bytes(), iter(range(cuts))
+
+    class Cutting(mirror.RequestHandlerClass.func):
+        def send_header(self, name, value):
+            if states_length or name != "Content-Length":
+                super().send_header(name, value)
+
+        def copyfile(self, source, output):
+            is_cut = next(left, None) is not None
+            output.write(whole[: whole.rindex(b"\n", 0, -2) + 1] if is_cut else whole)
+
+    mirror.RequestHandlerClass = partial(Cutting, directory=tmp_path / "mirror")
+    result = run("download", "fr_sequoia", "-o", tmp_path / "here")
+    kept = [path.read_bytes() for path in (tmp_path / "here").iterdir()]
+    if cuts < 3:
+        assert result.exit_code == 0 and kept == [whole, whole]
+    else:
+        assert result.exit_code == 1 and "cut short" in result.stderr and kept == []
 
 
 def test_offline_it_says_what_to_fetch(tmp_path):

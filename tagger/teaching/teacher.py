@@ -67,7 +67,8 @@ class Teacher(nn.Module):  # type: ignore[misc]
         self.tagset, self._contractions = tagset, contractions
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-            self.encoder = AutoModel.from_pretrained(name)
+            # Weights saved in 16 bits would load so, and are too coarse for small steps.
+            self.encoder = AutoModel.from_pretrained(name).float()
         except (OSError, ValueError, ImportError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise InputError(

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 
 import pytest
 from harbour import HARBOUR, run
@@ -90,6 +91,15 @@ def test_the_teacher_chooses_readings_and_the_student_names_it(files, tmp_path):
     run("train", files / "train.conllu", "--silver", silver, "-o", model)
     sources = json.loads(run("info", "-m", model, "--json").stdout)["sources"]
     assert sources[1]["role"] == "silver, model-labelled by encoder"
+
+
+@pytest.mark.parametrize("kind", [torch.float16, torch.bfloat16])
+def test_an_encoder_saved_in_sixteen_bits_is_taught(files, tmp_path, kind):
+    encoder = shutil.copytree(files / "encoder", tmp_path / "encoder")
+    transformers.AutoModel.from_pretrained(encoder).to(kind).save_pretrained(encoder)
+    options = "--text", files / "text.txt", "--teacher", encoder, "--passes", 20
+    result = run("teach", files / "train.conllu", *options, "-o", tmp_path / "silver.conllu")
+    assert "100.00% of" in result.stderr
 
 
 def test_a_killed_run_resumes_to_the_same_output(files, tmp_path, monkeypatch):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from tagchain.core.batch import batched
 from tagchain.core.sentence import EMPTY, Sentence
-from tagchain.core.spans import are_span_labels
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 from tagchain.fst.lattice import Pruning
@@ -54,7 +53,7 @@ def disagreements(
     """
     folds, occurrences = _folds(forms, tags), Counter(chain.from_iterable(forms))
     # With a prefix, span labels are judged as they are written, not learned as BIOES.
-    prefix = ":" if are_span_labels(chain.from_iterable(tags)) else ""
+    prefix = ":" if any(tag.startswith(("B-", "I-", "S-", "U-")) for tag in chain(*tags)) else ""
     learned = [[tag if tag == EMPTY else prefix + tag for tag in each] for each in tags]
 
     def cross_validate(stage: str) -> Iterator[Disagreement]:

@@ -14,7 +14,7 @@ from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError
 from tagchain.progress import Progress, silent
 from tagchain.tagger import Tagger
-from tagchain.training.data.spans import with_labels
+from tagchain.training.data.spans import check_labels, with_labels
 
 from .views import SPAN_LABELS, View, common_view, joined
 
@@ -85,6 +85,7 @@ def marks_spans(tagger: Tagger) -> bool:
 
 def as_span_gold(gold: Corpus, tagger: Tagger) -> Corpus:
     """A copy with its labels in `tag`, in the model's scheme. Raises InputError if it has none."""
+    check_labels(gold)
     scheme = tagger.model.spans.name if tagger.model.spans else None
     gold = replace(gold, sentences=list(with_labels(gold.sentences, scheme)))
     if not gold.has("tag"):

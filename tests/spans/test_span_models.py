@@ -51,3 +51,12 @@ def test_spacy_gets_entities(trained):
         ("Ada  Byron", "PER"),
         ("New York", "LOC"),
     ]
+
+
+@pytest.mark.parametrize("stray", ["I_PER", "0", "b-PER"])
+@pytest.mark.parametrize("middle", ["", "X\t"])
+def test_a_mistyped_label_is_named_with_its_line(tmp_path, stray, middle):
+    rows = ["Ida B-PER", "Roy I-PER", "rows O", "", "ask O", "Ida B-PER", f"Roy {stray}", "now O"]
+    (corpus := tmp_path / "names.tsv").write_text("\n".join(rows).replace(" ", f"\t{middle}"))
+    result = run("train", corpus, "-o", tmp_path / "model")
+    assert result.exit_code == 1 and f"'{stray}'" in result.stderr and "line 7" in result.stderr

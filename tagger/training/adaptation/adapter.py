@@ -24,7 +24,7 @@ from ...model.model import Model
 from ...progress import Progress
 from ..data.gold import Gold, foreign_tags, lemma_examples, read_gold
 from ..data.sources import origin_of
-from ..data.spans import forbidden_pairs, scheme_of, span_gold
+from ..data.spans import check_labels, forbidden_pairs, scheme_of, span_gold
 from .linear import adapted_linear
 from .new_tags import nearest_tags
 from .table import adapted_table
@@ -104,6 +104,7 @@ def _read_corrections(model: Model, corpora: Sequence[Corpus]) -> Gold:
 def _check_kind(corpus: Corpus, model: Model) -> None:
     kind = model.tagset.kind
     if model.spans:
+        check_labels(corpus)
         # Corrections that only remove spans have no label but O, and so show no scheme.
         if not any(map(given_span_labels, corpus.sentences)):
             raise InputError(f"the model marks spans, but {corpus.name} has no label like B-NAME")

@@ -26,7 +26,7 @@ from ...progress import Progress
 from ...segmentation.segmenter import Segmenter
 from .gold import Gold, read_gold
 from .silver import Silver, with_silver
-from .spans import bioes_labels, scheme_of, span_gold
+from .spans import bioes_labels, check_labels, scheme_of, span_gold
 from .tag_dictionary import TagDictionary
 
 
@@ -115,6 +115,8 @@ def read_training_data(
     """
     kind, silver, columns = kind or default_kind(corpora), sources.silver, []
     if spans := scheme_of(corpora) if kind == "plain" else None:
+        if sources.dev:
+            check_labels(sources.dev)
         gold = span_gold([corpus.sentences for corpus in corpora])
         columns = max((further_columns(sentence) for sentence, _ in gold.sentences), key=len)
         silver = [each._replace(sentences=bioes_labels(each.sentences)) for each in silver]

@@ -1,5 +1,6 @@
 """Corpora whose labels mark spans, made ready to be learned as BIOES tags."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints
 
+from ...core.chunks import LABEL
 from ...core.sentence import EMPTY, Sentence
 from ...core.spans import (
     Scheme,
@@ -19,13 +21,42 @@ from ...core.spans import (
 )
 from ...core.tagset import Tagset
 from ...corpus.tagged import Corpus
+from ...errors import InputError
 from .gold import Gold, GoldSentence, read_gold
+
+_STRAYS = 0.25
+"""If a larger share of the words have other labels than those of spans, all are ordinary tags."""
 
 
 def scheme_of(corpora: Sequence[Corpus]) -> Scheme | None:
-    """None unless all the labels mark spans."""
+    """None unless the labels mark spans. Raises InputError if nearly all of them do."""
+    for corpus in corpora:
+        check_labels(corpus)
     sentences = (sentence for corpus in corpora for sentence in corpus.sentences)
     return recognise_scheme(span_labels(s) or s.columns.get("tag", ()) for s in sentences)
+
+
+def check_labels(corpus: Corpus) -> None:
+    """Raise InputError for a stray label among span labels, such as I_PER, naming its line."""
+    for name in ("tag", "chunk", "xpos"):
+        counts = Counter(label for each in corpus.sentences for label in each.columns.get(name, ()))
+        del counts[EMPTY]
+        strays = {label for label in counts if not LABEL.fullmatch(label)}
+        opens_spans = any(label.startswith(("B-", "I-")) for label in counts)
+        if opens_spans and 0 < sum(counts[each] for each in strays) <= _STRAYS * counts.total():
+            sentence, word, label = next(
+                (each, word, label)
+                for each in corpus.sentences
+                for word, label in enumerate(each.columns.get(name, ()))
+                if label in strays
+            )
+            has_word_lines = corpus.source.format in ("vertical", "bio") and not sentence.markup
+            raise InputError.at(
+                corpus.name,
+                sentence.line + word if has_word_lines else sentence.line,
+                f"{sentence.forms[word][:40]!r} has the label {label[:40]!r}, among labels of "
+                "spans; write O, B-NAME or I-NAME",
+            )
 
 
 def with_labels(sentences: Iterable[Sentence], scheme: str | None = "BIOES") -> Iterator[Sentence]:

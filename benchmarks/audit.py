@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
+import numpy as np
 
 from tagchain.cli.terminal import print_table
-from tagchain.concordance.context import WrittenSentence
+from tagchain.concordance.context import WrittenText
+from tagchain.core.batch import Batch
 from tagchain.corpus.format import Source
 from tagchain.corpus.tagged import Corpus, load_corpus
 from tagchain.evaluation.audit.doubts import audit_corpora
@@ -48,7 +50,8 @@ def plant_errors(corpus: Corpus, seed: int) -> tuple[Corpus, dict[int, str]]:
     chance, true_tags = random.Random(seed), {}
     for sentence, at in chance.sample(ambiguous, PLANTED):
         tags = sentence.columns["upos"]
-        true_tags[WrittenSentence(sentence, "conllu").line(at)] = tags[at]
+        text = WrittenText(Batch.of_sentences([sentence]).finished(), "conllu")
+        true_tags[int(text.lines(np.array([at]))[0])] = tags[at]
         tags[at] = chance.choice(sorted(tags_of_form[sentence.forms[at]] - {tags[at]}))
     return replace(corpus, sentences=sentences), true_tags
 

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tagchain import defaults
-from tagchain.concordance.context import WrittenSentence
+from tagchain.concordance.context import WrittenText
+from tagchain.core.batch import Batch
 from tagchain.core.sentence import EMPTY
 from tagchain.core.spans import span_labels
 from tagchain.core.tag_columns import tags_of
 from tagchain.corpus.tagged import Corpus, announce, default_kind
+from tagchain.fst.arrays import offsets_of
 from tagchain.progress import Progress, silent
 from tagchain.training.data.spans import with_labels
 
-from .evidence import lone_successions, same_words
+from .evidence import SameWords, lone_successions, same_words
 from .marginals import disagreements
 
 _CONTEXT_WORDS = 40
@@ -88,35 +91,42 @@ def audit_corpora(
         kind = "plain"
     for corpus in corpora:
         announce(corpus, kind)
-    placed = [(corpus, sentence) for corpus in corpora for sentence in corpus.sentences]
-    forms = [sentence.forms for _, sentence in placed]
-    tags = [[tag or EMPTY for tag in tags_of(sentence, kind)] for _, sentence in placed]
+    sentences = [sentence for corpus in corpora for sentence in corpus.sentences]
+    forms = [sentence.forms for sentence in sentences]
+    tags = [[tag or EMPTY for tag in tags_of(sentence, kind)] for sentence in sentences]
     found = disagreements(forms, tags, seed, progress)
 
-    @cache
-    def written(number: int) -> WrittenSentence:
-        corpus, sentence = placed[number]
-        return WrittenSentence(sentence, corpus.source.format)
+    bounds = offsets_of(list(map(len, forms))).tolist()
+    doubted = np.array([bounds[each.sentence] + each.word for each in found], np.int64)
+    places: list[tuple[str, int]] = []  # of every word
+    contexts: dict[int, tuple[str, str, str]] = {}
+    for corpus in corpora:
+        batch = Batch.of_sentences(corpus.sentences).finished()
+        text, first = WrittenText(batch, corpus.source.format), len(places)
+        places += ((corpus.name, line) for line in text.lines(np.arange(len(batch.words))).tolist())
+        own = doubted[(first <= doubted) & (doubted < len(places))]
+        lefts, tokens, rights = text.contexts(own - first, own - first + 1, _CONTEXT_WORDS)
+        contexts.update(zip(own.tolist(), zip(lefts, tokens, rights, strict=True), strict=True))
 
-    def place(number: int, word: int) -> tuple[str, int]:
-        return placed[number][0].name, written(number).line(word)
+    def elsewhere(same: SameWords) -> Elsewhere:
+        return Elsewhere(same.words, same.tags, *places[bounds[same.example[0]] + same.example[1]])
 
     evidence = same_words(forms, tags, found), lone_successions(tags, found)
     doubts = [
         Doubt(
-            *place(each.sentence, each.word),
+            *places[word],
             forms[each.sentence][each.word],
             tags[each.sentence][each.word],
             each.suggestion,
             each.word + 1,
-            *written(each.sentence).context(each.word, each.word + 1, _CONTEXT_WORDS),
+            *contexts[word],
             each.score,
             each.tag_probability,
             each.suggestion_probability,
-            Elsewhere(same.words, same.tags, *place(*same.example)) if same else None,
+            elsewhere(same) if same else None,
             succession,
         )
-        for each, same, succession in zip(found, *evidence, strict=True)
+        for word, each, same, succession in zip(doubted.tolist(), found, *evidence, strict=True)
     ]
     words = sum(len(each) - each.count(EMPTY) for each in tags)
     return Audit([corpus.name for corpus in corpora], words, doubts)

@@ -34,6 +34,8 @@ class Elsewhere(NamedTuple):
 
 
 class Doubt(NamedTuple):
+    """A label that may be wrong, with its place, its context and the evidence against it."""
+
     file: str
     line: int
     form: str

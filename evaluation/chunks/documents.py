@@ -25,6 +25,8 @@ _SAMPLE_SENTENCES = 20
 
 
 class Document(NamedTuple):
+    """The chunked sentences of one file, under the file's name."""
+
     name: str
     sentences: list[Sentence]
 
@@ -48,7 +50,10 @@ def files_of(path: PathLike) -> list[PathLike]:
 
 
 def read_documents(path: PathLike, **reading: Any) -> list[Document]:
-    """A file, or those of a folder. A UD parse without chunks is projected."""
+    """Read a chunked file, or those of a folder. A UD parse without chunks is projected.
+
+    `reading` goes to `read`. Raises InputError for a file with neither chunks nor a parse.
+    """
     if not (files := files_of(path)):
         raise InputError(f"{path} holds no files")
     return [Document(Path(display_name(file)).name, _sentences(file, reading)) for file in files]

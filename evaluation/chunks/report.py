@@ -27,6 +27,7 @@ _MOST_OPEN = 30
 
 
 def chunk_report(evaluation: Evaluation) -> Report:
+    """A page with the scores, charts of them, and the sentences that a system got wrong."""
     scores = ", ".join(
         f"{name} {100 * evaluation.score(name).f1:.2f}" for name in evaluation.systems
     )

@@ -91,6 +91,7 @@ class Evaluation:
         label: str | None = None,
         genre: str | None = None,
     ) -> Score:
+        """A system's counts under one of CRITERIA: of all chunks, or of one label or genre."""
         counts = self.systems[system].counts
         if label is not None:
             counts = counts[counts[:, 1] == self.labels.index(label)]

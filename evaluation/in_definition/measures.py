@@ -51,6 +51,8 @@ class Chaining(NamedTuple):
 
 @dataclass(frozen=True)
 class Measures:
+    """The counts of one corpus's rules, and of what they simulate when they are chained."""
+
     sentences: int
     words: int
     sentences_over_three_words: int

@@ -65,6 +65,8 @@ class Concordance:
 
 @dataclass(frozen=True)
 class RuleStudy:
+    """What `study_rules` finds. `to_json` gives what `tagchain rules --json` prints."""
+
     settings: StudySettings
     measures: Measures
     part_is_other_corpus: bool

@@ -47,6 +47,7 @@ class Evaluation:
     span_labels: list[tuple[list[str], list[str]]] = field(default_factory=list)
 
     def tally(self, measure: str) -> Tally:
+        """The counts of one measure, such as `word` or `upos`, summed over the sentences."""
         tallies = [counts[measure] for counts in self.by_sentence if measure in counts]
         return Tally(sum(t.right for t in tallies), sum(t.total for t in tallies))
 
@@ -61,7 +62,10 @@ class Evaluation:
 
 
 def evaluate(tagger: Tagger, gold: Corpus, progress: Progress = silent) -> Evaluation:
-    """Compare on the columns that both have: gold with UPOS alone scores any model on its UPOS."""
+    """Tag the gold words, and count what is right in the columns that both sides fill.
+
+    Raises InputError if the model and the corpus have different tagsets.
+    """
     if spans := marks_spans(tagger):
         gold, view = as_span_gold(gold, tagger), SPAN_LABELS
     else:
@@ -134,6 +138,7 @@ def _add_sentence(
     punctuation = _punctuation(gold)
 
     def tally(words: list[int], right: list[bool] = right) -> Tally:
+        """The counts of one measure, such as `word` or `upos`, summed over the sentences."""
         return Tally(sum(right[word] for word in words), len(words))
 
     counts = {

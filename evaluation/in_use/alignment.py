@@ -29,6 +29,8 @@ class Placed(NamedTuple):
 
 @dataclass
 class Analysis:
+    """A text without its spaces, and the characters that each sentence, token and word covers."""
+
     text: str = ""
     sentences: list[Span] = field(default_factory=list)
     tokens: list[Span] = field(default_factory=list)

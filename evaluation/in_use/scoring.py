@@ -23,7 +23,10 @@ _UNIVERSAL_FEATURES = frozenset(
 
 
 def score(gold: Corpus, system: Corpus) -> dict[str, Matches]:
-    """Any spans; tokens, sentences and words; CoNLL-U's tag columns or plain `tags`; lemmas."""
+    """Return the matches of each measure, by name: `tokens`, `words`, `upos`, `lemmas` and so on.
+
+    Raises InputError if the two corpora do not spell the same text.
+    """
     ours, theirs = _analyses(gold, system)
     pairs = list(align(ours.words, theirs.words))
     sizes = len(ours.words), len(theirs.words)

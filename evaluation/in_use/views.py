@@ -18,6 +18,8 @@ _FEWEST_WORDS = 20
 
 
 class View(NamedTuple):
+    """The columns of gold, and those of a tagger's output, that are compared with each other."""
+
     gold: Columns
     system: Columns
 

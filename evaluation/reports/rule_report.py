@@ -22,6 +22,7 @@ TERMS = (
 
 
 def rule_report(study: RuleStudy, corpus_name: str = "the corpus") -> Report:
+    """The whole report of a study, which `save` writes as one page."""
     opening: list[Block] = [Finding(length_finding(study)), TERMS, PAPER]
     return Report(f"How long should rules be for {corpus_name}?", opening + rule_sections(study))
 
@@ -41,6 +42,7 @@ def rule_summary(study: RuleStudy) -> list[Block]:
 
 
 def length_finding(study: RuleStudy) -> str:
+    """A paragraph that gives the optimal length, and that of shuffled tags."""
     real, shuffled = study.measures.optimal_length, study.shuffled_optimal_length
     threshold = f"{100 * study.settings.threshold:g}%"
     last = max(p for p, value in study.measures.curve.items() if value is not None)

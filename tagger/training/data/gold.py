@@ -35,6 +35,8 @@ class Label(NamedTuple):
 
 
 class GoldSentence(NamedTuple):
+    """A sentence, with the number of each word's label."""
+
     sentence: Sentence
     labels: list[int]
 

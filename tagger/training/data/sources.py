@@ -40,7 +40,7 @@ class Sources(NamedTuple):
 
 
 class PlainText:
-    """Files of plain text, read as batches of tokens. After that, `origins` describes them."""
+    """Files of plain text, read as batches of tokens. Once read, `origins` describes them."""
 
     def __init__(self, paths: Sequence[PathLike], segmenter: Segmenter) -> None:
         self._paths, self._segmenter = paths, segmenter

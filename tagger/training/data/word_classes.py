@@ -1,4 +1,4 @@
-"""Classes of words that keep the same company in plain text. They say what a rare word is like.
+"""Classes of words that have the same neighbours in plain text. They say what a rare word is like.
 
 Each word is described by the shares of its neighbours at four places. The square roots of these
 are reduced by a truncated SVD, and k-means clusters the result coarsely and finely.
@@ -66,11 +66,11 @@ def learn_word_classes(
         logging.getLogger("tagchain").warning("The plain text is too short to give word classes.")
         return Dictionary.of({})
     progress("Learning word classes", 0, 1 + len(_CLUSTERS))
-    company = _company(text, described, _neighbour_kinds(text, by_count, categories))
+    contexts = _contexts(text, described, _neighbour_kinds(text, by_count, categories))
     # Frequent words set the axes, as their counts are the reliable ones.
-    sample = company[: _MOST_WORDS // 10]
+    sample = contexts[: _MOST_WORDS // 10]
     axes = randomized_svd(sample, min(_DIMENSIONS, *sample.shape), random_state=seed % 2**32)[2]
-    vectors = normalize(company @ axes.T)
+    vectors = normalize(contexts @ axes.T)
     traits = []
     for done, clusters in enumerate(_CLUSTERS, 1):
         progress("Learning word classes", done, 1 + len(_CLUSTERS))
@@ -106,7 +106,7 @@ def _neighbour_kinds(text: _Text, by_count: Any, categories: Mapping[str, str]) 
     return numbered
 
 
-def _company(text: _Text, described: Any, kinds: Ints) -> Any:
+def _contexts(text: _Text, described: Any, kinds: Ints) -> Any:
     """A sparse row for each described word: the square root of each neighbour's share."""
     from scipy.sparse import coo_array, diags_array
 

@@ -44,6 +44,8 @@ _FIXED_FROM_COUNT, _FIXED_FROM_SHARE, _ONE_LEARNED_IN = 10, 0.99, 8
 
 
 class Examples(NamedTuple):
+    """Sentences as graphs whose edges are words, in the form that compiled training reads."""
+
     first_edge: Ints  # for each sentence. The other fields have a row for each edge
     source: Ints
     target: Ints

@@ -110,7 +110,7 @@ def train(
     from tagchain.corpus.tagged import load_corpora
     from tagchain.files import atomic_output, refuse_overwriting
     from tagchain.model.settings import Settings
-    from tagchain.model.store import locate_model
+    from tagchain.model.store import check_model_path, locate_model
     from tagchain.storage.container import pack_fields
     from tagchain.training.data.silver import open_silver
     from tagchain.training.data.sources import Sources
@@ -118,6 +118,7 @@ def train(
 
     optional = filter(None, [dev, base and locate_model(base)])
     refuse_overwriting(output, [*corpora, *lexicons, *texts, *silver, *optional])
+    check_model_path(output)
     settings = Settings(**{field.name: reading.pop(field.name) for field in fields(Settings)})
     # Opened first, so that a path that cannot be written is not found out after the work.
     with atomic_output(output) as file:

@@ -48,3 +48,12 @@ def test_the_corpus_is_never_overwritten(tmp_path):
     corpus.write_bytes(HARBOUR.read_bytes())
     assert "also an input" in run("train", corpus, "-o", corpus).stderr
     assert corpus.read_bytes() == HARBOUR.read_bytes()
+
+
+def test_a_model_replaces_a_model_and_no_other_file(tmp_path):
+    (corpus := tmp_path / "gold.conllu").write_bytes(HARBOUR.read_bytes())
+    result = run("train", HARBOUR, "-o", corpus)
+    assert result.exit_code == 1 and "is not a model" in result.stderr
+    assert corpus.read_bytes() == HARBOUR.read_bytes()
+    for _ in range(2):
+        assert run("train", HARBOUR, "-o", tmp_path / "model").exit_code == 0

@@ -82,10 +82,11 @@ def train_model(
     progress("Learning tokens and lemmas", 0, 1)
     contractions = learn_contractions(sentences)
     segmenter = train_segmenter(sentences, settings.seed)
+    pruning, beam = SearchSettings.default(settings)
     model_with = partial(
         Model,
         settings=settings,
-        search=SearchSettings.default(settings),
+        search=SearchSettings(pruning._replace(sure_margin=recipe.sure_margin), beam),
         tagset=gold.tagset,
         attested=np.diff(trie.first_of_length)[1:].tolist(),
         training_tags=np.insert(tags[: gold_ends[-1]], gold_ends, GAP),

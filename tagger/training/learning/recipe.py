@@ -8,6 +8,11 @@ from typing import NamedTuple
 from tagchain.fst.lattice import Pruning
 from tagchain.fst.trellis import Beam
 
+from ...model.search_settings import SearchSettings
+from ...model.settings import Settings
+
+_SEARCH = SearchSettings.default(Settings())
+
 
 class Recipe(NamedTuple):
     passes: int = 12
@@ -31,6 +36,7 @@ class Recipe(NamedTuple):
     most_weights: int = 3_000_000  # beyond these, those that change the fewest scores go too
     scale: float = 0.72  # of the final weights, which the margin leaves too sure of themselves
     scale_slope: float = 0.03  # the more so with many tags, as pruning hides more competitors
+    sure_margin: float = _SEARCH.pruning.sure_margin  # with which the model with context tags
     finite_state: bool = True  # whether a model with context also gets a tagger without
 
     def final_scale(self, tag_count: int) -> float:

@@ -50,9 +50,20 @@ def count_marked_rules(
     return count_rules(np.concatenate((stream, alone, added), dtype=np.int32), longest)
 
 
-def frequent_rules(trie: RuleTrie, min_count: int) -> RuleTrie:
-    """All rules of one or two labels, and the longer ones seen `min_count` times."""
-    return trie.restricted((trie.lengths() <= 2) | (trie.occurrences >= min_count))
+def frequent_rules(trie: RuleTrie, min_count: int, most_states: int | None = None) -> RuleTrie:
+    """All rules of one or two labels, and the longer ones seen `min_count` times.
+
+    The count is raised as far as needed for their acceptor to have at most `most_states`.
+    """
+    is_long = trie.lengths() > 2
+    if most_states is not None:
+        frequent = np.flatnonzero(is_long & (trie.occurrences >= min_count))
+        commonest_child = np.zeros(len(is_long), np.int32)
+        np.maximum.at(commonest_child, trie.parent[frequent], trie.occurrences[frequent])
+        counts = np.sort(commonest_child[commonest_child > 0])[::-1]
+        spare_states = max(0, most_states - int(trie.first_of_length[2]))
+        min_count = int(counts[spare_states]) + 1 if spare_states < len(counts) else min_count
+    return trie.restricted(~is_long | (trie.occurrences >= min_count))
 
 
 def forbidding(rules: WeightedRules, pairs: Ints, cost: float = FORBIDDEN_COST) -> WeightedRules:

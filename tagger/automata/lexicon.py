@@ -1,5 +1,6 @@
 """A lexicon that sees one word, as a transducer of one state from words and classes to symbols."""
 
+import gzip
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -127,10 +128,10 @@ class WordLexicon:
         )
 
     def dictionary(self) -> Iterator[bytes]:
-        """Lines of a form that has no entry of its own, and the number of its set of tags."""
+        """Gzipped lines of a form that has no entry of its own, and the number of its set of tags."""
         lexicon = self._decoder.model.lexicon
         assert isinstance(lexicon, TableLexicon) and lexicon.morphology
         known, groups = set(lexicon.forms), lexicon.group.tolist()
-        for form, number in lexicon.morphology.transducer:
-            if form not in known:
-                yield f"{symbol_of(form)}\t{groups[number]}\n".encode()
+        listed = (entry for entry in lexicon.morphology.transducer if entry[0] not in known)
+        text = "".join(f"{symbol_of(form)}\t{groups[number]}\n" for form, number in listed)
+        yield gzip.compress(text.encode(), 6, mtime=0)

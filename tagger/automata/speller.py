@@ -3,6 +3,7 @@
 It makes the same choices as the model's lexicon does, from the export's files alone.
 """
 
+import gzip
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from ..segmentation.conventions import Conventions
 from ..segmentation.words.contractions import Contractions
 from .symbols import symbol_of
 
-WORDS, DICTIONARY = "words.syms", "dictionary.tsv"
+WORDS, DICTIONARY = "words.syms", "dictionary.tsv.gz"
 
 
 @dataclass
@@ -38,7 +39,9 @@ class Speller:
         return self._table(DICTIONARY) if (self.folder / DICTIONARY).exists() else {}
 
     def _table(self, name: str) -> dict[str, str]:
-        cells = (self.folder / name).read_bytes().decode().replace("\t", "\n").split("\n")
+        data = (self.folder / name).read_bytes()
+        text = (gzip.decompress(data) if name == DICTIONARY else data).decode()
+        cells = text.replace("\t", "\n").split("\n")
         return dict(zip(cells[::2], cells[1::2]))  # noqa: B905
 
     def symbol(self, word: str) -> str:

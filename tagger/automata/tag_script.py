@@ -47,7 +47,7 @@ class Automata:
 
     def __init__(self, fst: Any, lemmas: bool) -> None:
         self.fst = fst
-        for name in DIGESTS.keys() & {"sentence.py", "words.syms", "dictionary.tsv"}:
+        for name in DIGESTS.keys() & {"sentence.py", "words.syms", "dictionary.tsv.gz"}:
             checked(name)
         self.speller = runpy.run_path(str(FOLDER / "sentence.py"))["SPELLER"]
         self.label = lru_cache(100_000)(self.speller.label)

@@ -54,6 +54,13 @@ class Rows(NamedTuple):
         arcs = ranges_of(self.first, rows)[1]
         return Rows(offsets_of(np.diff(self.first)[rows]), self.tag[arcs], self.cost[arcs])
 
+    def probabilities(self) -> Doubles:
+        """For each arc, its share of its row."""
+        weights = np.exp(-self.cost.astype(np.float64))
+        totals = np.add.reduceat(weights, self.first[:-1])
+        shares: Doubles = weights / np.repeat(totals, np.diff(self.first))
+        return shares
+
     def lattices(self, graph: WordGraph, row_of_edge: Ints) -> Lattices:
         first_arc = offsets_of(np.diff(self.first)[row_of_edge])
         labels, costs = np.empty(first_arc[-1], np.int32), np.empty(first_arc[-1], np.float32)
@@ -113,18 +120,21 @@ class TableLexicon:
         return [self._stand_ins[entry] for entry in self._look_up(forms)]
 
     def _look_up(self, forms: Sequence[str]) -> list[int]:
-        known, classes = self._form_entries, self._class_entries
         plain = list(map(normalise, forms))
-        entries = [known.get(form, -1) for form in plain]
-        others = [place for place, entry in enumerate(entries) if entry < 0]
-        for place, group in zip(others, self._groups([plain[at] for at in others]), strict=True):
-            form = plain[place]
-            if spellings := [other for other in other_cases(form) if other in known]:
-                entries[place] = known[spellings[0]]
+        entries = [self._form_entries.get(form, -1) for form in plain]
+        others = iter(self.fallbacks([f for f, entry in zip(plain, entries, strict=True) if entry < 0]))
+        return [entry if entry >= 0 else next(others) for entry in entries]
+
+    def fallbacks(self, forms: list[str]) -> list[int]:
+        """Return the entry that stands for each normalised form, or would if it had none itself."""
+        known, classes, entries = self._form_entries, self._class_entries, []
+        for form, group in zip(forms, self._groups(forms), strict=True):
+            if spellings := [each for each in other_cases(form) if each in known and each != form]:
+                entries.append(known[spellings[0]])
             elif group >= 0 and (name := listed_class(form, group)) in classes:
-                entries[place] = classes[name]
+                entries.append(classes[name])
             else:
-                entries[place] = classes[next(filter(classes.__contains__, unknown_classes(form)))]
+                entries.append(classes[next(filter(classes.__contains__, unknown_classes(form)))])
         return entries
 
     def _groups(self, forms: list[str]) -> list[int]:

@@ -1,6 +1,7 @@
 """From a linear lexicon that sees one word to a finite table.
 
 tabulate        scores each known form in its usual cases, and samples of each class of others
+most_telling    keeps only the forms whose own rows matter most
 scored          the rows that any lexicon gives to some forms
 reading_costs   what a lexicon charges for each reading of a contraction
 """
@@ -8,6 +9,7 @@ reading_costs   what a lexicon charges for each reading of a contraction
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -33,6 +35,7 @@ _FEWEST_MEMBERS, _MOST_MEMBERS, _MOST_LISTED_MEMBERS = 4, 400, 6
 _LONG_FORM = 10
 _SAMPLE_MARGIN = 2.0
 """Samples keep more tags than a row does, since a class's mean brings their rivals closer."""
+_UNMET_CASE_SHARE, _LEAST_LOSS, _ABSENT_SHARE = 0.03, 0.02, 1e-3
 
 
 def tabulate(
@@ -66,6 +69,35 @@ def tabulate(
         morphology or None,
         group,
     )
+
+
+def most_telling(table: TableLexicon, frequencies: Mapping[str, float], most: int) -> TableLexicon:
+    """Return the table with at most so many forms. The others are left to another case or a class.
+
+    A form is worth its frequency, times the divergence of its row from the one that it would get.
+    """
+    size = len(table.forms)
+    if size <= most:
+        return table
+    rows, shares = table.rows, table.rows.probabilities()
+    owners = np.repeat(np.arange(len(rows.first) - 1), np.diff(rows.first))
+    keys, own = owners * table.tag_count + rows.tag, slice(rows.first[size])
+    wanted = np.array(table.fallbacks(table.forms))[owners[own]] * table.tag_count + rows.tag[own]
+    order = np.argsort(keys)
+    found = order[np.searchsorted(keys, wanted, sorter=order).clip(max=len(keys) - 1)]
+    otherwise = np.where(keys[found] == wanted, shares[found], _ABSENT_SHARE)
+    losses = np.bincount(owners[own], shares[own] * np.log(shares[own] / otherwise))
+    in_any_case: defaultdict[str, float] = defaultdict(float)
+    for form, frequency in frequencies.items():
+        in_any_case[form.lower()] += frequency
+    expected = np.array([frequencies.get(form, 0) for form in table.forms])
+    expected += _UNMET_CASE_SHARE * np.array(
+        [in_any_case[form.lower()] / (10 if form.isupper() else 1) for form in table.forms]
+    )
+    kept = np.sort(np.argsort(-expected * (losses + _LEAST_LOSS), kind="stable")[:most])
+    entries = np.append(kept, np.arange(size, len(rows.first) - 1)).astype(np.int32)
+    forms = [table.forms[entry] for entry in kept.tolist()]
+    return replace(table, forms=forms, rows=rows.picked(entries), seen=table.seen[kept])
 
 
 def scored(
@@ -153,8 +185,7 @@ def _mean_rows(
     members = [numbers.setdefault(form, len(numbers)) for forms in classes for form in forms]
     wide = pruning._replace(margin=pruning.margin + _SAMPLE_MARGIN)
     rows = scored(lexicon, tag_count, wide, list(numbers)).picked(np.array(members, np.int32))
-    sizes, weights = np.diff(rows.first), np.exp(-rows.cost.astype(np.float64))
-    shares = weights / np.repeat(np.add.reduceat(weights, rows.first[:-1]), sizes)
+    sizes, shares = np.diff(rows.first), rows.probabilities()
     owners = np.repeat(np.repeat(np.arange(len(classes)), list(map(len, classes))), sizes)
     keys, key_of_arc = np.unique(owners * tag_count + rows.tag, return_inverse=True)
     costs = -np.log(np.bincount(key_of_arc, shares))

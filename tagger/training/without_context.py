@@ -4,8 +4,8 @@ FiniteStateLearning   trains it from tagged sentences, pass after pass
 with_finite_state     gives a whole model a new one, which also learns from that model's own tags
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from ..core.sentence import Multiword, Sentence
 from ..corpus.tagged import Corpus
 from ..lexicon.linear import LinearLexicon
 from ..lexicon.parts import parts_of
-from ..lexicon.tabulation import tabulate
+from ..lexicon.tabulation import most_telling, tabulate
 from ..lexicon.templates import default_templates
 from ..model.finite_state import FiniteState
 from ..model.model import Model
@@ -50,7 +50,8 @@ class FiniteStateRecipe(NamedTuple):
     text_words: int = 2_000_000  # of plain text, the most that it is trained on
     least_in_text: int = 2  # how often a form that only plain text has must occur, to get a row
     smallest_cost: float = 0.02  # a rule of a smaller cost is left out
-    pruning: Pruning = Pruning(width=8, margin=4.0)
+    pruning: Pruning = Pruning(width=6, margin=4.0)  # of the table's rows
+    most_forms: int = 150_000
 
 
 class FiniteStateLearning:
@@ -62,18 +63,26 @@ class FiniteStateLearning:
         gold: Gold,
         folds: Iterable[Fold],
         recipe: FiniteStateRecipe,
-        form_counts: Counter[str] | None = None,
+        text_counts: Mapping[str, int] | None = None,
     ) -> None:
         """`model` gives all but the rules and the weights. Its lexicon must be a linear one.
 
-        The table gets rows for the normalised forms of `form_counts`, or else for those of `gold`.
+        `text_counts` are those of the normalised forms of plain text. Where there are any, `gold`
+        ends with that text as the model tags it, and training starts from the model's weights.
         """
         self._model, self._recipe, text = model, recipe, _tagged_text(gold)
-        self._counts = form_counts or _count_forms(text.forms, text.words)
+        own = len(text.words) - (sum(len(each.labels) for each in gold.silver[-1]) if text_counts else 0)
+        self._counts = _count_forms(text.forms, text.words[:own])
+        self._frequencies = defaultdict(float, {f: n / own for f, n in self._counts.items()})
+        text_words = sum((text_counts or {}).values())
+        for form, count in (text_counts or {}).items():
+            if count >= recipe.least_in_text or form in self._counts:
+                self._counts[form] += count
+                self._frequencies[form] += count / text_words
         forbidden = forbidden_pairs(gold.tagset) if model.spans else NO_PAIRS
         rules = planned_rules(text, gold.tagset, model.settings, forbidden, recipe.rules)
         self._rules = TrainableRules(rules, forbidden, recipe.learning)
-        start = model.contractions, _untrained_lexicon(model), self._rules
+        start = model.contractions, _one_word_lexicon(model, bool(text_counts)), self._rules
         self._learning = Learning(gold, folds, *start, recipe.learning)
 
     def passes(self, progress: Progress) -> Iterator[int]:
@@ -86,6 +95,7 @@ class FiniteStateLearning:
         settings, readings = replace(model.settings, context=False), model.contractions
         words = self._counts, readings.reading_names(), model.morphology
         table = tabulate(lexicon, len(model.tagset), recipe.pruning, *words)
+        table = most_telling(table, self._frequencies, recipe.most_forms)
         table = replace(table, seen=np.array(lexicon.knows(table.forms), np.bool_))
         first, *others = (pruned(r, recipe.smallest_cost) for r in self._rules.result(costs))
         search, rules = SearchSettings.default(settings), [_with_tie_breaks(first), *others]
@@ -117,13 +127,9 @@ def with_finite_state(
     starts = range(0, len(silver), _SENTENCES_IN_A_FOLD)
     more = (_fold([], silver[at : at + _SENTENCES_IN_A_FOLD], gold, model) for at in starts)
 
-    counts = _count_forms(*interned([s.forms for s, _ in gold.with_silver])[0])
-    for form, count in text_counts.items():
-        if count >= recipe.least_in_text or form in counts:
-            counts[form] += count
     gold = replace(gold, silver=[*gold.silver, silver])
     progress("Finding features", 0, 1)
-    learning = FiniteStateLearning(model, gold, chain(folds, more), recipe, counts)
+    learning = FiniteStateLearning(model, gold, chain(folds, more), recipe, text_counts)
     for _ in learning.passes(progress):
         pass
     alone = learning.result()
@@ -146,7 +152,7 @@ def _fold(own: list[GoldSentence], silver: list[GoldSentence], gold: Gold, model
     def with_tokens(each: GoldSentence) -> bool:
         return bool(silver) or id(each) in of_tokens or bool(each.sentence.multiwords)
 
-    return Fold(own, silver, with_tokens, _untrained_lexicon(model).attributes)
+    return Fold(own, silver, with_tokens, _one_word_lexicon(model, True).attributes)
 
 
 def _labelled(
@@ -190,13 +196,15 @@ def _count_forms(forms: Sequence[str], words: Ints) -> Counter[str]:
     return counts
 
 
-def _untrained_lexicon(model: Model) -> LinearLexicon:
-    """The model's dictionaries and their penalties, with the templates that see one word."""
+def _one_word_lexicon(model: Model, with_weights: bool) -> LinearLexicon:
+    """The model's lexicon with the templates that see one word. It always keeps its penalties."""
     whole = model.lexicon
     assert isinstance(whole, LinearLexicon)
     dictionaries, weights = whole.dictionaries, whole.weights
     templates = default_templates(False, bool(dictionaries.outside), bool(dictionaries.classes))
     templates += [name for name in whole.templates if name in PENALTY_TEMPLATES]
+    if with_weights:
+        return replace(whole, templates=templates, columns=[])
     kept = are_penalties(weights)
     sizes = np.diff(offsets_of(kept)[weights.first])
     penalties = weights._replace(

@@ -122,7 +122,9 @@ class TableLexicon:
     def _look_up(self, forms: Sequence[str]) -> list[int]:
         plain = list(map(normalise, forms))
         entries = [self._form_entries.get(form, -1) for form in plain]
-        others = iter(self.fallbacks([f for f, entry in zip(plain, entries, strict=True) if entry < 0]))
+        others = iter(
+            self.fallbacks([f for f, entry in zip(plain, entries, strict=True) if entry < 0])
+        )
         return [entry if entry >= 0 else next(others) for entry in entries]
 
     def fallbacks(self, forms: list[str]) -> list[int]:

@@ -1,6 +1,6 @@
 """Everything that training produces."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..lemmas.lemmatiser import Lemmatiser
 from ..morphology.morphology import Morphology
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.words.contractions import Contractions
+from ..spelling.spelling import Spelling
 from ..storage.section import Fields, Section, component
 from .finite_state import FiniteState, Lexicon, scorers_from_section, scorers_to_fields
 from .rules import Rules
@@ -57,6 +58,7 @@ class Model:
     morphology: Morphology  # empty without a lexicon
     spans: Scheme | None  # how the labels were written, if they mark spans
     finite_state: FiniteState | None = None  # only where the lexicon above sees neighbours
+    spelling: Spelling = field(default_factory=Spelling)
 
     @property
     def has_finite_state(self) -> bool:
@@ -92,6 +94,7 @@ class Model:
             "normaliser": component("normaliser", NORMALISER_VERSION, {}),
             **scorers_to_fields(self.search, self.lexicon, self.rules),
             "finite_state": self.finite_state.to_fields() if self.finite_state else None,
+            "spelling": self.spelling.to_fields(),
             "tagset": self.tagset.to_fields(),
             "attested": np.array(self.attested, np.int64),
             "training_tags": (self.training_tags - GAP).astype(np.uint16),
@@ -134,6 +137,9 @@ class Model:
             FiniteState.from_section(section.section("finite_state"))
             if "finite_state" in section
             else None,
+            Spelling.from_section(section.section("spelling"))
+            if "spelling" in section
+            else Spelling(),
         )
 
 

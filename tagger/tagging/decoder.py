@@ -19,6 +19,7 @@ from ..model.model import Model
 from ..model.rule_book import RuleBook
 from ..model.rules import Alphabet, cascade_of
 from ..segmentation.words.word_graph import OWN, Edges, WordGraph
+from ..spelling.choice import Chooser
 
 WITHOUT_FIRST = 0
 """In place of a chained length: leave out the first acceptor, which OpenFst is to apply."""
@@ -88,6 +89,11 @@ class Decoder:
     @cached_property
     def rule_book(self) -> RuleBook:
         return RuleBook(self.model.rules, self.model.tagset)
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        model = self.model
+        return Chooser(model.spelling, model.morphology.transducer, model.contractions)
 
     @cached_property
     def _forbids(self) -> bool:

@@ -71,7 +71,9 @@ class FiniteStateLearning:
         ends with that text as the model tags it, and training starts from the model's weights.
         """
         self._model, self._recipe, text = model, recipe, _tagged_text(gold)
-        own = len(text.words) - (sum(len(each.labels) for each in gold.silver[-1]) if text_counts else 0)
+        own = len(text.words) - (
+            sum(len(each.labels) for each in gold.silver[-1]) if text_counts else 0
+        )
         self._counts = _count_forms(text.forms, text.words[:own])
         self._frequencies = defaultdict(float, {f: n / own for f, n in self._counts.items()})
         text_words = sum((text_counts or {}).values())

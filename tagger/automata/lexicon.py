@@ -128,7 +128,7 @@ class WordLexicon:
         )
 
     def dictionary(self) -> Iterator[bytes]:
-        """Gzipped lines of a form that has no entry of its own, and the number of its set of tags."""
+        """Gzipped lines of a form that has no entry, and the number of its set of tags."""
         lexicon = self._decoder.model.lexicon
         assert isinstance(lexicon, TableLexicon) and lexicon.morphology
         known, groups = set(lexicon.forms), lexicon.group.tolist()

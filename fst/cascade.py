@@ -25,6 +25,7 @@ MOST_ACCEPTORS = 31
 _OUTCOME, _TERM, _HELD, _TAKES = range(4)
 _PLACES = (1 << 32) - 1
 _BLANK, _START = 0, 1
+_BUCKETS = 1 << 13
 
 
 class Projection(NamedTuple):
@@ -187,8 +188,8 @@ class Pairs(NamedTuple):
     state: Ints  # of the first acceptor
     row: Ints  # of `histories`; where no other acceptor is active, the row of empty ones
     histories: Longs
-    latest: Ints  # for each bucket: a hint, trusted only if it points to a pair of that bucket
-    bucket: Ints
+    latest: Ints  # a hint for each state of the first acceptor alone, and then for each bucket
+    bucket: Ints  # where other acceptors are active, a hash of all the states
     previous: Ints  # the pair before this one in its bucket
 
     @classmethod
@@ -196,7 +197,7 @@ class Pairs(NamedTuple):
         state, row, bucket, previous = np.empty((4, capacity + 1), np.int32)
         histories = np.empty((capacity + 2, cascade.histories.shape[1]), np.int64)
         histories[:2], state[0], row[0] = cascade.histories, cascade.acceptor.start, _START
-        latest = np.empty(cascade.acceptor.state_count + 4096, np.int32)
+        latest = np.empty(cascade.acceptor.state_count + _BUCKETS, np.int32)
         return cls(state, row, histories, latest, bucket, previous)
 
 
@@ -291,22 +292,27 @@ def find_pair(pairs: Pairs, first: int, spare: int, state: int, with_others: boo
 
     If there is none, the `spare` pair becomes it.
     """
+    if not with_others:
+        pair = pairs.latest[np.uint32(state)]
+        if first <= pair < spare and pairs.state[np.uint32(pair)] == state:
+            return int(pair)
+        pairs.latest[np.uint32(state)] = spare
+        pairs.state[np.uint32(spare)], pairs.row[np.uint32(spare)] = state, _BLANK
+        return spare
     bucket, histories = state, pairs.histories[spare + 1]
-    if with_others:
-        for history in histories:
-            bucket = (bucket ^ history ^ history >> 29) * 0x2545F4914F6CDD1D
-        bucket = (bucket >> 32 & _PLACES) * len(pairs.latest) >> 32
-    pair = latest = pairs.latest[np.uint32(bucket)]
-    if not (first <= latest < spare and pairs.bucket[latest] == bucket):
+    for history in histories:
+        bucket = (bucket ^ history ^ history >> 29) * 0x2545F4914F6CDD1D
+    bucket = len(pairs.latest) - 1 - (bucket >> 32 & _BUCKETS - 1)
+    pair = latest = pairs.latest[bucket]
+    if not (first <= pair < spare and pairs.row[pair] != _BLANK and pairs.bucket[pair] == bucket):
         pair = latest = -1
     while pair >= 0:
         same = pairs.state[pair] == state
-        if with_others:
-            for column in range(len(histories)):
-                same &= pairs.histories[pairs.row[pair], column] == histories[column]
+        for column in range(len(histories)):
+            same &= pairs.histories[pair + 1, column] == histories[column]
         if same:
             return int(pair)
         pair = pairs.previous[pair]
-    pairs.state[spare], pairs.row[spare] = state, spare + 1 if with_others else _BLANK
+    pairs.state[spare], pairs.row[spare] = state, spare + 1
     pairs.latest[bucket], pairs.bucket[spare], pairs.previous[spare] = spare, bucket, latest
     return spare

@@ -72,7 +72,12 @@ def _search_from(
                 node = lattices.target[edge]
                 workspace.first_of_node[node + 1] = workspace.first_of_node[node]
                 workspace.best_of_node[node] = np.inf
-            if not _cross_edge(edge, composition, beam, workspace):
+            # Inlined twice, so that where the first acceptor is alone, nothing slows it down.
+            if composition.active[edge]:
+                has_room = _cross_edge(edge, composition, beam, workspace, True)
+            else:
+                has_room = _cross_edge(edge, composition, beam, workspace, False)
+            if not has_room:
                 return sentence
         best = 0
         for last in range(workspace.first_of_node[node], workspace.first_of_node[node + 1]):
@@ -88,12 +93,14 @@ def _search_from(
 
 
 @subroutine
-def _cross_edge(edge: int, composition: Composition, beam: float, workspace: _Hypotheses) -> bool:
+def _cross_edge(
+    edge: int, composition: Composition, beam: float, workspace: _Hypotheses, with_others: bool
+) -> bool:
     lattices, cascade, pairs = composition.lattices, composition.cascade, workspace.pairs
     source, node = lattices.source[edge], lattices.target[edge]
     first, end = workspace.first_of_node[node], workspace.first_of_node[node + 1]
     best = workspace.best_of_node[node]
-    row, with_others = composition.row[composition.word[edge], 0], composition.active[edge] != 0
+    row = composition.row[composition.word[edge], 0]
     for previous in range(workspace.first_of_node[source], workspace.first_of_node[source + 1]):
         behind = workspace.cost[previous] - workspace.best_of_node[source]
         if behind > beam:

@@ -3,6 +3,8 @@
 import gc
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from io import TextIOWrapper
@@ -16,7 +18,7 @@ from tagchain.errors import TagchainError
 from .options import ending_on_sigterm
 
 _COMMAND_GROUPS = {
-    "Tag and search text": ("tag", "find", "chunk"),
+    "Tag and search text": ("tag", "find", "chunk", "treetagger"),
     "Get or train a model": ("install", "download", "train", "teach"),
     "Measure models and corpora": ("evaluate", "score", "compare", "rules", "audit"),
     "Look inside a model": ("info", "explain", "export"),
@@ -32,11 +34,12 @@ _OPTION_GROUPS = {
     "--sample-at",
     "Scoring": "--raw --chunks --baseline --baseline-train",
     "Input": "--input-format --encoding --columns --sentence-ends --markup --text-column "
-    "--text-key --skip --expand",
+    "--text-key --header --sheet --skip --expand",
     "Steering": "--keep-tags --dictionary --constraint",
-    "Output": "--output --output-format --output-columns --sentence-marks --confidence "
-    "--alternatives --n-best --count --width --limit --explain --copy-grammar --words --lattices "
-    "--failure-arcs --strict --json --report --figures --figure-format --tables --dot",
+    "Output": "--output --output-format --output-columns --sentence-marks --tags "
+    "--confidence --alternatives --n-best --count --by --width --limit --explain --copy-grammar "
+    "--words --lattices --failure-arcs --strict --json --report --figures --figure-format "
+    "--tables --dot",
     "Search and speed": "--engine --exact --jobs --scheduler",
 }
 _LAST_GROUP = "Other options"
@@ -82,18 +85,25 @@ class _Commands(click.Group):
                 )
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            with ending_on_sigterm():
-                return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly on a closed pipe
-        except TagchainError as error:
-            raise click.ClickException(str(error)) from error
-        except MemoryError as error:
-            raise click.ClickException("out of memory; try less data or a lower -n") from error
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from error
+        with reporting_errors():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """Turn the errors that a user can cause into click's messages."""
+    try:
+        with ending_on_sigterm():
+            yield
+    except BrokenPipeError:
+        raise  # click ends quietly on a closed pipe
+    except TagchainError as error:
+        raise click.ClickException(str(error)) from error
+    except MemoryError as error:
+        raise click.ClickException("out of memory; try less data or a lower -n") from error
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        raise click.ClickException(f"{place}{error.strerror or error}") from error
 
 
 def _command(name: str) -> click.Command:

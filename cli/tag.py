@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,12 @@ from .terminal import progress_bar
 
 # The parameters that say where the work is done, and change no output.
 _PLACES = ("files", "output", "jobs", "scheduler", "model")
+
+tags_option = click.option(
+    "--tags",
+    metavar="treetagger|FILE",
+    help="Give TreeTagger's French or English tags and lemmas, or those of your own table.",
+)
 
 
 @click.command()
@@ -41,6 +48,7 @@ _PLACES = ("files", "output", "jobs", "scheduler", "model")
     help="The columns of vertical output, such as form,upos,lemma.  [default: form,tag]",
 )
 @click.option("--sentence-marks", is_flag=True, help="Put <s> marks in vertical output.")
+@tags_option
 @click.option(
     "--expand/--no-expand",
     default=None,
@@ -78,6 +86,7 @@ def tag(
     output_format: str | None,
     output_columns: tuple[str, ...] | None,
     sentence_marks: bool,
+    tags: str | None,
     expand: bool | None,
     confidence: bool,
     alternatives: float | None,
@@ -103,6 +112,7 @@ def tag(
       tagchain tag -m fr novel.xml -o novel-tagged.xml
       tagchain tag -m en survey.xlsx --text-column answer -o words.csv
       tagchain tag -m en letter.txt --confidence --dictionary names.tsv
+      tagchain tag -m fr novel.txt --tags treetagger -o novel.tt
       tagchain tag -m fr half-done.conllu --keep-tags
       tagchain tag -m en texts/ -o tagged/ --jobs 8
     """
@@ -128,7 +138,7 @@ def tag(
         raise click.UsageError(
             "--output-columns and --sentence-marks need --output-format vertical"
         )
-    refuse_overwriting(output, filter(None, (model, dictionary, constraint)))
+    refuse_overwriting(output, filter(None, (model, dictionary, constraint, tags)))
 
     tagger = Tagger.load(model).using(
         context=context,
@@ -143,6 +153,10 @@ def tag(
     source = Source(**reading, needs_tags=keep_tags, expand=expand)
     layout = Layout(output_columns, sentence_marks, cwb=is_cwb_name(output))
     job = Job(tagger, source, output_format, layout, n_best, formats_by_input)
+    if tags:
+        from tagchain.treetagger.conversion import Conversion
+
+        job = replace(job, conversion=Conversion.load(tags, tagger.model))
 
     # A bar would be drawn over text that is typed or shown on the terminal.
     on_screen = (output == "-" and sys.stdout.isatty()) or ("-" in files and sys.stdin.isatty())
@@ -182,6 +196,7 @@ def _settings(model: str) -> str:
     for parameter in context.command.params:
         value = context.params.get(str(parameter.name))
         if parameter.name not in _PLACES:
-            is_file = isinstance(parameter.type, click.Path) and value
+            is_table = parameter.name == "tags" and value != "treetagger"
+            is_file = value and (is_table or isinstance(parameter.type, click.Path))
             chosen.append(sha256(str(value)) if is_file else repr(value))
     return hashlib.sha256(repr(chosen).encode()).hexdigest()[:16]

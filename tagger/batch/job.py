@@ -14,8 +14,10 @@ from ..files import PathLike
 
 if TYPE_CHECKING:
     from ..tagger import Tagger
+    from ..treetagger.conversion import Conversion
 
 _FORMATS_WITH_VALUES = ("conllu", *JSON_FORMATS, *COLUMN_FORMATS, *TABLE_FORMATS)
+_FORMATS_OF_UPOS = ("xml", "bio")  # which have room for one tag, and would show that one
 _PROBABILITY_WEIGHT = 4
 
 
@@ -33,6 +35,7 @@ class Job:
     n_best: int | None = None
     # The output's name may suit another format for some inputs, as .xml does for EASy.
     formats_by_input: dict[str, str] = field(default_factory=dict)
+    conversion: "Conversion | None" = None  # gives other tags than the model's
     id_prefix: str = ""  # starts each sentence's id
 
     def __post_init__(self) -> None:
@@ -41,6 +44,8 @@ class Job:
                 f"{self.output_format} output has no room for probabilities or costs; "
                 "choose --output-format conllu, vertical, jsonl or csv"
             )
+        if self.conversion and (self.n_best or self.tagger.pipeline.alternatives is not None):
+            raise InputError("--n-best and --alternatives show the model's own tags; drop --tags")
 
     @property
     def _shows_probabilities(self) -> bool:
@@ -52,9 +57,10 @@ class Job:
         pipeline, portion = self.tagger.pipeline, self.source.portion
         if self._shows_probabilities or pipeline.constraint or pipeline.keep_tags:
             portion //= _PROBABILITY_WEIGHT * (self.n_best or 1)  # a word takes more memory
-        return open_source(
-            path, replace(self.source, segmenter=pipeline.segmenter, portion=portion)
-        )
+        source = replace(self.source, segmenter=pipeline.segmenter, portion=portion)
+        if self.conversion and self.conversion.keeps_contractions and source.expand is None:
+            source = replace(source, expand=True)
+        return open_source(path, source)
 
     def suited_to(self, source: Source) -> "Job":
         """The job with the output format that suits that input."""
@@ -75,9 +81,21 @@ class Job:
         if pipeline.constraint and self.output_format in COLUMN_FORMATS:
             batch = replace(batch, values=batch.values | {"constraint": ["met"] * len(batch)})
         if not self.n_best:
-            return only_rank(excerpt._replace(batch=pipeline.run(batch)))
+            return only_rank(self._converted(excerpt._replace(batch=pipeline.run(batch))))
         ranks = pipeline.run_ranked(batch, self.n_best)
         return [(excerpt._replace(batch=tagged), has_rank) for tagged, has_rank in ranks]
+
+    def _converted(self, excerpt: Excerpt) -> Excerpt:
+        if not self.conversion:
+            return excerpt
+        excerpt = excerpt.finished(markup=self.output_format in COLUMN_FORMATS)
+        batch = self.conversion.apply(excerpt.batch)
+        if self.output_format in _FORMATS_OF_UPOS:
+            columns = {
+                name: c for name, c in batch.columns.items() if name not in ("upos", "feats")
+            }
+            batch = replace(batch, columns=columns)
+        return excerpt._replace(batch=batch)
 
     def _layout(self, source: Source) -> Layout:
         """A vertical file keeps its columns, and gains a tag column."""

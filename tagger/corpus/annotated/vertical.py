@@ -19,10 +19,11 @@ from .lines import Lines, Table, line_reader, stripped
 from .vertical_columns import GLUE, settle_vertical
 from .vertical_writer import write_treetagger, write_vertical
 
-_BREAK = re.compile(r"</?(s|p|head|doc|text|div)[\s>]")
+BREAK = re.compile(r"</?(s|p|head|doc|text|div)[\s>]")
+"""The tags at which a sentence ends."""
 _DOCUMENT = re.compile(r"<(doc|text)[\s>]")
-_FINAL = frozenset(".!?…؟。！？।") | {"..."}
-_CLOSING = frozenset("»”’)]") | {"''"} | _FINAL
+FINAL = frozenset(".!?…؟。！？।") | {"..."}
+CLOSING = frozenset("»”’)]") | {"''"} | FINAL
 # What CWB's `cwb-encode -x` decodes, and numbers. `&region` in an address is none of these.
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{2,7}|#x[0-9a-fA-F]{2,6});")
 _SPECIAL = re.compile("[&<>]")
@@ -37,7 +38,7 @@ def _read(lines: Lines, source: Source) -> tuple[Batch, int]:
     is_glued = np.isin(rows - 1, tag_lines[tags.test(GLUE.__eq__)])
 
     # Where the next sentence starts, for each row that ends one: at the first break after it.
-    breaks, closes = tags.test(_BREAK.match), tags.test(lambda tag: tag[1] == "/")
+    breaks, closes = tags.test(BREAK.match), tags.test(lambda tag: tag[1] == "/")
     break_lines = np.concatenate((np.flatnonzero(is_gap), tag_lines[breaks]))
     restarts = np.full(len(lines) + 1, -1)
     restarts[break_lines] = break_lines + np.append(is_gap[is_gap], closes[breaks])
@@ -111,9 +112,9 @@ def _unmarked_starts(
         is_first[given[np.diff(ids.rows[given], prepend=-1) != 0]] = True
     if source.sentence_ends == "punctuation":
         forms, row = columns["form"], 0
-        belongs = forms.test(_CLOSING.__contains__) | is_glued
+        belongs = forms.test(CLOSING.__contains__) | is_glued
         is_word = forms.test(lambda form: form[:1].isalnum())
-        for final in np.flatnonzero(forms.test(_FINAL.__contains__)).tolist():
+        for final in np.flatnonzero(forms.test(FINAL.__contains__)).tolist():
             row = max(row, final + 1)
             while row < len(is_first) and belongs[row] and not (is_word[row] or is_first[row]):
                 row += 1

@@ -1,0 +1,1 @@
+"""TreeTagger's tags, and a stand-in for its programs."""

@@ -15,7 +15,7 @@ RECORD = ".tagchain.json"
 
 
 class Entry(NamedTuple):
-    input: str  # its path from the folder
+    input: str  # its path from the folder, if there is one
     settings: str
     input_digest: str
     output_digest: str
@@ -78,7 +78,10 @@ class Ledger:
                 file.writelines(_line(name, entry) for entry in entries)
 
     def _origin(self, task: Task) -> tuple[str, str]:
-        return os.path.relpath(task.input, self._folder), self._settings
+        try:
+            return os.path.relpath(task.input, self._folder), self._settings
+        except ValueError:  # on Windows, no relative path leads to another drive
+            return str(task.input), self._settings
 
     def _entry_of_output(self, task: Task) -> Entry | None:
         digest, entries = sha256(task.output), reversed(self._entries.get(task.name, ()))

@@ -1,5 +1,6 @@
 """Tag files into one output, in constant memory."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -48,12 +49,12 @@ def tag_files(
             if several:
                 shown = source.name.encode(errors="replace").decode()
                 source = replace(source, document=" ".join(shown.split()))
-            if jobs > 1:
-                if not (rest := workers.tag(pieces, source, name)):
-                    continue
-                pieces, source = rest
-            for excerpt in excerpts_of(pieces, source):
+            before = output.sentences
+            rest = workers.tag(pieces, source, name) if jobs > 1 else (pieces, source)
+            for excerpt in excerpts_of(*rest) if rest else ():
                 output.add(job.render(excerpt, output.sentences), name)
+            if output.sentences == before:
+                logging.getLogger("tagchain").warning(f"No text was found in {source.name}.")
 
 
 def _reported(pieces: Iterable[str], source: Source, progress: Progress) -> Iterator[str]:

@@ -46,10 +46,17 @@ def read_raw(pieces: Iterable[str], source: Source) -> Iterator[Excerpt]:
     if has_passages(source):
         yield from (split_passages(each, source) for each in read_passages(pieces, source))
         return
-    for group in gathered(_scan_plain(pieces, source), source.portion // CHARACTERS_PER_WORD):
+    is_read = False
+
+    def stretches() -> Iterator[RawText]:
+        nonlocal is_read
+        yield from _scan_plain(pieces, source)
+        is_read = True
+
+    for group in gathered(stretches(), source.portion // CHARACTERS_PER_WORD):
         raw = RawText.joined(group)
         raw = raw._replace(starts_paragraph=raw.starts_paragraph and source.starts_paragraph)
-        yield excerpt_of(raw, source)
+        yield excerpt_of(raw, replace(source, ends_input=is_read and source.ends_input))
         source = replace(source, document="", starts_paragraph=True)
 
 

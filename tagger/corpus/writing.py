@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from gzip import GzipFile
 from io import BytesIO
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
@@ -217,6 +217,7 @@ def write(
 
 def _write(sentences: Iterable[Sentence], file: BinaryIO, format: str, layout: Layout) -> None:
     with open_output(file, format) as output:
-        for group in batched(sentences):
-            ranks = only_rank(Excerpt(Batch.of_sentences(group), Source()))
+        for group, following in pairwise(chain(batched(sentences), [[]])):
+            source = Source(ends_input=not following or following[0].starts_document)
+            ranks = only_rank(Excerpt.of_input(Batch.of_sentences(group), source))
             output.add(render_part(ranks, format, layout, output.sentences))

@@ -123,3 +123,21 @@ def test_sigterm_leaves_no_partial_file(model, texts, tmp_path, arguments):
         job.terminate()
     assert job.returncode == 128 + signal.SIGTERM
     assert {path.name for path in tmp_path.glob("out/**/*")} <= {".tagchain.lock"}
+
+
+def test_the_output_may_be_on_another_drive(model, texts, monkeypatch):
+    def across_drives(path, start):
+        raise ValueError("path is on mount 'C:', start on mount 'D:'")
+
+    monkeypatch.setattr(os.path, "relpath", across_drives)
+    assert "tagged: 3" in run("tag", "-m", model, "in", "-o", "out/").stderr
+    assert "already done: 3" in run("tag", "-m", model, "in", "-o", "out/").stderr
+
+
+def test_no_file_of_a_folder_of_mixed_encodings_is_garbled(model, texts, tmp_path):
+    (texts / "a.txt").write_bytes("Un café.".encode("cp1252"))
+    (texts / "b.txt").write_bytes("Un café.".encode())
+    result = run("tag", "-m", model, "in", "-o", "out/", "--encoding", "windows-1252")
+    assert "\tcafé\t" in (tmp_path / "out/a.conllu").read_text("utf-8")
+    assert result.exit_code == 1 and "b.txt" in result.stderr
+    assert not (tmp_path / "out/b.conllu").exists()

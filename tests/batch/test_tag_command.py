@@ -66,7 +66,7 @@ def test_several_inputs_are_numbered_on_and_named(model, tmp_path):
 
 def test_empty_input_gives_empty_output(model):
     result = run("tag", "-m", model, input="")
-    assert (result.exit_code, result.output) == (0, "")
+    assert (result.exit_code, result.stdout) == (0, "")
 
 
 def test_an_input_or_the_model_is_never_overwritten(model, tmp_path):
@@ -132,3 +132,18 @@ def test_a_blank_line_starts_a_paragraph(model):
 def test_endless_white_space_is_refused(model, jobs):
     result = run("tag", "-m", model, "-j", jobs, input="Il va" + " " * 20_000_000)
     assert result.exit_code == 1 and "standard input, line 1" in result.stderr
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_document_never_ends_in_space_after_no(model, tmp_path, jobs):
+    (path := tmp_path / "a.txt").write_text("Il va au port.\n\nIl va.")
+    output = run("tag", "-m", model, path, path, "-j", jobs).stdout
+    assert re.findall(r"\.\t.*\t(.*)TokenRange", output) == ["SpacesAfter=\\n\\n|", ""] * 2
+    assert output.count("SpaceAfter=No") == 4
+
+
+def test_an_input_with_no_text_is_named(model, tmp_path):
+    (tmp_path / "blank.txt").write_text(" \n")
+    (tmp_path / "full.txt").write_text(PROSE)
+    result = run("tag", "-m", model, tmp_path / "blank.txt", tmp_path / "full.txt")
+    assert result.stderr == f"No text was found in {tmp_path / 'blank.txt'}.\n"

@@ -1,6 +1,7 @@
 """Writing CoNLL-U. What was read comes back, and raw text keeps its spacing and offsets."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\":
 
 def write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
     """The lines of each sentence of a finished batch."""
+    batch = _spaced_at_ends(batch)
     bounds, nodes = batch.word_bounds, batch.placed.empty_nodes
     numbers, has_words = positions(bounds), np.diff(bounds) > 0
     node_rows = bounds[nodes.sentences] + nodes.places
@@ -43,6 +45,16 @@ def write(batch: Batch, ids: Slices, layout: Layout) -> Slices:
     return framed(
         bounds, _comments(batch, ids, has_words), words, [last_nodes, Column.where(has_words, "\n")]
     )
+
+
+def _spaced_at_ends(batch: Batch) -> Batch:
+    """The format forbids SpaceAfter=No on the last token of a document."""
+    placement = batch.placed
+    ends = batch.first_token[[*placement.documents, len(batch) if placement.ends_document else 0]]
+    lasts = ends[ends > 0] - 1
+    lasts = lasts[~placement.spaces.take(lasts).test(bool)]
+    spaces = placement.spaces.put(lasts, Column.filled(" ", 1)) if len(lasts) else placement.spaces
+    return replace(batch, placement=placement._replace(spaces=spaces))
 
 
 def _with_plain_tags(batch: Batch) -> Column:

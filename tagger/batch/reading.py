@@ -1,5 +1,6 @@
 """An input as batches of bounded size, each with its place in the input."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -22,9 +23,18 @@ def read_excerpts(
     pieces, source = open_source(
         path, replace(source, segmenter=tagger.pipeline.segmenter) if tagger else source
     )
+    has_text = False
     for excerpt in excerpts_of(pieces, source):
-        if len(excerpt.batch):
+        if len(excerpt.batch.tokens):
+            has_text = True
             yield excerpt._replace(batch=tagger.pipeline.run(excerpt.batch)) if tagger else excerpt
+    if not has_text:
+        report_no_text(source)
+
+
+def report_no_text(source: Source) -> None:
+    """Log that an input gave no word, since an empty result would hide a wrong reading."""
+    logging.getLogger("tagchain").warning(f"{source.name} holds no text.")
 
 
 def excerpts_of(pieces: Iterable[str], source: Source) -> Iterator[Excerpt]:

@@ -1,6 +1,5 @@
 """Tag files into one output, in constant memory."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,7 +11,7 @@ from ..errors import InputError
 from ..files import PathLike, data_output, refuse_overwriting
 from ..progress import Progress, silent
 from .job import Job
-from .reading import excerpts_of
+from .reading import excerpts_of, report_no_text
 
 
 def tag_files(
@@ -54,7 +53,7 @@ def tag_files(
             for excerpt in excerpts_of(*rest) if rest else ():
                 output.add(job.render(excerpt, output.sentences), name)
             if output.sentences == before:
-                logging.getLogger("tagchain").warning(f"No text was found in {source.name}.")
+                report_no_text(source)
 
 
 def _reported(pieces: Iterable[str], source: Source, progress: Progress) -> Iterator[str]:

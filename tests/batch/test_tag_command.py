@@ -143,7 +143,7 @@ def test_a_document_never_ends_in_space_after_no(model, tmp_path, jobs):
 
 
 def test_an_input_with_no_text_is_named(model, tmp_path):
-    (tmp_path / "blank.txt").write_text(" \n")
+    (tmp_path / "blank.vert").write_text("<doc>\n</doc>\n")
     (tmp_path / "full.txt").write_text(PROSE)
-    result = run("tag", "-m", model, tmp_path / "blank.txt", tmp_path / "full.txt")
-    assert result.stderr == f"No text was found in {tmp_path / 'blank.txt'}.\n"
+    result = run("tag", "-m", model, tmp_path / "blank.vert", tmp_path / "full.txt")
+    assert result.stderr == f"{tmp_path / 'blank.vert'} holds no text.\n"

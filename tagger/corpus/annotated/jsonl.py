@@ -15,7 +15,8 @@ from ...core.sentence import EMPTY, EXTRA_COLUMNS, FIELDS, FIGURES, Multiword, S
 from ..format import Format, Layout
 from ..passages import reader_of
 from ..source import Source
-from ..tables.values import as_text, encode_json, json_values
+from ..tables.json_records import sentence_values
+from ..tables.values import as_text, encode_json
 from .lines import framed, separators
 
 _BULK = 12
@@ -178,7 +179,8 @@ def _as_cell(value: object) -> str:
 
 
 def _parse(pieces: Iterable[str], source: Source) -> Iterator[Sentence | None]:
-    return (found and _checked(found[1], found[0], source) for found in json_values(pieces, source))
+    values = sentence_values(pieces, source)
+    return (found and _checked(found[1], found[0], source) for found in values)
 
 
 def _checked(value: Any, line: int, source: Source) -> Sentence:

@@ -21,7 +21,7 @@ ORDER = {
         "lexicon lemmas",
         "model",
         "tagging",
-        "training automata",
+        "training automata treetagger",
         "tagger teaching",
         "batch chunking treebanks ecosystem bundled",
         "concordance",

@@ -113,7 +113,7 @@ def audit_corpora(
     def elsewhere(same: SameWords) -> Elsewhere:
         return Elsewhere(same.words, same.tags, *places[bounds[same.example[0]] + same.example[1]])
 
-    evidence = same_words(forms, tags, found), lone_successions(tags, found)
+    runs, successions = same_words(forms, tags, found), lone_successions(tags, found)
     doubts = [
         Doubt(
             *places[word],
@@ -128,7 +128,9 @@ def audit_corpora(
             elsewhere(same) if same else None,
             succession,
         )
-        for word, each, same, succession in zip(doubted.tolist(), found, *evidence, strict=True)
+        for word, each, same, succession in zip(
+            map(int, doubted), found, runs, successions, strict=True
+        )
     ]
     words = sum(len(each) - each.count(EMPTY) for each in tags)
     return Audit([corpus.name for corpus in corpora], words, doubts)

@@ -18,7 +18,7 @@ from ...corpus.tagged import Corpus
 from ...defaults import MAX_TAGS
 from ...errors import InputError
 from ...lemmas.training import train_lemmatiser
-from ...lexicon.table import TableLexicon
+from ...lexicon.linear import LinearLexicon
 from ...model.finite_state import FiniteState
 from ...model.model import Model
 from ...progress import Progress
@@ -46,15 +46,10 @@ def adapt_model(model: Model, corpora: Sequence[Corpus], seed: int, progress: Pr
     gold = _read_corrections(model, corpora)
     nearest = nearest_tags(model, gold)
     forbidden = forbidden_pairs(gold.tagset) if model.spans else NO_PAIRS
-    if isinstance(model.lexicon, TableLexicon):
-        adapted = adapted_table(model, gold, nearest, forbidden)
+    if isinstance(model.lexicon, LinearLexicon):  # in format 1, even without context
+        adapted = adapted_linear(model, model.lexicon, gold, nearest, forbidden, seed, progress)
     else:
-        lexicon, rules = adapted_linear(model, gold, nearest, forbidden, seed, progress)
-        # A correction may rest on joint features, which a word that seems sure is spared.
-        pruning = model.search.pruning
-        pruning = pruning._replace(sure_margin=max(pruning.sure_margin, pruning.margin))
-        search = model.search._replace(pruning=pruning)
-        adapted = replace(model, tagset=gold.tagset, lexicon=lexicon, rules=rules, search=search)
+        adapted = adapted_table(model, gold, nearest, forbidden)
     if model.finite_state:
         progress("Training without context", 0, 1)
         alone = adapted_table(model.without_context(), gold, nearest, forbidden)

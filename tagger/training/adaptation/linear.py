@@ -17,7 +17,6 @@ from ...core.sentence import Sentence
 from ...lexicon.dictionary import TRAITS, Dictionary
 from ...lexicon.linear import LinearLexicon
 from ...model.model import Model
-from ...model.rules import Rules
 from ...progress import Progress
 from ..data.dictionaries import Jackknife
 from ..data.gold import Gold, GoldSentence, Label, Labeller
@@ -43,15 +42,20 @@ _SECOND_TAG_SHARE = 0.15
 
 
 def adapted_linear(
-    model: Model, gold: Gold, nearest: Ints, forbidden: Ints, seed: int, progress: Progress
-) -> tuple[LinearLexicon, list[Rules]]:
-    """The model's lexicon and rules after further passes over `gold`.
+    model: Model,
+    lexicon: LinearLexicon,
+    gold: Gold,
+    nearest: Ints,
+    forbidden: Ints,
+    seed: int,
+    progress: Progress,
+) -> Model:
+    """The model, after further passes of its `lexicon` and its rules over `gold`.
 
     `gold` has the model's tags, and then a new one that resembles each tag of `nearest`.
     `forbidden` has a row for each pair of tags that may not meet.
     """
-    assert isinstance(model.lexicon, LinearLexicon)
-    start = widened_lexicon(model.lexicon, gold.tagset, nearest)
+    start = widened_lexicon(lexicon, gold.tagset, nearest)
     labeller = Labeller(gold.tagset.kind, gold.labels)
     size = sum(len(labels) for _, labels in gold.sentences)
     words = _REHEARSED_SHARE * max(size, _FEWEST_WORDS)
@@ -73,7 +77,16 @@ def adapted_linear(
         pass
     lexicon, costs = learning.result()
     others = [each.with_new_tags(nearest) for each in model.rules[1:]]
-    return with_exceptions(lexicon, gold), rules.result(costs) + others
+    # A correction may rest on joint features, which a word that seems sure is spared.
+    pruning = model.search.pruning
+    pruning = pruning._replace(sure_margin=max(pruning.sure_margin, pruning.margin))
+    return replace(
+        model,
+        tagset=gold.tagset,
+        lexicon=with_exceptions(lexicon, gold),
+        rules=rules.result(costs) + others,
+        search=model.search._replace(pruning=pruning),
+    )
 
 
 def _pairs_in(gold: Gold) -> Ints:

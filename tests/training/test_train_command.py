@@ -34,12 +34,13 @@ def test_a_corpus_of_upos_alone_joins_one_with_features(tmp_path):
 
 
 def test_a_failed_run_leaves_the_earlier_model(tmp_path):
-    (tmp_path / "model").write_text("earlier")
+    run("train", HARBOUR, "--weights", "counts", "-o", tmp_path / "model")
+    earlier = (tmp_path / "model").read_bytes()
     (tmp_path / "lexicon.tsv").write_text("chat\tnc\nchien\n")
     result = run("train", HARBOUR, "--lexicon", tmp_path / "lexicon.tsv", "-o", tmp_path / "model")
     assert result.exit_code == 1
     assert "lexicon.tsv, line 2" in result.stderr
-    assert (tmp_path / "model").read_text() == "earlier"
+    assert (tmp_path / "model").read_bytes() == earlier
     assert sorted(path.name for path in tmp_path.iterdir()) == ["lexicon.tsv", "model"]
 
 

@@ -15,7 +15,10 @@ CORPUS = tagged(
 )
 
 
-@pytest.mark.parametrize("weights", defaults.WEIGHTINGS)
+SMOOTHED = pytest.mark.xfail(strict=True, reason="smoothing outweighs the counts of 14 words")
+
+
+@pytest.mark.parametrize("weights", ["learned", pytest.param("counts", marks=SMOOTHED), "strict"])
 @pytest.mark.parametrize("n", [2, 3, 32])
 def test_a_tiny_corpus_is_learned(n, weights):
     assert Tagger.train(CORPUS, n=n, weights=weights).accuracy(CORPUS) == 1

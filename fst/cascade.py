@@ -42,6 +42,7 @@ class Projection(NamedTuple):
     held: Ints
     takes: Flags
     reach: int
+    looks_ahead: bool = False  # later words pay for an earlier one's tag, so a beam must wait
 
     @classmethod
     def of(cls, outcome: Ints, term: Ints, reach: int) -> "Projection":
@@ -59,8 +60,10 @@ class Projection(NamedTuple):
 
     def picked(self, symbols: Ints | Longs) -> "Projection":
         """The projection of an alphabet whose symbols are read as these are."""
-        outcome, term, held, takes, reach = self
-        return Projection(outcome[symbols], term[symbols], held[symbols], takes[symbols], reach)
+        outcome, term, held, takes, reach, ahead = self
+        return Projection(
+            outcome[symbols], term[symbols], held[symbols], takes[symbols], reach, ahead
+        )
 
 
 class Cascade(NamedTuple):
@@ -80,6 +83,7 @@ class Cascade(NamedTuple):
     symbol: Ints  # a row for each acceptor and class of words, with a place in `reading` a tag
     pays: Flags  # for each row: whether any of its symbols has an outcome
     reading: Ints  # the columns of every projection
+    looking_ahead: int  # a bit for each such acceptor
 
     @classmethod
     def of(cls, parts: Sequence[tuple[Acceptor, Projection, Ints]]) -> "Cascade":
@@ -102,6 +106,7 @@ class Cascade(NamedTuple):
             symbol,
             (reading[:, _OUTCOME] != DROPPED)[symbol].any(axis=1),
             reading,
+            sum(each.looks_ahead << number for number, each in enumerate(projections)),
         )
 
     @classmethod

@@ -10,6 +10,8 @@ from .compiled.jit import inner_kernel, subroutine
 from .lattice import Lattices
 
 NO_ARC = -1
+_PATIENCE = 8.0
+"""How much wider the beam is while a later word may yet pay for an earlier one's tag."""
 
 
 class Paths(NamedTuple):
@@ -101,6 +103,8 @@ def _cross_edge(
     first, end = workspace.first_of_node[node], workspace.first_of_node[node + 1]
     best = workspace.best_of_node[node]
     row = composition.row[composition.word[edge], 0]
+    if composition.active[edge] & cascade.looking_ahead:
+        beam += _PATIENCE
     for previous in range(workspace.first_of_node[source], workspace.first_of_node[source + 1]):
         behind = workspace.cost[previous] - workspace.best_of_node[source]
         if behind > beam:

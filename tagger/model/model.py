@@ -13,6 +13,7 @@ from ..core.spans import Scheme
 from ..core.tagset import Tagset
 from ..errors import InputError, ModelError
 from ..lemmas.lemmatiser import Lemmatiser
+from ..lexicon.siblings import Siblings
 from ..morphology.morphology import Morphology
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.words.contractions import Contractions
@@ -59,6 +60,7 @@ class Model:
     spans: Scheme | None  # how the labels were written, if they mark spans
     finite_state: FiniteState | None = None  # only where the lexicon above sees neighbours
     spelling: Spelling = field(default_factory=Spelling)
+    siblings: Siblings | None = None  # with long rules; a table of words has them in its rows
 
     @property
     def has_finite_state(self) -> bool:
@@ -77,9 +79,8 @@ class Model:
             self.tagset, self.settings, self.morphology
         )
         settings = replace(self.settings, context=False)
-        return replace(
-            self, settings=settings, search=search, lexicon=lexicon, rules=rules, finite_state=None
-        )
+        alone = replace(self, settings=settings, finite_state=None, siblings=None)
+        return replace(alone, search=search, lexicon=lexicon, rules=rules)
 
     def rule_table(self) -> list[RuleCount]:
         lengths = np.concatenate([each.weighted.trie.lengths()[each.paid()] for each in self.rules])
@@ -95,6 +96,7 @@ class Model:
             **scorers_to_fields(self.search, self.lexicon, self.rules),
             "finite_state": self.finite_state.to_fields() if self.finite_state else None,
             "spelling": self.spelling.to_fields(),
+            "siblings": self.siblings.to_fields() if self.siblings else None,
             "tagset": self.tagset.to_fields(),
             "attested": np.array(self.attested, np.int64),
             "training_tags": (self.training_tags - GAP).astype(np.uint16),
@@ -140,6 +142,9 @@ class Model:
             Spelling.from_section(section.section("spelling"))
             if "spelling" in section
             else Spelling(),
+            Siblings.from_section(section.section("siblings"), len(tagset), morphology)
+            if "siblings" in section
+            else None,
         )
 
 

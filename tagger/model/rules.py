@@ -160,6 +160,7 @@ def rules_to_fields(rules: Sequence[Rules]) -> Fields:
             "terms": each.terms,
             "projection": each.projection.columns(),
             "reach": each.projection.reach,
+            "looks_ahead": each.projection.looks_ahead,
             "weighted": _weighted_to_fields(each.weighted),
             "leads_to": each.leads_to,
         }
@@ -188,7 +189,8 @@ def _rules_from(section: Section, alphabets: list[Alphabet], tag_count: int) -> 
     columns = section.array("projection", np.int32, tag_count + len(alphabet.tag), 4)
     section.require(columns.min() >= DROPPED and columns[:, :3].max() < label_count, "projection")
     outcome, term, held, takes = np.ascontiguousarray(columns.T)
-    projection = Projection(outcome, term, held, takes > 0, section.value("reach", int))
+    ahead = "looks_ahead" in section and section.value("looks_ahead", bool)
+    projection = Projection(outcome, term, held, takes > 0, section.value("reach", int), ahead)
     section.require(projection.reach >= 1, "reach")
     weighted = _weighted_from(section.section("weighted"), label_count)
     size, leads_to = len(weighted.cost), None

@@ -9,12 +9,13 @@ import numpy as np
 from tagchain.fst.acceptor import Acceptor, free_acceptor, strictly_chained
 from tagchain.fst.arrays import Ints
 from tagchain.fst.cascade import Cascade, Composition
-from tagchain.fst.lattice import Lattices
+from tagchain.fst.lattice import Lattices, Pruning
 from tagchain.fst.openfst import OpenFstSearch
 from tagchain.fst.search import NO_ARC, Paths, find_shortest_paths
 from tagchain.fst.weighted_rules import FORBIDDEN_COST
 
 from ..core.vocabulary import Vocabulary
+from ..lexicon.restriction import Restriction
 from ..model.model import Model
 from ..model.rule_book import RuleBook
 from ..model.rules import Alphabet, cascade_of
@@ -125,6 +126,16 @@ class Decoder:
                 first = self.acceptor(chained_length)
             self._cascades[chained_length] = cascade_of(self.model.rules, first)
         return self._cascades[chained_length]
+
+    def lattices(self, graph: WordGraph, pruning: Pruning, restriction: Restriction) -> Lattices:
+        """Return the weighted tags of each edge, with the siblings that long rules choose from."""
+        model, vocabulary = self.model, self.vocabulary
+        lattices = model.lexicon.lattices(graph, pruning, restriction, vocabulary)
+        if not model.siblings:
+            return lattices
+        sets = vocabulary.values(model.siblings.sets_of, graph.looked_up, model.morphology)
+        set_of_edge = np.array(sets, np.int32)[graph.edge_forms()]
+        return model.siblings.levelled(lattices, set_of_edge, restriction)
 
     def classes(self, forms: list[str]) -> Ints:
         """Return a row for each form, with the class by which each acceptor knows it."""

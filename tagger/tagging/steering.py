@@ -41,11 +41,11 @@ class SteeredGraph:
 
     def lattices(self, decoder: Decoder, pruning: Pruning | None = None) -> Lattices:
         """An edge is scored once for each choice of its entry, so that pruning drops none."""
-        model, vocabulary = decoder.model, decoder.vocabulary
+        model = decoder.model
         tag_count, pruning = len(model.tagset), pruning or model.search.pruning
         if len(self.entries) == 1:
             free = Restriction.none(self.graph, tag_count)
-            return model.lexicon.lattices(self.graph, pruning, free, vocabulary)
+            return decoder.lattices(self.graph, pruning, free)
         rows = defaultdict(count(1).__next__, {tuple(range(tag_count)): 0})
         entries = [[rows[choice] for choice in entry] or [0] for entry in self.entries]
         allowed = np.zeros((len(rows), tag_count), np.bool_)
@@ -60,7 +60,7 @@ class SteeredGraph:
         places = np.arange(len(copied)) + (first_row[self.entry_of_edge] - first_copy[:-1])[copied]
         restriction = Restriction(np.concatenate(entries, dtype=np.int32)[places], allowed)
         copies = self.picked(copied, first_copy[self.graph.edges.first_edge]).graph
-        apart = model.lexicon.lattices(copies, pruning, restriction, vocabulary)
+        apart = decoder.lattices(copies, pruning, restriction)
         if len(copied) == len(sizes):
             return apart
         edges = copied[apart.arc_edges()]

@@ -1,0 +1,1 @@
+"""Long rules, learned from plain text with the labels that a dictionary gives for free."""

@@ -11,7 +11,7 @@ from . import options, reporting
 from .terminal import print_json, progress_bar
 from .train import train
 
-_TRAINING = ("weights", "context", "min_count", "seed", "silver")
+_TRAINING = ("weights", "context", "min_count", "seed", "silver", "lexicons", "texts")
 _RANGE = re.compile(r"\s*(\d{1,9})(?:(?:-|–|\.\.)(\d{1,9}))?\s*")
 
 
@@ -53,6 +53,12 @@ def lengths(text: str) -> list[int]:
     show_default=True,
     help="Train with this many seeds, from --seed on.",
 )
+@click.option(
+    "--by",
+    multiple=True,
+    metavar="FEATURE",
+    help="Also count the errors on this feature, such as Mood. May be repeated.",
+)
 @options.tagset
 @reporting.cut_at
 @options.reading
@@ -64,18 +70,23 @@ def compare(
     test: tuple[str, ...],
     folds: int | None,
     seeds: int,
+    by: tuple[str, ...],
     tagset: str | None,
     as_json: bool,
     **given: Any,
 ) -> None:
     """Train several rule lengths, and say which tags better.
 
-    All are trained on the same sentences, and scored on the same held-out ones.
+    All are trained on the same sentences, and scored on the same held-out ones. With --lexicon
+    and --text, they are also scored on held-out plain text, in which the verbs that show a
+    feature are swapped for verbs that do not.
 
     \b
     Examples:
       tagchain compare train.conllu --test test.conllu
       tagchain compare corpus.tsv -n 2-5 -n 12 --folds 5 --report lengths.html
+      tagchain compare train.conllu --tagset upos+feats --by Mood \\
+          --lexicon forms.tsv --text novels.txt
       tagchain compare train.conllu --no-context --silver silver.conllu
       tagchain compare corpus.tsv --weights strict --json
     """
@@ -86,8 +97,10 @@ def compare(
 
     if test and folds:
         raise click.UsageError("--test and --folds both say what is held out; give one of them")
-    destinations = reporting.Destinations.take(given, corpora + test + given["silver"])
     training = {name: given.pop(name) for name in _TRAINING}
+    lexicons, texts = training.pop("lexicons"), training.pop("texts")
+    inputs = corpora + test + training["silver"] + lexicons + texts
+    destinations = reporting.Destinations.take(given, inputs)
     documents, kind = load_documents(corpora, tagset, **given)
     with progress_bar() as progress:
         comparison = compare_lengths(
@@ -96,6 +109,9 @@ def compare(
             test=load_documents(test, kind, **given)[0] if test else None,
             folds=folds,
             seeds=seeds,
+            lexicon=lexicons,
+            text=texts,
+            by=by,
             progress=progress,
             **training,
         )

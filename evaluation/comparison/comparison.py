@@ -19,14 +19,15 @@ from tagchain.fst.rules import count_rules
 from tagchain.model.settings import Settings
 from tagchain.progress import Progress, silent
 from tagchain.training.data.silver import open_silver
-from tagchain.training.data.sources import as_paths
+from tagchain.training.data.sources import Sources, as_paths
 
 from ..in_definition.loading import Document, sentences_of
 from ..in_definition.measures import share
 from ..in_definition.settings import StudySettings
 from ..in_definition.stream import TagStream, require_same_tagset
 from ..in_definition.study import RuleStudy, study_rules
-from .results import Contrast, Result, Trial, contrast, run_trial, warm_up
+from .features import HiddenForms, require_features
+from .results import Contrast, Protocol, Result, Trial, contrast, run_trial, warm_up
 from .splits import Fold, Split, split_corpus
 
 _CLASSIC_LENGTH = 3
@@ -41,6 +42,8 @@ class Comparison:
     contrasts: list[Contrast]  # each n but the baseline's
     study: RuleStudy  # of the corpus, less any separate test corpus
     silver: list[str]  # the names of the model-labelled corpora that each model also learned from
+    lexicons: list[str]
+    texts: list[str]
 
     @cached_property
     def repeated(self) -> Flags:
@@ -80,14 +83,19 @@ def compare_lengths(
     folds: int | None = None,
     seeds: int = 1,
     silver: PathLike | Iterable[PathLike] | None = None,
+    lexicon: PathLike | Iterable[PathLike] | None = None,
+    text: PathLike | Iterable[PathLike] | None = None,
+    by: str | Iterable[str] = (),
     progress: Progress = silent,
     **training: Any,
 ) -> Comparison:
-    """A document is a list of (word, tag) sentences; text without documents is one document.
+    """Train a tagger for each rule length, and return their scores on the same held-out text.
 
-    `training` is `weights`, `context`, `min_count` and the first `seed`, as for `Tagger.train`,
-    and so is `silver`. Sentences from `load_documents` also train with their multiword tokens.
-    The baseline is n = 3 if that is compared with something longer, and otherwise the least n.
+    A document is a list of (word, tag) sentences; text without documents is one document.
+    `silver`, `lexicon`, `text` and `training` (`weights`, `context`, `min_count` and the first
+    `seed`) are as for `Tagger.train`. `by` names features, such as "Mood", whose errors are
+    counted. The baseline is n = 3 if that is compared with something longer, and otherwise the
+    least n. Raises InputError if the text cannot be split, trained on or scored.
     """
     each = [Settings(n, **training) for n in sorted(set(lengths))]
     if not each or seeds < 1:
@@ -95,9 +103,14 @@ def compare_lengths(
     longest = each[-1]
     seeds = seeds if longest.weights == "learned" else 1  # counting draws nothing at random
     labelled = list(map(open_silver, as_paths(silver)))
+    sources = Sources(None, as_paths(lexicon), as_paths(text), labelled)
+    features = [by] if isinstance(by, str) else list(dict.fromkeys(by))
+    protocol = Protocol(sources, features, HiddenForms(sources.texts, features, longest.seed))
+    _require_files([*sources.lexicons, *sources.texts])
     split = split_corpus(documents, test, folds)
     if not any(tag for sentence in split.sentences for _, tag in sentence):
         raise InputError("no held-out word has a tag, so there is nothing to score")
+    require_features(split.sentences, features)
     if test is not None:
         require_same_tagset(*split.folds[0], "--test")
     max_p = max(StudySettings.max_p, longest.n)
@@ -109,7 +122,7 @@ def compare_lengths(
         name = f"n = {settings.n}, seed {seeded.seed}" if seeds > 1 else f"n = {settings.n}"
         return [
             run_trial(
-                fold, seeded, labelled, _prefixed(progress, f"{name}, fold {at}" if folds else name)
+                fold, seeded, protocol, _prefixed(progress, f"{name}, fold {at}" if folds else name)
             )
             for at, fold in enumerate(split.folds, 1)
         ]
@@ -118,9 +131,15 @@ def compare_lengths(
     results = [Result(one.n, [trials(one, run) for run in range(seeds)]) for one in each]
     baseline = next((r for r in results[:-1] if r.n == _CLASSIC_LENGTH), results[0])
     contrasts = [contrast(baseline, r, split, longest.seed) for r in results if r is not baseline]
-    return Comparison(
-        longest, split, results, contrasts, study, [Path(each.name).name for each in labelled]
-    )
+    paths = [each.name for each in labelled], sources.lexicons, sources.texts
+    names = ([Path(path).name for path in each] for each in paths)
+    return Comparison(longest, split, results, contrasts, study, *names)
+
+
+def _require_files(paths: Sequence[PathLike]) -> None:
+    for path in paths:
+        if str(path) == "-" or Path(path).is_fifo():
+            raise InputError(f"{path} is read for each model, so it must be a file, not a pipe")
 
 
 def _prefixed(progress: Progress, name: str) -> Progress:

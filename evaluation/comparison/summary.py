@@ -14,6 +14,8 @@ def summarise_comparison(comparison: Comparison) -> dict[str, Any]:
         "training_words": sum(map(len, split.folds[0].train)),
         "silver": comparison.silver,
         "silver_words": comparison.results[0].trials[0][0].silver_words,
+        "lexicons": comparison.lexicons,
+        "texts": comparison.texts,
         "seeds": len(comparison.results[0].trials),
         "folds": len(split.folds),
         "held_out": {
@@ -40,6 +42,11 @@ def _result(comparison: Comparison, result: Result) -> dict[str, Any]:
         "n": result.n,
         **({} if span_f1 is None else {"span_f1": span_f1}),
         **accuracies(),
+        "cross_entropy": result.cross_entropy,
+        "errors": [
+            each._asdict() | dict(zip(("errors", "cases"), result.errors(each), strict=True))
+            for each in result.questions
+        ],
         "without_repeats": accuracies(~comparison.repeated),
         "by_sentence_length": [
             {"lengths": name, "sentences": int(among.sum()), **accuracies(among)}
@@ -65,6 +72,8 @@ def _contrast(contrast: Contrast) -> dict[str, Any]:
         "word": _gain(contrast.word),
         "sentence": _gain(contrast.sentence),
         "span": _gain(contrast.span) if contrast.span else None,
+        "cross_entropy": _gain(contrast.cross_entropy) if contrast.cross_entropy else None,
+        "errors": [each._asdict() | _gain(gain) for each, gain in contrast.errors.items()],
         "fixed": list(map(_changed, contrast.fixed)),
         "broken": list(map(_changed, contrast.broken)),
     }

@@ -1,7 +1,8 @@
 """A comparison's outcome in plain words."""
 
-from ..number_formats import p_value, percent, points
+from ..number_formats import count, p_value, percent, points
 from .comparison import Comparison
+from .features import Question
 from .results import Contrast, Gain, Result
 
 
@@ -16,6 +17,7 @@ def verdict(comparison: Comparison) -> str:
         _outcome(contrast),
         f"Span F1: {_gain(contrast.span)}." if contrast.span else "",
         f"Words: {_gain(contrast.word)}. Sentences: {_gain(contrast.sentence)}.",
+        *(_errors(comparison, contrast, question) for question in contrast.errors),
         f"Word accuracy is highest at n = {best.n}." if len(results) > 2 else "",
         _fallbacks(results[-1]),
         _fired(results[-1]),
@@ -54,6 +56,15 @@ def _gain(gain: Gain) -> str:
     if len(gain.by_seed) > 1:
         details.append(f"seeds {points(min(gain.by_seed))} to {points(max(gain.by_seed))}")
     return f"{points(test.difference)} points ({', '.join(details)})"
+
+
+def _errors(comparison: Comparison, contrast: Contrast, question: Question) -> str:
+    errors = {result.n: count(result.errors(question)[0]) for result in comparison.results}
+    noise = "beyond" if contrast.errors[question].beyond_noise else "within"
+    return (
+        f"Errors of {question.feature} on the {question.on} go from {errors[contrast.baseline]} "
+        f"to {errors[contrast.n]}, which is {noise} noise."
+    )
 
 
 def _fallbacks(result: Result) -> str:

@@ -1,5 +1,6 @@
 """The charts of a comparison of rule lengths."""
 
+from math import ceil
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,8 @@ from .charts import GREY, plot_shares
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+PANELS_IN_A_ROW = 3
 
 
 def draw_differences(comparison: Comparison, figure: "Figure") -> None:
@@ -23,6 +26,22 @@ def draw_differences(comparison: Comparison, figure: "Figure") -> None:
         axes.set_yticks(heights, [f"n = {contrast.n}" for contrast in contrasts])
         axes.set(title=f"{measure} accuracy", ylim=(len(contrasts) - 0.5, -0.5))
         axes.set_xlabel(f"points gained over n = {contrasts[0].baseline}")
+
+
+def draw_errors(comparison: Comparison, figure: "Figure") -> None:
+    """Errors against n: a panel for each feature and each kind of text, and cross-entropy."""
+    results = comparison.results
+    panels = {
+        f"{q.feature}, {q.on}": [r.errors(q)[0] for r in results] for q in results[0].questions
+    }
+    if results[0].cross_entropy is not None:
+        panels["cross-entropy, in bits"] = [result.cross_entropy or 0 for result in results]
+    columns = min(len(panels), PANELS_IN_A_ROW)
+    for number, (title, values) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(ceil(len(panels) / columns), columns, number)
+        axes.plot([result.n for result in results], values, "o-", clip_on=False)
+        axes.set(title=title, xlabel="n", ylim=(0, 1.1 * max(values) or 1))
+        axes.locator_params("x", integer=True)
 
 
 def draw_by_sentence_length(comparison: Comparison, figure: "Figure") -> None:

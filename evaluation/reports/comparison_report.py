@@ -1,6 +1,7 @@
 """A comparison of rule lengths, explained to a reader who has not read the paper."""
 
 from functools import partial
+from math import ceil
 
 from ..comparison.comparison import Comparison
 from ..comparison.verdict import verdict
@@ -17,9 +18,14 @@ _WEIGHTS = {
     "strict": "Smoothed counts choose among chains of attested rules only",
 }
 _PROJECTIONS = (
-    "Without context, a rule may also read coarse tags, common words with their tags, or the "
-    "skeleton that is left when modifiers and repeats are skipped. Only rules over whole tags are "
-    "counted as attested, so more rules may be weighted than attested."
+    "A rule may also read a projection, which names some words and skips others. Only rules over "
+    "whole tags are counted as attested, so more rules may be weighted than attested."
+)
+_ERRORS = (
+    "Cross-entropy is the mean of −log₂ of the probability that a tagger gives each right tag. It "
+    "shows gains that are too small to change a tag. A hidden form is a verb of held-out plain "
+    "text whose form showed a feature, and which was swapped for one whose form does not. Each "
+    "change is measured from the baseline, and below zero is better."
 )
 
 
@@ -30,6 +36,7 @@ def comparison_report(comparison: Comparison, corpus_name: str = "the corpus") -
         partial(charts.draw_differences, comparison),
         (7.5, 1.4 + 0.3 * len(comparison.contrasts)),
     )
+    by_projection = _by_projection(comparison)
     blocks: list[Block] = [
         Finding(verdict(comparison)),
         "A rule is a succession of tags seen in the training sentences, and n is the length of the "
@@ -39,7 +46,7 @@ def comparison_report(comparison: Comparison, corpus_name: str = "the corpus") -
         _protocol(comparison),
         "A sentence is right if all its words are. An unknown word does not occur in training.",
         tables.accuracy_table(comparison),
-        *[differences] * bool(comparison.contrasts),
+        *([differences] if comparison.contrasts else []),
         tables.difference_table(comparison),
         Chart(
             "by-sentence-length",
@@ -48,6 +55,7 @@ def comparison_report(comparison: Comparison, corpus_name: str = "the corpus") -
         ),
         tables.length_table(comparison, "word"),
         tables.length_table(comparison, "sentence"),
+        *_errors(comparison),
         Heading("What the long rules do, and what they cost"),
         "A rule is attested if it occurs in training, weighted if the tagger gives it a weight, "
         "and used if it fires on the tags chosen for a held-out sentence. A sentence is fixed if "
@@ -58,8 +66,8 @@ def comparison_report(comparison: Comparison, corpus_name: str = "the corpus") -
             partial(charts.draw_rules, comparison),
         ),
         tables.rule_table(comparison),
-        *[_PROJECTIONS] * bool(_by_projection(comparison)),
-        *_by_projection(comparison),
+        *([_PROJECTIONS] if by_projection else []),
+        *by_projection,
         tables.fired_table(comparison),
         tables.change_count_table(comparison),
         tables.change_table(comparison),
@@ -85,6 +93,8 @@ def comparison_summary(comparison: Comparison) -> list[Block]:
         _protocol(comparison),
         tables.accuracy_table(comparison),
         tables.difference_table(comparison),
+        tables.error_table(comparison),
+        tables.cross_entropy_table(comparison),
         tables.change_count_table(comparison),
         tables.length_table(comparison, "word"),
         tables.rule_table(comparison),
@@ -92,6 +102,22 @@ def comparison_summary(comparison: Comparison) -> list[Block]:
         tables.cost_table(comparison),
         tables.definition_table(comparison),
         Finding(verdict(comparison)),
+    ]
+
+
+def _errors(comparison: Comparison) -> list[Block]:
+    """Nothing for span labels, which have neither features nor a cross-entropy."""
+    first = comparison.results[0]
+    if first.cross_entropy is None:
+        return []
+    rows = ceil((len(first.questions) + 1) / charts.PANELS_IN_A_ROW)
+    draw = partial(charts.draw_errors, comparison)
+    return [
+        Heading("Errors and cross-entropy against n"),
+        _ERRORS,
+        Chart("errors", "Errors against n. Lower is better.", draw, (7.5, 2.6 * rows)),
+        tables.error_table(comparison),
+        tables.cross_entropy_table(comparison),
     ]
 
 
@@ -120,6 +146,8 @@ def _protocol(comparison: Comparison) -> str:
         scoring += (
             f" It also learns from the model-labelled text of {', '.join(comparison.silver)}."
         )
+    if sources := [*comparison.lexicons, *comparison.texts]:
+        scoring += f" Each model is also given {', '.join(sources)}."
     if (seeds := len(comparison.results[0].trials)) > 1:
         weights += f"; scores are means over {seeds} seeds"
     repeats = f"Held-out sentences that repeat a training one: {comparison.repeated.sum():,}."

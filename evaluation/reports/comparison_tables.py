@@ -1,9 +1,10 @@
 """The tables of a comparison of rule lengths."""
 
+from collections.abc import Callable
 from itertools import zip_longest
 
 from ..comparison.comparison import Comparison
-from ..comparison.results import MEASURES
+from ..comparison.results import Gain
 from ..number_formats import count, p_value, percent, points
 from .rule_tables import ratios
 from .tables import Column, Table
@@ -12,11 +13,12 @@ _N = Column("n", str)
 
 
 def accuracy_table(comparison: Comparison) -> Table:
-    titles = ("words", "sentences", "unknown words", "sentences, less repeats")
-    spans = ["span"] * (comparison.results[0].accuracy("span") is not None)
-    columns = [_N, *(Column(title, percent) for title in (*["span F1"] * len(spans), *titles))]
+    measures = {"words": "word", "sentences": "sentence", "unknown words": "unknown"}
+    if comparison.results[0].accuracy("span") is not None:
+        measures = {"span F1": "span"} | measures
+    columns = [_N, *(Column(title, percent) for title in (*measures, "sentences, less repeats"))]
     rows = [
-        (r.n, *map(r.accuracy, (*spans, *MEASURES)), r.accuracy("sentence", ~comparison.repeated))
+        (r.n, *map(r.accuracy, measures.values()), r.accuracy("sentence", ~comparison.repeated))
         for r in comparison.results
     ]
     return Table("accuracy", "Accuracy on the held-out sentences", columns, rows)
@@ -24,26 +26,54 @@ def accuracy_table(comparison: Comparison) -> Table:
 
 def difference_table(comparison: Comparison) -> Table:
     seeded = len(comparison.results[0].trials) > 1
-    columns = [
-        *(Column("on"), _N, Column("against", str)),
-        *(Column(title, points) for title in ("points", "95% from", "to")),
-        Column("p", p_value),
-        *(Column(title, points) for title in ("worst seed", "best seed") * seeded),
-    ]
+    columns = [Column("on"), _N, Column("against", str), *_difference_columns("points", points)]
+    if seeded:
+        columns += [Column("worst seed", points), Column("best seed", points)]
     rows = [
-        (
-            name,
-            c.n,
-            c.baseline,
-            *gain.bootstrap[:4],
-            *(min(gain.by_seed), max(gain.by_seed)) * seeded,
-        )
+        (name, c.n, c.baseline, *gain.bootstrap[:4], min(gain.by_seed), max(gain.by_seed))
         for c in comparison.contrasts
         for name, gain in (("span F1", c.span), ("words", c.word), ("sentences", c.sentence))
         if gain
     ]
     units = f"{len(comparison.split.unit_sizes):,} {comparison.split.resampled}"
-    return Table("differences", f"Differences, by a paired bootstrap of {units}", columns, rows)
+    caption = f"Differences, by a paired bootstrap of {units}"
+    return Table("differences", caption, columns, [row[: len(columns)] for row in rows])
+
+
+def cross_entropy_table(comparison: Comparison) -> Table:
+    columns = [
+        _N,
+        Column("bits", "{:.4f}".format),
+        *_difference_columns("change", "{:+z.4f}".format),
+    ]
+    gains = {contrast.n: contrast.cross_entropy for contrast in comparison.contrasts}
+    rows = [
+        (result.n, result.cross_entropy, *_difference_cells(gains.get(result.n)))
+        for result in comparison.results
+        if result.cross_entropy is not None
+    ]
+    return Table("cross-entropy", "Cross-entropy of the right tags, for each word", columns, rows)
+
+
+def error_table(comparison: Comparison) -> Table:
+    columns = [Column("feature"), Column("on"), _N, Column("errors", count), Column("of", count)]
+    gains = {contrast.n: contrast.errors for contrast in comparison.contrasts}
+    rows = [
+        (*each, r.n, *r.errors(each), *_difference_cells(gains.get(r.n, {}).get(each)))
+        for each in comparison.results[0].questions
+        for r in comparison.results
+    ]
+    return Table(
+        "errors", "Errors by feature", columns + _difference_columns("points", points), rows
+    )
+
+
+def _difference_columns(title: str, show: Callable[[float], str]) -> list[Column]:
+    return [*(Column(each, show) for each in (title, "95% from", "to")), Column("p", p_value)]
+
+
+def _difference_cells(gain: Gain | None) -> tuple[float | None, ...]:
+    return gain.bootstrap[:4] if gain else (None,) * 4
 
 
 def length_table(comparison: Comparison, measure: str) -> Table:
@@ -108,14 +138,16 @@ def fired_table(comparison: Comparison) -> Table:
 def definition_table(comparison: Comparison) -> Table:
     strict = comparison.settings.weights == "strict"
     titles = [f"{symbol}(n+1,n)" for symbol in "δΔκ"]
-    titles += ["accepted", "of n words or more", *["fell back"] * strict]
+    titles += ["accepted", "of n words or more"]
+    if strict:
+        titles.append("fell back")
     rows = [
         (
             r.n,
             *ratios(comparison.study.measures.chainings[r.n][r.n + 1]),
             *(comparison.accepted_share(r.n, shortest) for shortest in (1, r.n)),
-            *[r.fallback_share] * strict,
-        )
+            r.fallback_share,
+        )[: 1 + len(titles)]
         for r in comparison.results
     ]
     caption = "Measures in definition, and held-out sentences that strict chaining accepts"

@@ -121,7 +121,7 @@ def test_the_command_ends_in_a_verdict_and_writes_its_page(tmp_path):
     result = run(tmp_path, "--report", tmp_path / "page.html", "--tables", tmp_path / "tables")
     assert "longest rules that fired" in " ".join(result.stdout.split("\n\n")[-1].split())
     page = (tmp_path / "page.html").read_text("utf-8")
-    assert page.count("<img") == 8 and "Figure 8." in page
+    assert page.count("<img") == 9 and "Figure 8." in page
     assert (tmp_path / "tables/differences.csv").exists()
 
 

@@ -16,7 +16,7 @@ from tagchain.fst.arrays import Ints, offsets_of, ranges_of
 from tagchain.fst.lattice import Pruning
 from tagchain.fst.weighted_rules import NO_PAIRS
 
-from ..core.batch import Batch, interned
+from ..core.batch import interned
 from ..core.normalisation import normalise
 from ..core.sentence import Multiword, Sentence
 from ..corpus.tagged import Corpus
@@ -34,6 +34,7 @@ from .data.alterations import altered_copies
 from .data.dictionaries import Fold, Jackknife
 from .data.gold import Gold, GoldSentence, Label, Labeller, read_gold
 from .data.penalties import PENALTY_TEMPLATES, are_penalties
+from .data.sources import PlainText
 from .data.spans import forbidden_pairs, span_gold
 from .learning.learner import Learning
 from .learning.projections import RulePlans, TaggedText, planned_rules, pruned
@@ -51,7 +52,7 @@ class FiniteStateRecipe(NamedTuple):
     least_in_text: int = 2  # how often a form that only plain text has must occur, to get a row
     smallest_cost: float = 0.02  # a rule of a smaller cost is left out
     pruning: Pruning = Pruning(width=6, margin=4.0)  # of the table's rows
-    most_forms: int = 150_000
+    most_forms: int = 120_000
 
 
 class FiniteStateLearning:
@@ -109,7 +110,7 @@ class FiniteStateLearning:
 def with_finite_state(
     model: Model,
     corpora: Sequence[Corpus] | Gold,
-    text: Iterable[Batch],
+    text: PlainText,
     progress: Progress,
     recipe: FiniteStateRecipe,
     jackknife: Jackknife | None = None,
@@ -135,7 +136,10 @@ def with_finite_state(
     for _ in learning.passes(progress):
         pass
     alone = learning.result()
-    return replace(model, finite_state=FiniteState.of(alone.search, alone.lexicon, alone.rules))
+    known = {origin.sha256 for origin in model.origins}
+    origins = model.origins + [origin for origin in text.origins if origin.sha256 not in known]
+    finite_state = FiniteState.of(alone.search, alone.lexicon, alone.rules)
+    return replace(model, finite_state=finite_state, origins=origins)
 
 
 def _in_tags_of(model: Model, corpora: Sequence[Corpus]) -> Gold:
@@ -158,9 +162,12 @@ def _fold(own: list[GoldSentence], silver: list[GoldSentence], gold: Gold, model
 
 
 def _labelled(
-    model: Model, text: Iterable[Batch], labels: Ints, most_words: int, progress: Progress
+    model: Model, text: PlainText, labels: Ints, most_words: int, progress: Progress
 ) -> tuple[list[GoldSentence], Counter[str]]:
-    """Sentences from all over a text, with the model's tags; and the forms of the whole text."""
+    """Sentences from all over a text, with the model's tags; and the forms of the whole text.
+
+    Its files give as many words each, as far as they can, since they tend to be of different kinds.
+    """
     pipeline, tagged, counts = Pipeline.of(model), [], Counter[str]()
     for batch in text:
         progress("Tagging plain text", 0, 1)
@@ -169,14 +176,18 @@ def _labelled(
         words = pipeline.with_tags(prepared._replace(skipped=None), decoding)
         counts.update(_count_forms(words.forms, words.words))
         tags = labels[decoding.path_labels(decoding.path_edges())].astype(np.int32)
-        tagged.append((replace(words, raw=None, columns={}), tags))
-    share, random = most_words / max(counts.total(), 1), np.random.default_rng(model.settings.seed)
-    sentences = []
-    for batch, tags in tagged:
+        tagged.append((len(text.origins), replace(words, raw=None, columns={}), tags))
+    sizes = np.array([origin.size for origin in text.origins])
+    quota = max(
+        ((most_words - np.sort(sizes)[:at].sum()) / (len(sizes) - at) for at in range(len(sizes))),
+        default=0,
+    )
+    sentences, random = [], np.random.default_rng(model.settings.seed)
+    for file, batch, tags in tagged:
         tokens, first_word = batch.tokens.tolist(), batch.first_word.tolist()
         forms, numbers = [batch.forms[word] for word in batch.words.tolist()], tags.tolist()
         for first, end in pairwise(batch.first_token.tolist()):
-            if first < end and random.random() < share:
+            if first < end and random.random() < quota / sizes[file]:
                 start, stop = first_word[first], first_word[end]
                 multiwords = [
                     Multiword(

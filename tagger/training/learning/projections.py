@@ -56,10 +56,10 @@ class RulePlans(NamedTuple):
 
     tag_steps: int = 200_000  # states times tags, in the first acceptor
     others: tuple[Plan, ...] = (
-        Plan("word before", Grain(words=1500), Grain(words=40, tags=25), 1, 1500),
-        Plan("word after", Grain(words=40, tags=25), Grain(words=1500), 1, 90),
-        Plan("phrases", Grain(words=120), Grain(tags=25), 3, 2500),
-        Plan("skeleton", Grain(skips_modifiers=True), Grain(tags=25), 4, 600),
+        Plan("word before", Grain(800, 0, True), Grain(70, 60, True), 1, 800),
+        Plan("word after", Grain(80, 30, True), Grain(500, 0, True), 2, 180),
+        Plan("phrases", Grain(200, 20, True), Grain(0, 20, True), 3, 2000),
+        Plan("skeleton", Grain(skips_modifiers=True), Grain(30, 40), 4, 500),
     )
 
 

@@ -15,12 +15,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+import regex
+
 from ..core.normalisation import normalise
 from ..errors import InputError
 
 _ATTRIBUTE = re.compile(r"[^\W\d][\w.]*(\[\w+\])?")
 _OPERATOR = re.compile(r"!?==?")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""", re.DOTALL)
+_CLASS = re.compile(r"\\[pP]|\[:\^?\w+:\]")  # such as \p{Lu} and [:upper:]
 _FLAGS = re.compile(r"%(\w*)")
 _COUNTS = re.compile(r"\{\s*([0-9]{1,9})?\s*(,)?\s*([0-9]{1,9})?\s*\}")
 _ENDING = re.compile(r"(within\s+(s\b|<s\s*/>))?\s*;?")
@@ -36,7 +39,7 @@ class Comparison(NamedTuple):
     """True of a word whose attribute matches the expression from end to end."""
 
     attribute: str
-    expression: re.Pattern[str]
+    expression: re.Pattern[str] | regex.Pattern[str]
     ignores_accents: bool
     place: int  # of the attribute in the pattern
 
@@ -207,9 +210,11 @@ class _Parser:
         if "d" in letters:
             source = _without_accents(source)
         try:
-            with warnings.catch_warnings(action="error"):  # as re warns of [[:alpha:]]
-                expression = re.compile(source, re.IGNORECASE if "c" in letters else 0)
-        except (re.error, Warning, OverflowError, RecursionError) as error:
+            # Only `regex` knows the classes of CQP, but it reads some other things differently.
+            engine = regex if _CLASS.search(source) else re
+            with warnings.catch_warnings(action="error"):  # as re warns of [[a]]
+                expression = engine.compile(source, re.IGNORECASE if "c" in letters else 0)
+        except (re.error, regex.error, Warning, OverflowError, RecursionError) as error:
             cause = getattr(error, "msg", error)
             problem = f"not a regular expression ({cause}); to take it literally, add %l"
             raise self._error(problem, start + 1 + (getattr(error, "pos", 0) or 0)) from None

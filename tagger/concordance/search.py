@@ -2,6 +2,7 @@
 
 Search.hits     a concordance: each match, with its place and context
 Search.counts   a frequency list of the matches
+Search.rates    the same for each of several files, speakers or other groups
 """
 
 import logging
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..batch.reading import read_excerpts
+from ..batch.tasks import files_in
 from ..core.batch import Batch
 from ..core.columns import BLANK
 from ..core.sentence import EMPTY
@@ -23,6 +25,7 @@ from ..errors import InputError
 from ..files import PathLike
 from .attributes import Origin, columns_of, origin_of
 from .context import WrittenText
+from .groups import Grouping
 from .matcher import Matcher
 from .pattern import parse_pattern, pattern_error
 
@@ -43,10 +46,25 @@ class Hit(NamedTuple):
     right: str
 
 
+class Rate(NamedTuple):
+    """How often the matches have one value in one group."""
+
+    group: tuple[str, ...]  # its label for each name that the count is split by
+    value: str
+    count: int  # type: ignore[assignment]  # it hides a tuple's method
+    words: int  # of the group, punctuation included
+
+    @property
+    def per_10000(self) -> float:
+        """The count for each 10,000 words, to two decimals."""
+        return round(10_000 * self.count / self.words, 2)
+
+
 class Search:
     """A pattern, how to read the files, and a tagger if they are to be tagged on the way.
 
-    Of matches that overlap, the one that starts first is taken, and of those the longest.
+    Of matches that overlap, the one that starts first is taken, and of those the longest. A folder
+    among the paths stands for all the files under it.
     Raises InputError for a bad pattern, or an attribute that a file does not have.
     """
 
@@ -59,7 +77,7 @@ class Search:
 
     def hits(self, paths: Iterable[PathLike], width: int = 10) -> Iterator[Hit]:
         """The matches in the order of the text, each with `width` words on either side."""
-        for path in paths:
+        for path in files_in(paths):
             done, document = 0, ""
             for (batch, source, _), *spans, _ in self._matches(path):
                 firsts, ends = np.array(spans, np.int64)
@@ -88,19 +106,39 @@ class Search:
 
         A match's words are joined by spaces, and a word's attributes by slashes.
         """
-        counts = Counter[str]()
-        for path in paths:
-            for _, firsts, ends, values in self._matches(path, attributes):
-                cells = values[0]
-                if len(values) > 1:
-                    cells = list(map("/".join, zip(*values, strict=True)))
-                if sum(ends) - sum(firsts) == len(firsts):
-                    counts.update(map(cells.__getitem__, firsts))
-                else:
-                    counts.update(map(" ".join, map(cells.__getitem__, map(slice, firsts, ends))))
-        for value in [value for value in counts if not unicodedata.is_normalized("NFC", value)]:
-            counts[unicodedata.normalize("NFC", value)] += counts.pop(value)
-        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+        return [(rate.value, rate.count) for rate in self.rates(paths, (), attributes)]
+
+    def rates(
+        self, paths: Iterable[PathLike], by: Sequence[str], attributes: Sequence[str] = ()
+    ) -> list[Rate]:
+        """The counts of each group, in the order in which the groups appear.
+
+        `by` names `file`, `document`, a column of a table, an attribute, or in TEI `speaker`,
+        `division` or a type of division. Without attributes, each group has one count, of all its
+        matches. Raises InputError for a name that gives no word a group.
+        """
+        counts, sizes = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
+        for path in files_in(paths):
+            groupings = list(map(Grouping, by))
+            for excerpt, firsts, ends, values in self._matches(path, attributes):
+                labels = [grouping.labels(excerpt) for grouping in groupings]
+                sizes.update(zip(*labels, strict=True) if by else {(): len(excerpt.batch.words)})
+                groups = (map(each.__getitem__, firsts) for each in labels)
+                counts.update(zip(*groups, _joined(values, firsts, ends), strict=True))
+        for number, name in enumerate(by):
+            if sizes and all(group[number] == EMPTY for group in sizes):
+                choices = "file, a table's column, or in TEI speaker, division or a division's type"
+                raise InputError(
+                    f"no word has a value for {name}; a count can be split by {choices}"
+                )
+        found = {group: Counter({} if attributes else {"": 0}) for group in sizes}
+        for key, count in counts.items():
+            found[key[:-1]][unicodedata.normalize("NFC", key[-1])] += count
+        return [
+            Rate(group, value, count, sizes[group])
+            for group, own in found.items()
+            for value, count in sorted(own.items(), key=lambda item: (-item[1], item[0]))
+        ]
 
     def _matches(
         self, path: PathLike, counted: Sequence[str] = ()
@@ -131,3 +169,13 @@ class Search:
             if comparison.attribute == attribute:
                 raise pattern_error(self._pattern.text, comparison.place, problem)
         raise InputError(problem)
+
+
+def _joined(values: list[list[str]], firsts: list[int], ends: list[int]) -> Iterable[str]:
+    """The value of each match, given each attribute's value for each word."""
+    if not values:
+        return [""] * len(firsts)
+    cells = values[0] if len(values) == 1 else list(map("/".join, zip(*values, strict=True)))
+    if sum(ends) - sum(firsts) == len(firsts):
+        return map(cells.__getitem__, firsts)
+    return map(" ".join, map(cells.__getitem__, map(slice, firsts, ends)))

@@ -3,9 +3,15 @@
 import csv
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 from harbour import HARBOUR, PROSE, harbour_tagger, run
+
+from tagchain.concordance.search import Search
+from tagchain.corpus.format import Source
+
+PLAY = Path(__file__).parents[1] / "documents" / "cases" / "tei-play.xml"
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +93,46 @@ def test_a_missing_attribute_is_named():
     assert result.exit_code == 1 and not result.stdout
     assert "character 5" in result.stderr and "add -m MODEL" in result.stderr
     assert "has a value for Numbr" in run("find", '[Numbr="Plur"]', HARBOUR).stderr
+
+
+def rates(*arguments):
+    result = run("find", *arguments, "--json")
+    assert result.exit_code == 0, result.stderr
+    return [tuple(row.values()) for row in json.loads(result.stdout)["counts"]]
+
+
+def test_a_folder_is_counted_file_by_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("texts/old").mkdir(parents=True)
+    Path("texts/a.txt").write_text("Two gulls saw Élise.")
+    Path("texts/old/b.txt").write_text("none here")
+    Path("texts/.hidden").write_text("Not Read")
+    expected = [(str(Path("texts/a.txt")), 2, 5, 4000), (str(Path("texts/old/b.txt")), 0, 2, 0)]
+    for pattern in r'"\p{Lu}.*"', '"[[:upper:]].*"':
+        assert rates(pattern, "texts", "--by", "file") == expected
+    run("find", '"Two"', "texts", "--by", "file", "--count", "word", "-o", "rates.csv")
+    rows = list(csv.reader(Path("rates.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[0] == ["file", "value", "count", "words", "per_10000"]
+    assert rows[1][1:4] == ["Two", "1", "5"] and float(rows[1][4]) == 2000
+    assert "also an input" in run("find", "[]", "texts", "-o", "texts/a.txt").stderr
+
+
+@pytest.mark.parametrize("suffix", ["", ".conllu", ".csv", ".jsonl"])
+def test_a_count_is_split_by_a_table_s_column(tmp_path, model, suffix):
+    table = tmp_path / "answers.csv"
+    table.write_text("id,town,text\n1,Brest,Il va. Il ferme.\n2,Caen,Le port.\n3,Brest,Il va.\n")
+    if suffix:
+        run("tag", "-m", model, table, "-o", table := tmp_path / f"tagged{suffix}")
+    assert rates('"Il"', table, "--by", "town") == [("Brest", 3, 9, 3333.33), ("Caen", 0, 3, 0)]
+    assert "no word has a value for city" in run("find", "[]", table, "--by", "city").stderr
+
+
+@pytest.mark.parametrize("portion", [40, 300, Source.portion])
+def test_a_play_is_split_by_speaker_and_by_division(portion):
+    def counts(*by):
+        found = Search('"port"', source=Source(portion=portion)).rates([PLAY], by)
+        return {each.group: each.count for each in found}
+
+    assert counts("speaker") == {("_",): 2, ("marin",): 2, ("lea",): 0, ("Anne",): 1}
+    assert counts("act") == {("_",): 1, ("act 1",): 2, ("act 2",): 2}
+    assert counts("division", "speaker")["act 2 / Scène I", "marin"] == 1

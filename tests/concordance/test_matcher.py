@@ -21,6 +21,8 @@ WORDS = [
     ('[lemma="a" & word!="a"]', "A"),
     ('[word="c" | lemma="a" & !(word="A" | word="c")]', "[ac]"),
     ('[word=="."]', "[.]"),
+    (r'"\p{Lu}"', "A"),
+    ('"[[:lower:]]"', "[abc]"),
 ]
 REPETITIONS = ["", "", "", "?", "*", "+", "{2}", "{1,3}", "{,2}", "{2,}"]
 
@@ -94,7 +96,6 @@ def test_a_pattern_that_would_make_re_backtrack():
         ('[upos ^"NOUN"]', "expected ="),
         ('[upos=^"NOUN]', "never closed"),
         ('"a^(b"', "not a regular expression"),
-        ('"^[[:alpha:]]"', "not a regular expression"),
         ('"a" ^%x', "the flags are"),
         ("[]^{3,2}", "not below the least"),
         ("[]^{a}", "write a repetition"),

@@ -255,6 +255,12 @@ def test_a_large_document_comes_in_small_portions(monkeypatch, format, unit):
     assert all(portion.text.strip()[-1:] in "." for portion in portions)
 
 
+def test_a_hidden_element_stays_hidden_over_several_portions():
+    page = f"<p>Oui<section hidden>{'<div><div>Non</div>non</div>' * 40}</section><p>Fin"
+    portions = read_passages([page], Source("html", portion=50))
+    assert "".join(portion.text for portion in portions).split() == ["Oui", "Fin"]
+
+
 @pytest.mark.parametrize("name", ["lt.txt", "frag.txt"])
 def test_a_text_file_loses_no_word_and_its_markup_gets_a_message(model, name):
     result = run("tag", "-m", model, name, "--output-format", "tokens", "--no-expand")

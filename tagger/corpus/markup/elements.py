@@ -49,6 +49,10 @@ WHOLE_WORDS = frozenset(
 """Inline elements that hold whole words. Where two of them touch, their words do not."""
 
 
+VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
+"""The elements of HTML that have no end tag."""
+
+
 def roles_of(**names: str) -> dict[str, Role]:
     """The role of each element, from a list of elements for each role."""
     return {name: Role[role] for role, listed in names.items() for name in listed.lower().split()}

@@ -88,7 +88,6 @@ def read_parts(
         before, until = np.searchsorted(line_ends, (trace[2].min(), trace[3].max()))
         portion.traces.append(trace)
         portion.first_line, portion.line_ends = int(before) + 1, line_ends[before:until]
-        portion.shows_tags = source.format == "html"
         yield portion
 
 

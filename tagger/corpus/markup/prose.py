@@ -19,7 +19,7 @@ from ...core.hashing import code_points
 from ...defaults import MAX_LINE_CHARACTERS
 from ..format import Source
 from ..passages import PARAGRAPH_BREAK
-from .elements import ORIGINAL_READINGS, WHOLE_WORDS, Role, Vocabulary
+from .elements import ORIGINAL_READINGS, VOID, WHOLE_WORDS, Role, Vocabulary
 from .stretch import MarkedPassages, Trace
 from .tree import (
     BLANK_LINE,
@@ -74,7 +74,7 @@ class Reader:
 
         Raises InputError for an unclosed comment, and where a limit of depth or size is passed.
         """
-        source, size = self.source, self.source.portion  # of the next portion, in markup
+        source, size = self.source, self.source.portion
         offset, line, document = 0, source.first_line, source.document
         reopened, held, wanted = "", list[str](), size
         step = min(size, _PIECE_CHARACTERS)
@@ -96,12 +96,12 @@ class Reader:
             if own:
                 passages = self._passages(outline, len(reopened), offset, line, document)
                 yield passages
-                document = "" if passages.text else document
                 if passages.text:
+                    document = ""
                     size = source.portion * min(len(own) // len(passages.text) or 1, _MOST_BULK)
                 offset, line = offset + len(own), line + len(passages.line_ends)
             if cut:
-                is_needed = outline.roles == Role.SKIP if self.is_loose else tree.kinds == START
+                is_needed = ~outline.is_read if self.is_loose else tree.kinds == START
                 elements = [each for each in tree.ancestors(cut) if is_needed[each]]
                 reopened = "".join(tree.written(np.array(elements, np.int64)).cells())
                 held, wanted = [text[len(own) :]], size
@@ -133,23 +133,21 @@ class Reader:
         if replacements:
             outline = _Outline(self, spelt, is_whole=True)
         prose, runs, places = outline.prose()
-        marked = (
-            outline.tree,
-            self.vocabulary,
-            outline.roles,
-            outline.is_read,
-            places,
-            start,
-            self.prefix,
-        )
         return MarkedPassages(
             prose,
             [runs, to_file],
             line,
             line_ends,
             document,
-            *marked,
-            self.source.segmenter is not None,
+            tree=outline.tree,
+            vocabulary=self.vocabulary,
+            roles=outline.roles,
+            is_read=outline.is_read,
+            places=places,
+            start=start,
+            prefix=self.prefix,
+            is_tagged_anew=self.source.segmenter is not None,
+            shows_tags=self.source.format in ("xml", "html", "text", "lines"),
         )
 
 
@@ -159,12 +157,7 @@ class _Outline:
     def __init__(self, reader: Reader, text: str, is_whole: bool) -> None:
         self._reader, self._vocabulary = reader, reader.vocabulary
         self._skipped = frozenset(map(local_name, reader.source.skip or ()))
-        lasting = {
-            n for n, role in reader.vocabulary.roles.items() if role in (Role.SKIP, Role.ASIDE)
-        }
-        self.tree = tree = Tree.of(
-            text, is_whole, self._skipped | lasting if reader.is_loose else None
-        )
+        self.tree = tree = Tree.of(text, is_whole, self._may_stay_open if reader.is_loose else None)
         self.roles = self._roles()
         left_alone = tree.innermost(self.roles == Role.SKIP)
         self.is_read = left_alone == 0
@@ -175,6 +168,12 @@ class _Outline:
         self._find_runs()
         self._asides = tree.innermost(self.roles == Role.ASIDE)
         self._gaps = self._asked_gaps()
+
+    def _may_stay_open(self, name: str) -> bool:
+        """Whether an element of loose markup may have its end tag in a later portion."""
+        if self._reader.source.format in ("html", "epub"):
+            return name not in VOID
+        return name in self._skipped or self._vocabulary.roles.get(name) in (Role.SKIP, Role.ASIDE)
 
     def _roles(self) -> Smalls:
         """The role of each element, and 0 for the other items."""

@@ -141,7 +141,7 @@ class MarkedPassages(TracedPassages):
     start: int  # in the tree's text, after the start tags that are repeated from earlier portions
     prefix: str  # of the TEI elements, with its colon
     is_tagged_anew: bool  # whether a model will decide which tokens are contractions
-    shows_tags: bool = True  # in vertical output
+    shows_tags: bool  # in vertical output
 
     @property
     def runs(self) -> Trace:

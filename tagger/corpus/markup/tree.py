@@ -4,6 +4,7 @@ The text is cut into items: tags, comments, references, runs of words and the wh
 runs. An element is known by the number of its start tag. Item 0 stands for the whole stretch.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from html import unescape
 
@@ -56,13 +57,15 @@ class Tree:
     attribute_names: Column
 
     @classmethod
-    def of(cls, text: str, is_whole: bool = True, unpaired: frozenset[str] | None = None) -> "Tree":
+    def of(
+        cls, text: str, is_whole: bool = True, may_stay_open: Callable[[str], bool] | None = None
+    ) -> "Tree":
         """Unless the text `is_whole`, a tag that it breaks off is an UNCLOSED item.
 
-        Given `unpaired`, the markup is taken to be as loose as HTML. An element is then empty if no
-        end tag has its name, unless it has one of those names.
+        Given `may_stay_open`, the markup is taken to be as loose as HTML. An element is then empty
+        if no end tag has its name, unless that function is true of the name.
         """
-        size, is_loose = len(text), unpaired is not None
+        size, is_loose = len(text), may_stay_open is not None
         items, found = np.empty((4, size + 2), np.int64), np.empty((size // 2 + 1, 5), np.int64)
         count, attribute_count = _scan(
             code_points(text + "\0" * 4), is_whole, is_loose, items, found
@@ -78,8 +81,8 @@ class Tree:
         values, numbers = Column.of(map(local_name, spelt.values))
         names = Column(values, np.zeros(count, np.int32))  # item 0 has the first name, ""
         names.rows[tags] = numbers[spelt.rows[: len(tags)]]
-        if unpaired is not None:
-            is_paired = np.array([name in unpaired or not name for name in values])
+        if may_stay_open is not None:
+            is_paired = np.array([not name or may_stay_open(name) for name in values])
             is_paired[names.rows[kinds == END]] = True
             kinds[(kinds == START) & ~is_paired[names.rows]] = EMPTY_TAG
         parents, lasts = np.zeros(count, np.int64), np.arange(count)

@@ -39,7 +39,7 @@ class Grouping:
             found = self._of_elements(passages).take(holders)
         elif batch.raw and isinstance(passages, Records) and self._name != "document":
             cells = Column.of(_label(row.get(self._name)) for row in passages.other_fields())
-            found = cells.take(passages.record_of_sentence(batch.raw).repeat(sizes))
+            found = cells.take(passages.text_of_sentence(batch.raw).repeat(sizes))
         else:
             found = self._of_sentences(batch.placed).take(np.arange(len(batch)).repeat(sizes))
         origin = origin_of(self._name, columns_of(batch))

@@ -43,6 +43,10 @@ def test_all_the_prose_is_read_and_only_once(name):
     assert " ".join(form for sentence in sentences for form in sentence.forms) == LOSSES[name]
 
 
+def test_xml_with_no_prose_gets_a_message(model):
+    assert "no text" in run("tag", "-m", model, "no-prose.xml").stderr.lower()
+
+
 def test_a_transcription_of_the_source_is_read_if_there_is_no_other_text(prose):
     lines = "<surface><line>Il dort</line><line>ici.</line></surface>"
     assert prose("a.xml", f"<TEI><sourceDoc>{lines}</sourceDoc></TEI>") == ["Il dort ici."]

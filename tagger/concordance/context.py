@@ -6,7 +6,6 @@ from tagchain.fst.arrays import Longs
 
 from ..core.batch import Batch
 from ..core.columns import Column, Slices, at, gather
-from ..core.sentence import Sentence
 
 _WORD_A_LINE = ("conllu", "vertical", "treetagger", "bio")
 
@@ -64,17 +63,3 @@ class WrittenText:
         before, firsts = np.sort(np.concatenate(others)), batch.word_bounds[sentences]
         lines += np.searchsorted(before, words, "right") - np.searchsorted(before, firsts)
         return lines + words - firsts
-
-
-class WrittenSentence:
-    """The same for one sentence."""
-
-    def __init__(self, sentence: Sentence, format: str | None) -> None:
-        self._text = WrittenText(Batch.of_sentences([sentence]).finished(), format)
-
-    def context(self, first: int, end: int, width: int) -> tuple[str, str, str]:
-        (left,), (match,), (right,) = self._text.contexts(np.array([first]), np.array([end]), width)
-        return left, match, right
-
-    def line(self, word: int) -> int:
-        return int(self._text.lines(np.array([word]))[0])

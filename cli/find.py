@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from . import options
+from .tag import tags_option
 from .terminal import cropped
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _CONTEXT_CELLS_A_WORD = 4
 @click.argument("pattern")
 @click.argument("files", metavar="FILE...", nargs=-1, type=click.Path(exists=True, allow_dash=True))
 @click.option("-m", "--model", metavar="MODEL", help="Tag the input on the way, with this model.")
+@tags_option
 @click.option(
     "--count",
     metavar="COLUMN",
@@ -56,6 +58,7 @@ def find(
     pattern: str,
     files: tuple[str, ...],
     model: str | None,
+    tags: str | None,
     count: tuple[str, ...] | None,
     by: tuple[str, ...] | None,
     width: int,
@@ -82,20 +85,22 @@ def find(
     from tagchain.corpus.format import Source
     from tagchain.corpus.tables.table_writing import TABLE_SUFFIXES, write_table
     from tagchain.files import data_output, refuse_overwriting
+    from tagchain.treetagger.conversion import Conversion
 
     paths, name = list(files_in(files or ("-",))), output.lower().removesuffix(".gz")
     if as_json and name.endswith(TABLE_SUFFIXES):
         raise click.UsageError(f"{output} names a table; drop --json, or name the file .json")
     if not all((*(count or ()), *(by or ()))):
         raise click.UsageError("--count and --by take names, as in --count lemma,upos")
-    refuse_overwriting(output, [*paths, *filter(None, [model])])
+    refuse_overwriting(output, [*paths, *filter(None, [model, tags])])
     tagger = None
     if model:
         from tagchain import Tagger
 
         parse_pattern(pattern)  # a slip is reported before the model is waited for
         tagger = Tagger.load(model)
-    search = Search(pattern, tagger, Source(**reading))
+    conversion = Conversion.load(tags, tagger.model if tagger else None) if tags else None
+    search = Search(pattern, tagger, Source(**reading), conversion)
     header: Sequence[str]
     rows: Any
     if by:

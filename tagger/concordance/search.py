@@ -9,6 +9,7 @@ import logging
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,6 +32,7 @@ from .pattern import parse_pattern, pattern_error
 
 if TYPE_CHECKING:
     from ..tagger import Tagger
+    from ..treetagger.conversion import Conversion
 
 
 class Hit(NamedTuple):
@@ -64,16 +66,22 @@ class Search:
     """A pattern, how to read the files, and a tagger if they are to be tagged on the way.
 
     Of matches that overlap, the one that starts first is taken, and of those the longest. A folder
-    among the paths stands for all the files under it.
+    among the paths stands for all the files under it. A `conversion` gives other tags, as `pos`.
     Raises InputError for a bad pattern, or an attribute that a file does not have.
     """
 
     def __init__(
-        self, pattern: str, tagger: "Tagger | None" = None, source: Source | None = None
+        self,
+        pattern: str,
+        tagger: "Tagger | None" = None,
+        source: Source | None = None,
+        conversion: "Conversion | None" = None,
     ) -> None:
         self._pattern = parse_pattern(pattern)
         self._matcher = Matcher(self._pattern)
-        self._tagger, self._source = tagger, source or Source()
+        self._tagger, self._source, self._conversion = tagger, source or Source(), conversion
+        if conversion and conversion.keeps_contractions:
+            self._source = replace(self._source, expand=True)
 
     def hits(self, paths: Iterable[PathLike], width: int = 10) -> Iterator[Hit]:
         """The matches in the order of the text, each with `width` words on either side."""
@@ -147,7 +155,7 @@ class Search:
         names = [*counted, *(comparison.attribute for comparison in self._pattern.comparisons)]
         origins: dict[str, Origin] = {}
         unseen, name = set(names), ""
-        for excerpt in map(Excerpt.finished, read_excerpts(path, self._source, self._tagger)):
+        for excerpt in map(self._finished, read_excerpts(path, self._source, self._tagger)):
             batch, name = excerpt.batch, excerpt.source.name
             origins = origins or {each: self._origin(batch, name, each) for each in names}
             values = {each: origin.values(batch) for each, origin in origins.items()}
@@ -158,6 +166,14 @@ class Search:
             logging.getLogger("tagchain").warning(
                 f"No word of {name} has a value for {', '.join(sorted(unseen))}."
             )
+
+    def _finished(self, excerpt: Excerpt) -> Excerpt:
+        excerpt = excerpt.finished()
+        if not self._conversion:
+            return excerpt
+        batch = self._conversion.apply(excerpt.batch)
+        columns = batch.columns | {"pos": batch.columns["tag"]}
+        return excerpt._replace(batch=replace(batch, columns=columns))
 
     def _origin(self, batch: Batch, file: str, attribute: str) -> Origin:
         if origin := origin_of(attribute, columns_of(batch)):

@@ -136,3 +136,11 @@ def test_a_play_is_split_by_speaker_and_by_division(portion):
     assert counts("speaker") == {("_",): 2, ("marin",): 2, ("lea",): 0, ("Anne",): 1}
     assert counts("act") == {("_",): 1, ("act 1",): 2, ("act 2",): 2}
     assert counts("division", "speaker")["act 2 / Scène I", "marin"] == 1
+
+
+def test_treetagger_s_tags_can_be_searched():
+    pattern, options = '[pos="PRP:det"] [tag="NOM"]', ("-m", "fr", "--tags", "treetagger")
+    (hit,) = matches(pattern, *options, input="Il revient du port.")
+    assert (hit["match"], hit["word"], hit["start"], hit["end"]) == ("du port", 3, 11, 18)
+    result = run("find", '[pos="PRP:det"]', HARBOUR, *options, "--count", "lemma")
+    assert result.stdout == "1  au\n"

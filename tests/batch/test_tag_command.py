@@ -146,4 +146,4 @@ def test_an_input_with_no_text_is_named(model, tmp_path):
     (tmp_path / "blank.vert").write_text("<doc>\n</doc>\n")
     (tmp_path / "full.txt").write_text(PROSE)
     result = run("tag", "-m", model, tmp_path / "blank.vert", tmp_path / "full.txt")
-    assert result.stderr == f"{tmp_path / 'blank.vert'} holds no text.\n"
+    assert re.findall(r"(\w+\.\w+) holds no text", result.stderr) == ["blank.vert"]

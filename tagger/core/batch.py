@@ -239,8 +239,8 @@ class Batch:
 
     def _with_spacing(self, placement: Placement, misc: Column) -> Placement:
         """With no space after the tokens of which MISC says so, unless their places are known."""
-        multiwords, joined = placement.multiwords, misc.test(lambda items: NO_SPACE in items)
-        joined[multiwords.firsts] = multiwords.fields.test(lambda fields: NO_SPACE in fields)
+        multiwords, joined = placement.multiwords, misc.contains(NO_SPACE)
+        joined[multiwords.firsts] = multiwords.fields.contains(NO_SPACE)
         tokens = joined[self.first_word[:-1]] & (placement.starts == BLANK)
         return placement._replace(spaces=placement.spaces.put(tokens, Column.filled("", 1)))
 

@@ -6,9 +6,11 @@ gather      writes fields side by side, row after row; every writer is built on 
 pairs_of    the distinct pairs that two columns of numbers make
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +78,8 @@ class Column(NamedTuple):
 
     def cells(self) -> list[str]:
         """The string of each row."""
+        if isinstance(self.values, _Undecoded):
+            return self.compact().cells()
         if len(self.rows) < max(FEW_ROWS, len(self.values)):
             return list(map(self.values.__getitem__, self.rows.tolist()))
         cells: list[str] = np.array(self.values, object)[self.rows].tolist()
@@ -99,8 +103,17 @@ class Column(NamedTuple):
         """Which rows say anything of their word, being neither "" nor EMPTY."""
         return ~self.test(_NO_VALUES.__contains__)
 
+    def contains(self, text: str) -> Flags:
+        """Which rows hold that text, which has no line break."""
+        lines, flags = gather(self, "\n"), np.zeros(len(self.rows), np.bool_)
+        places = [found.start() for found in re.finditer(re.escape(text.encode()), lines.joined())]
+        flags[lines.ends.searchsorted(places, "right")] = True
+        return flags
+
     def compact(self) -> "Column":
         """The same rows, with no more strings than there are rows."""
+        if isinstance(self.values, _Undecoded):
+            return self.values.slices.take(self.rows).column()
         if len(self.values) <= len(self.rows):
             return self
         used, rows = np.unique(self.rows, return_inverse=True)
@@ -180,6 +193,32 @@ class Slices(NamedTuple):
         """The same rows, with each distinct string decoded once."""
         rows, examples = _distinct(self)
         return Column(self.take(examples).cells(), rows)
+
+    def lazy_column(self) -> Column:
+        """The same rows, which are never decoded if they only pass through to `gather`."""
+        return Column(_Undecoded(self), np.arange(len(self.ends), dtype=np.int32))
+
+
+class _Undecoded(Sequence[str]):
+    def __init__(self, slices: Slices) -> None:
+        self.slices = slices
+
+    @cached_property
+    def _strings(self) -> list[str]:
+        return self.slices.column().cells()
+
+    def __len__(self) -> int:
+        return len(self.slices.ends)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._strings[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._strings)
+
+    def __contains__(self, value: object) -> bool:
+        _, starts, ends = self.slices
+        return bool((starts == ends).any()) if value == "" else value in self._strings
 
 
 def _cut(text: str, starts: Longs, ends: Longs) -> list[str]:
@@ -265,10 +304,11 @@ def gather(*fields: Field) -> Slices:
     steps = list(_steps(fields)) or [np.full(count, BLANK)]
     tables = [step.slices if isinstance(step, Chosen) else _NO_SLICES for step in steps]
     columns = [step.rows if isinstance(step, Chosen) else step for step in steps]
-    shifts = accumulate((len(table.data) for table in tables), initial=0)
-    starts = np.concatenate([each.starts + by for each, by in zip(tables, shifts, strict=False)])
+    texts = {id(table.data): table.data for table in tables}  # the cells of a file share one
+    shifts = dict(zip(texts, accumulate(map(len, texts.values()), initial=0), strict=False))
+    starts = np.concatenate([table.starts + shifts[id(table.data)] for table in tables])
     sizes = np.concatenate([table.ends - table.starts for table in tables], dtype=np.int64)
-    pieces = _octets(np.concatenate([table.data for table in tables])), starts, sizes
+    pieces = _octets(np.concatenate(list(texts.values()))), starts, sizes
     firsts = np.cumsum([0, *(len(table.ends) for table in tables[:-1])], dtype=np.int64)
     firsts[[table is _NO_SLICES for table in tables]] = BLANK
     text = np.empty(sum(_most_bytes(step, count) for step in steps) + _SLACK, np.uint8)
@@ -299,7 +339,9 @@ def _steps(fields: Sequence[Field]) -> Iterator[Chosen | Ints | Longs]:
     """The fields as few as can be: fixed text is joined to a column next to it, if there is one."""
     before, column, after = "", None, ""
     for field in (*fields, None):
-        if isinstance(field, Column) and len(field.values) == 1:
+        if isinstance(field, Column) and isinstance(field.values, _Undecoded):
+            field = Chosen(field.values.slices, field.rows)
+        elif isinstance(field, Column) and len(field.values) == 1:
             field = field.values[0]
         if isinstance(field, str):
             after += field

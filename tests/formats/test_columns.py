@@ -61,5 +61,15 @@ def test_strings_are_numbered_as_a_dict_numbers_them(seed):
         assert found.rows.tolist() == expected.rows.tolist()
 
 
+def test_a_lazy_column_behaves_as_any_other():
+    cells = random_strings(random.Random(0), 200)
+    lazy, rows = Slices.of(cells).lazy_column(), np.arange(0, 200, 3)
+    assert lazy.take(rows).cells() == cells[::3]
+    assert list(lazy.values) == cells and ("" in lazy.values) == ("" in cells)
+    assert gather(lazy, "-", lazy).cells() == [f"{cell}-{cell}" for cell in cells]
+    assert lazy.contains("aa").tolist() == ["aa" in cell for cell in cells]
+    assert lazy.put(rows, Column.filled("x", 1)).cells()[:2] == ["x", cells[1]]
+
+
 def test_rows_may_all_be_empty():
     assert gather(Column.filled("", 2), "").cells() == ["", ""]

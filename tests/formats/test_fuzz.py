@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tagchain.core.sentence import Multiword, Sentence
-from tagchain.core.tag_columns import shown_tags
+from tagchain.core.tag_columns import tags_of
 from tagchain.corpus.writing import render
 from tagchain.errors import InputError
 
@@ -90,4 +90,4 @@ def test_what_is_written_reads_back(parsed, format, corpus):
     sentences = [Sentence([w for w, _ in s], {"tag": [t for _, t in s]}) for s in corpus]
     columns = ["form", "tag"] if format == "vertical" else None
     again = parsed("again", "".join(render(sentences, format)), format, columns=columns)
-    assert [list(zip(s.forms, shown_tags(s), strict=True)) for s in again] == corpus
+    assert [list(zip(s.forms, tags_of(s, "plain"), strict=True)) for s in again] == corpus

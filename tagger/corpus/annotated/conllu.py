@@ -102,9 +102,9 @@ def _read(lines: Lines, source: Source) -> tuple[Batch, int]:
     placement = _with_comments(
         placement, gather(table.lines.take(comments), "\n").grouped(comment_bounds)
     )
-    forms, *fields = (cells.column() for cells in table.cells(rows[words], _WIDTH)[1:])
-    given = dict(zip(FIELDS, fields, strict=True))
-    return Batch.of_input(forms, first_words, given, placement, bool(source.expand)), taken
+    _, forms, *fields = table.cells(rows[words], _WIDTH)
+    given = {name: cells.lazy_column() for name, cells in zip(FIELDS, fields, strict=True)}
+    return Batch.of_input(forms.column(), first_words, given, placement, bool(source.expand)), taken
 
 
 def _with_comments(placement: Placement, comments: Slices) -> Placement:

@@ -114,20 +114,22 @@ def with_sentences(excerpt: Excerpt, objects: Slices) -> Slices:
     texts, label = records.text_of_sentence(raw), records.label
     owners = records.owners[texts]
     # The object's own brace gives way to one that names its text, where a record has several.
-    openings = Column.of(
-        f'{{"{label}": {encode_json(others[label])}, ' if label in others else "{"
-        for others in records.others
-    ).take(texts)
+    openings = ["{"] * len(records.owners)
+    for text, others in records.beside.items():
+        if label in others:
+            openings[text] = f'{{"{label}": {encode_json(others[label])}, '
     commas = Column.where(np.diff(owners, prepend=-1) == 0, ", ")
     bounds = np.searchsorted(owners, np.arange(len(records.records) + 1))
-    sentences = gather(commas, openings, objects._replace(starts=objects.starts + 1))
+    sentences = gather(
+        commas, Column.of(openings).take(texts), objects._replace(starts=objects.starts + 1)
+    )
     opened = list(map(_opened, records.records, np.diff(bounds).tolist()))
     return gather(Slices.of(opened), sentences.grouped(bounds), "]}")
 
 
 def _opened(record: Record, sentences: int) -> str:
     """The record up to its list of sentences. That of an earlier run is replaced."""
-    key, fields, text = _SENTENCES_KEY, record.fields, record.written
+    key, (fields, _, text) = _SENTENCES_KEY, record
     while key in fields and not (_are_untouched(fields[key]) and (fields[key] or not sentences)):
         key = f"tagged_{key}"
     if key in fields or not text:

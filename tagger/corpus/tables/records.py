@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections import UserDict
+from collections.abc import Generator, ItemsView, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from html import escape, unescape
@@ -59,10 +60,11 @@ class Records(Passages):
     first_number: int  # of the first record, counted from 1
     name_prefix: str  # for those that have no id
     label: str  # the field that tells the texts of one record apart
+    text_name: str
     # For each text. A record has at least one, which may be empty.
     owners: Longs
-    others: list[Fields]
     places: Longs  # where it starts, before the mends
+    beside: dict[int, Fields]  # the other fields, where they are not just all but `text_name`
     mends: Sequence[Mend] = ()
     typed: Any = None  # the records as an Arrow table, if they came from one
 
@@ -91,7 +93,7 @@ class Records(Passages):
         return [self.records[at].line for at in self.record_of_sentence(raw).tolist()]
 
     def documents(self, raw: RawText) -> list[str]:
-        return [self._documents[at].name for at in self.text_of_sentence(raw).tolist()]
+        return [self.named[at].name for at in self.text_of_sentence(raw).tolist()]
 
     def placement(self, batch: Batch) -> Placement:
         """The white space at the two ends of a record's text is not shown."""
@@ -102,18 +104,18 @@ class Records(Passages):
         spaces = Column([*placement.spaces.values, " "], placement.spaces.rows)
         if len(firsts):
             spaces.rows[np.append(raw.first_token[firsts[1:]], 0) - 1] = len(spaces.values) - 1
-        for sentence, record in zip(firsts.tolist(), of_sentence[firsts].tolist(), strict=True):
+        for sentence in firsts.tolist():
             placement.leading[sentence] = ""
-            placement.documents[sentence] = self._documents[record]
+        documents: Any = _Documents(self, firsts, of_sentence[firsts])
         starts, ends = self.offsets(raw)
-        return placement._replace(starts=starts, ends=ends, spaces=spaces)
+        return placement._replace(starts=starts, ends=ends, spaces=spaces, documents=documents)
 
     def markup(self, raw: RawText) -> list[tuple[int, int, str]]:
         """Each record is a <doc>, as CWB and Sketch Engine expect."""
         of_sentence, sizes, tags = self.text_of_sentence(raw), np.diff(raw.first_token), []
         records, firsts, counts = np.unique(of_sentence, return_index=True, return_counts=True)
         for record, first, last in np.transpose((records, firsts, firsts + counts - 1)).tolist():
-            name, metadata = self._documents[record]
+            name, metadata = self.named[record]
             fields = {_attribute_name(key): value for key, value in (metadata or {}).items()}
             pairs = "".join(
                 f' {key}="{escape(_NOT_ON_A_LINE.sub(" ", as_text(value)))}"'
@@ -124,21 +126,48 @@ class Records(Passages):
 
     def other_fields(self) -> list[Fields]:
         """For each text, the other fields of its record, or else the record's number as `row`."""
-        pairs = zip(self.others, (self.owners + self.first_number).tolist(), strict=True)
+        pairs = zip(self._others, (self.owners + self.first_number).tolist(), strict=True)
         return [
             others if len(others) > (self.label in others) else {"row": number} | others
             for others, number in pairs
         ]
 
     @cached_property
-    def _documents(self) -> list[Document]:
-        documents = []
-        for others, number in zip(self.others, self.owners.tolist(), strict=True):
-            each = Document.of_fields(others, f"{self.name_prefix}{self.first_number + number}")
-            if self.label in others:
-                each = each._replace(name=f"{each.name}:{others[self.label]}")
-            documents.append(each)
+    def _others(self) -> list[Fields]:
+        others = []
+        for text, owner in enumerate(self.owners.tolist()):
+            if (fields := self.beside.get(text)) is None:
+                fields = self.records[owner].fields.copy()
+                del fields[self.text_name]
+            others.append(fields)
+        return others
+
+    @cached_property
+    def named(self) -> list[Document]:
+        """The name and the metadata of each text."""
+        numbers = (self.owners + self.first_number).tolist()
+        names = [f"{self.name_prefix}{number}" for number in numbers]
+        documents = list(map(Document.of_fields, self._others, names))
+        for text, fields in self.beside.items():
+            if self.label in fields:
+                name, metadata = documents[text]
+                documents[text] = Document(f"{name}:{fields[self.label]}", metadata)
         return documents
+
+
+class _Documents(UserDict[int, Document]):
+    """By the sentence that starts each. Tables and JSON never show them, so they are made late."""
+
+    def __init__(self, records: Records, sentences: Longs, texts: Longs) -> None:
+        self._records, self._sentences, self._texts = records, sentences, texts
+
+    @cached_property
+    def data(self) -> dict[int, Document]:  # type: ignore[override]
+        documents = map(self._records.named.__getitem__, self._texts.tolist())
+        return dict(zip(self._sentences.tolist(), documents, strict=True))
+
+    def items(self) -> ItemsView[int, Document]:
+        return self.data.items()
 
 
 @lru_cache(maxsize=256)
@@ -253,31 +282,34 @@ def gather_records(
     records, is_over = iter(records), False
     while not is_over:
         held: list[Record] = []
-        texts: list[tuple[int, str, Fields]] = []
+        texts: list[str] = []
+        owners: list[int] = []
+        beside: dict[int, Fields] = {}
         size = 0
         for record in records:
             if not record:
                 break
-            others = record.fields.copy()
-            if type(text := others.pop(only, None)) is str and len(names) == 1:
-                texts.append((len(held), text, others))
+            if type(text := record.fields.get(only)) is str and len(names) == 1:
+                texts.append(text)
+                owners.append(len(held))
                 size += len(text)
             else:
-                found = _texts(record, names, label, source)
-                texts += ((len(held), *each) for each in found)
-                size += sum(len(text) + _FIELD_WEIGHT * len(others) for text, others in found)
+                for text, others in _texts(record, names, label, source):
+                    beside[len(texts)] = others
+                    texts.append(text)
+                    owners.append(len(held))
+                    size += len(text) + _FIELD_WEIGHT
             held.append(record)
-            size += 2 + _FIELD_WEIGHT * len(others) + len(record.written) // 8
+            size += _FIELD_WEIGHT * len(record.fields) + len(record.written) // 8 + 1
             if size > source.portion:
                 break
         else:
             is_over = True
         if held:
-            owners, cells, fields = zip(*texts, strict=True)
-            sizes = np.fromiter(map(len, cells), np.int64, len(cells)) + len(PARAGRAPH_BREAK)
-            by_text = np.array(owners), list(fields), np.cumsum(sizes) - sizes
-            made = Records(PARAGRAPH_BREAK.join(cells), held, first_number, prefix, label, *by_text)
-            yield _mended(made, source)
+            sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(PARAGRAPH_BREAK)
+            naming = first_number, prefix, label, only
+            by_text = np.array(owners), np.cumsum(sizes) - sizes, beside
+            yield _mended(Records(PARAGRAPH_BREAK.join(texts), held, *naming, *by_text), source)
             first_number += len(held)
 
 

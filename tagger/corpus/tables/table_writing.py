@@ -228,16 +228,17 @@ def _whole_text(value: object) -> str:
 
 
 def _delimited(values: Iterable[object], separator: str) -> list[str]:
-    def cell(value: object) -> str:
-        if isinstance(value, str) and value.isalnum():
-            return value
-        text = _whole_text(value)
-        text = f"'{text}" if _FORMULA.match(text) else text
-        return (
-            '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES[separator].search(text) else text
-        )
+    needs_quotes = _NEEDS_QUOTES[separator].search
 
-    return list(map(cell, values))
+    def cell(value: object) -> str:
+        if type(value) is int:
+            return str(value)
+        text = _whole_text(value)
+        if _FORMULA.match(text):
+            text = f"'{text}"
+        return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
+
+    return [value if type(value) is str and value.isalnum() else cell(value) for value in values]
 
 
 def unguarded(cell: str) -> str:

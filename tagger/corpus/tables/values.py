@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain
+from json.encoder import encode_basestring
 from typing import Any
 
 from ...files import line_groups
@@ -50,7 +51,7 @@ def as_float(value: object) -> object:
 def encode_json(value: object) -> str:
     """The value as one line of JSON. NaN and infinity become null, and bytes are in Base64."""
     try:
-        text = _ENCODE(value)
+        text = encode_basestring(value) if type(value) is str else _ENCODE(value)
     except (TypeError, ValueError):
         text = _encode_exactly(value)
     return text if text.isascii() else _TO_ESCAPE.sub(lambda c: f"\\u{ord(c[0]):04x}", text)

@@ -177,6 +177,8 @@ class SheetWriter:
 
     def cell(self, value: object) -> str:
         """The XML of a cell. Raises InputError for a text that is too long."""
+        if type(value) is str and 0 < len(value) <= MAX_CELL_CHARACTERS:
+            return f'<c t="s"><v>{self._strings.setdefault(value, len(self._strings))}</v></c>'
         if value is None or value == "":
             return "<c/>"
         if isinstance(value := as_float(value), bool):
@@ -193,7 +195,7 @@ class SheetWriter:
                 f"a cell of a worksheet holds {MAX_CELL_CHARACTERS:,} characters at most, and the "
                 f"one that starts {text[:20]!r} has more; write .csv or .parquet instead"
             )
-        return f'<c t="s"><v>{self._strings.setdefault(text, len(self._strings))}</v></c>'
+        return self.cell(text)
 
     def write(self, file: BinaryIO, rows: Iterable[bytes | memoryview]) -> None:
         """Write the whole workbook."""
@@ -209,11 +211,12 @@ class SheetWriter:
                     part.write(text)
 
     def _shared_strings(self) -> bytes:
-        def item(text: str) -> str:
+        def escaped(text: str) -> str:
             text = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text, False))
-            return '<si><t xml:space="preserve">' + text.replace("\r", "&#13;") + "</t></si>"
+            return text.replace("\r", "&#13;")
 
-        return "".join(map(item, self._strings)).encode()
+        texts = (text if text.isalnum() else escaped(text) for text in self._strings)
+        return "".join([f'<si><t xml:space="preserve">{text}</t></si>' for text in texts]).encode()
 
 
 def _frame() -> ZipFile:

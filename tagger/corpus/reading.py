@@ -1,6 +1,5 @@
 """Sentences from a file in any format, one at a time."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +11,6 @@ from ..core.sentence import Sentence
 from ..errors import InputError
 from ..files import PathLike, display_name, read_pieces
 from .detection import detect, no_corpus
-from .raw import has_passages
 from .registry import BINARY_FORMATS, INPUT_FORMATS, RECORD_FORMATS, find_format, format_of_name
 from .source import Source, Splitter
 from .tables.dialect import table_rows
@@ -102,11 +100,6 @@ def open_source(path: PathLike, source: Source) -> tuple[Iterator[str], Source]:
                 raise no_corpus(source)
         elif source.format == "records":
             source = replace(source, format="json")
-    if (
-        not (head.strip() or source.needs_tags or has_passages(source))
-        and len(head) < _HEAD_CHARACTERS // 2
-    ):
-        logging.getLogger("tagchain").warning(f"{source.name} holds no text.")
     settle = find_format(str(source.format), INPUT_FORMATS).settle
     return pieces, settle(head, source) if settle else source
 

@@ -4,11 +4,14 @@ import hashlib
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 from ..core.sentence import EMPTY, Sentence
 from ..core.spans import span_labels
 from ..core.tag_columns import TAGSET_COLUMNS, has_column, tags_of
+from ..core.tagset import UPOS_TAGS
 from ..defaults import MAX_TAGS
 from ..errors import InputError
 from ..files import PathLike, sha256
@@ -107,6 +110,7 @@ def announce(corpus: Corpus, kind: str) -> None:
             f"{corpus.name} has no tags: {origin} holds text, such as {min(phrases)[:40]!r}; "
             "give a tagged corpus, or tag this file with `tagchain tag`"
         )
+    _check_upos(corpus)
     if len(tags) > MAX_TAGS:
         raise InputError(
             f"{corpus.name} has {len(tags):,} different tags in {origin}, past the limit of "
@@ -116,6 +120,16 @@ def announce(corpus: Corpus, kind: str) -> None:
         f"{corpus.name}: {len(corpus.sentences):,} sentences, "
         f"{words:,} words, {len(tags):,} tags from {origin}."
     )
+
+
+def _check_upos(corpus: Corpus) -> None:
+    """A tag that was corrected by hand to `noun` or `NOUN.` must not become a tag of its own."""
+    given = set(chain.from_iterable(each.columns.get("upos", ()) for each in corpus.sentences))
+    for tag in sorted(given - UPOS_TAGS):
+        if (meant := normalize("NFKC", tag).upper().strip(" .,;")) in given & UPOS_TAGS:
+            line = next(s.line for s in corpus.sentences if tag in s.columns.get("upos", ()))
+            problem = f"this sentence has the tag {tag!r}; write {meant}, as elsewhere"
+            raise InputError.at(corpus.name, line, problem)
 
 
 def _are_distinct(corpus: Corpus, words: int) -> bool:

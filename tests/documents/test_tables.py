@@ -287,6 +287,6 @@ def test_the_table_of_words_can_be_corrected_and_read_as_a_corpus(tag, name):
 
 def test_excerpts_tell_where_each_sentence_is():
     (excerpt,) = read_excerpts("id-text.csv", tagger=harbour_tagger())
-    assert (excerpt.lines(), excerpt.documents()) == ([2, 3], ["1", "2"])
+    assert excerpt.lines() == [2, 3]
     assert excerpt.offsets()[0].tolist() == [0, 3, 6, 9, 13, 0, 5, 10, 14]
     assert excerpt.sentences()[0].columns["lemma"][1] == "aller"

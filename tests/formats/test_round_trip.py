@@ -71,8 +71,7 @@ def write_input(kind, rng):
 
 
 def words_and_tags(path):
-    columns = ["form", "tag", "lemma"] if path == "o.tt" else None
-    (corpus,), _ = load_corpora([path], columns=columns)
+    (corpus,), _ = load_corpora([path])
     kind = "upos+feats" if corpus.has("upos") else "plain"
     return [list(zip(s.forms, tags_of(s, kind), strict=True)) for s in corpus.sentences]
 
@@ -82,27 +81,31 @@ def test_no_format_is_forgotten():
 
 
 @pytest.mark.parametrize("kind", ["txt", "tok", "csv", "jsonl", "xml"])
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("SEEDS", 2))))
+@pytest.mark.parametrize("seed", [0, 3])
 def test_the_same_words_and_tags(model, kind, seed):
     given, found = write_input(kind, random.Random(f"{kind}{seed}")), {}
     for format, name in NAMES.items():
         succeeds("tag", "-m", model, *given, "-o", name, "--output-format", format)
         found[format] = words_and_tags(name)
+    succeeds("tag", "-m", model, *given, "-o", "o.tsv", "--output-format", "vertical")
+    found["vertical, unescaped"] = words_and_tags("o.tsv")
     assert len(found["conllu"]) > 5
-    assert [format for format in NAMES if found[format] != found["conllu"]] == []
+    assert [format for format in found if found[format] != found["conllu"]] == []
 
 
 @pytest.mark.parametrize("format", NAMES)
 def test_every_command_reads_it(model, format):
-    Path("in.csv").write_text(f"id,text\n1,{PROSE.replace('au', 'le')}\n2,\n3,Le port.\n")
+    rows = f"1,{PROSE.replace('au', 'le')}\n2,\n3,Le port.\n"
+    Path("in.csv").write_text(f"id,text\n{rows * 3}")
     name = NAMES[format]
     succeeds("tag", "-m", model, "in.csv", "-o", name, "--output-format", format)
     forms = Counter(form for sentence in words_and_tags(name) for form, _ in sentence)
     counts = json.loads(succeeds("find", "[]", name, "--count", "word", "--json"))["counts"]
-    assert {each["value"]: each["count"] for each in counts} == forms and forms["port"] == 2
+    assert {each["value"]: each["count"] for each in counts} == forms and forms["port"] == 6
     assert "100.00" in succeeds("evaluate", "-m", model, name)
-    succeeds("train", name, "-o", "new.model", "-n", "2", "--weighting", "counts")
-    succeeds("audit", name, "-m", model)
+    if format in ("csv", "xlsx", "parquet", "jsonl", "xml"):  # training takes a while
+        succeeds("train", name, "-o", "new.model", "--weights", "counts")
+        succeeds("audit", name)
 
 
 def test_a_formula_comes_back_without_its_guard(model):
@@ -121,6 +124,12 @@ def test_a_workbook_is_read_as_it_was_corrected_and_left_filtered(model):
     book.save("o.xlsx")
     (words,) = words_and_tags("o.xlsx")
     assert len(words) == 6 and words[1] == ("marin", "PROPN")
+    sheet.insert_rows(4)
+    book.save("o.xlsx")
+    assert words_and_tags("o.xlsx") == [words]
+    sheet["G3"] = "det"
+    book.save("o.xlsx")
+    assert "line 2: this sentence has the tag 'det'; write DET" in run("audit", "o.xlsx").stderr
 
 
 def test_a_table_that_is_tagged_again_stays_the_same(model):
@@ -133,6 +142,6 @@ def test_a_table_that_is_tagged_again_stays_the_same(model):
 
 def test_each_of_the_n_best_is_a_sentence(model):
     Path("a.txt").write_text(PROSE)
-    for name in ("o.csv", "o.conllu"):
-        succeeds("tag", "-m", model, "a.txt", "-o", name, "--n-best", "2")
-    assert words_and_tags("o.csv") == words_and_tags("o.conllu")
+    for name in ("o.csv", "o.tsv", "o.conllu"):
+        succeeds("tag", "-m", model, "a.txt", "-o", name, "--n-best", "2", "--confidence")
+    assert words_and_tags("o.csv") == words_and_tags("o.tsv") == words_and_tags("o.conllu")

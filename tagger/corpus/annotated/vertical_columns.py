@@ -16,6 +16,7 @@ GLUE = "<g/>"
 """Stands between two tokens that no space parts."""
 _SENTENCE_MARK = re.compile(r"</?s[\s>]")
 _TITLE = re.compile(r"[^\W\d_][a-zà-ÿ _-]{2,}")
+_FIGURE = re.compile(r"[0-9.e-]+")
 _LONGER_THAN_A_SENTENCE = 500
 
 
@@ -54,6 +55,10 @@ def _default_columns(rows: list[list[str]], source: Source) -> tuple[str, ...]:
     width = _usual_width(rows)
     if source.format == "treetagger":
         return ("form", "tag", "lemma")[:width]
+    # As --confidence and --n-best write them: tags, and then figures.
+    has_figures = width > 2 and all(cells[2:] and _FIGURE.fullmatch(cells[2]) for cells in rows)
+    if has_figures and looks_like_tags([cells[1] for cells in rows]) > 0.8:
+        return "form", "tag"
     if ambiguity := _ambiguity(rows, source):
         example = ["form", "tag", *["_"] * (width - 2)]
         raise InputError(

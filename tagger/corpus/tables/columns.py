@@ -161,7 +161,9 @@ def holds_text(rows: Rows, source: Source) -> bool:
             return True
         if has_tags:
             return has_prose and not source.needs_tags
-        return has_prose or any(map(is_text_name, rows[at]))
+        # A corpus may start with the word "text".
+        is_tagged = looks_like_tags(list(map(as_text, rows[at][1:]))) == 1
+        return has_prose or (any(map(is_text_name, rows[at])) and not is_tagged)
     if has_prose or (source.needs_tags and not names_id(rows[0][:1])):
         return has_prose
     (words, *others), is_titled = columns, any(is_text_title(as_text(t)) for t in rows[0][1:])
@@ -192,12 +194,21 @@ def table_start(rows: Rows, source: Source) -> tuple[int, int | None]:
             return at, _header_rows(rows[at:])
     is_wide = 2 * sum(count > 1 for count in filled) >= len(filled)
     at = next((at for at, count in enumerate(filled[:TITLE_ROWS]) if is_wide and count > 1), 0)
+    if rows[at + 2 :] and _names_groups(rows[at], rows[at + 1]):
+        at += 1
     is_header = (
         source.has_header or _header_rows(rows[at:]) > 1 or _is_header(rows[at], rows[at + 1 :])
     )
     if is_header is None:
         return at, 0 if source.text_column else None
     return at, _header_rows(rows[at:]) if is_header else 0
+
+
+def _names_groups(cells: Sequence[Any], below: Sequence[Any]) -> bool:
+    """Whether a row only has headings for groups of the titles below it."""
+    is_data = any(_is_number(cell) or is_prose(cell) for cell in (*cells, *below))
+    upper, lower = (any(is_text_title(as_text(c)) for c in row) for row in (cells, below))
+    return lower and any(map(is_blank, cells)) and not (upper or is_data)
 
 
 def _header_rows(rows: Rows) -> int:

@@ -92,9 +92,6 @@ class Records(Passages):
     def lines(self, raw: RawText) -> list[int]:
         return [self.records[at].line for at in self.record_of_sentence(raw).tolist()]
 
-    def documents(self, raw: RawText) -> list[str]:
-        return [self.named[at].name for at in self.text_of_sentence(raw).tolist()]
-
     def placement(self, batch: Batch) -> Placement:
         """The white space at the two ends of a record's text is not shown."""
         raw = batch.raw

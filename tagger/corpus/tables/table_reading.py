@@ -70,7 +70,7 @@ def read_xlsx(pieces: Iterable[str], source: Source) -> Iterator[Records]:
 def _announce_hidden(sheets: list[Worksheet]) -> None:
     for sheet in sheets:
         if sheet.is_hidden:
-            _log.warning(f"{sheet.name} is hidden, and left out; --sheet chooses the sheets.")
+            _log.warning(f"{sheet.name} is hidden, and so is left out.")
 
 
 def _with_sheet(records: Iterable[Record], title: str) -> Iterator[Record]:
@@ -239,11 +239,13 @@ def as_vertical(rows: Iterator[Row], source: Source) -> Iterator[str]:
         titles[titles.index("word")] = "word_number"
     ranked = [titles.index(name) for name in ("sentence", "rank") if is_own and "rank" in titles]
     is_delimited, lines = source.format == "table", [""] * (place or 0)
+    waiting, at_id = 0, titles.index("sentence") if is_own else 0
+    last: Sequence[str] = ()
     for line, cells in chain(start[place or 0 :], rows):
         if header and list(cells) == header:
             cells = titles
         elif line == 1 and header and word_header([cells]):
-            raise InputError(f"the sheets of {source.name} differ in their columns; give --sheet")
+            raise InputError(f"the sheets of {source.name} differ; give them the same header")
         elif not is_delimited or ranked:
             cells = list(map(as_text, cells))
             if ranked and cells[ranked[1] :]:  # each of the n best is a sentence of its own
@@ -254,6 +256,13 @@ def as_vertical(rows: Iterator[Row], source: Source) -> Iterator[str]:
             text = "\t".join(cells)
         if is_delimited and "'" in text:
             text = "\t".join(map(unguarded, cells))
+        # In our tables the ids alone part sentences. Empty rows wait, to keep the line numbers.
+        if is_own and not text.strip():
+            waiting += 1
+            continue
+        if waiting and cells[at_id : at_id + 1] != last[at_id : at_id + 1]:
+            lines, waiting = lines + [""] * waiting, 0
+        last = cells
         lines.append(text.rstrip("\t"))
         if len(lines) >= _BLOCK_ROWS:
             yield "\n".join([*lines, ""])

@@ -15,8 +15,8 @@ from .registry import BINARY_FORMATS, INPUT_FORMATS, RECORD_FORMATS, find_format
 from .source import Source, Splitter
 from .tables.dialect import table_rows
 from .tables.json_records import holds_records
-from .tables.table_reading import as_vertical, word_rows, word_table_dialect
 from .tables.values import json_values
+from .tables.word_reading import as_vertical, word_rows, word_table_dialect
 
 _HEAD_CHARACTERS = 1 << 15
 _HEAD_VALUES = 20

@@ -116,7 +116,7 @@ def test_a_doubt_names_the_option(tag, refusal):
         ("a.csv", 'id,text\n1,Il dort.\n2,"Oui\n3,Non\n', "line 3: is not valid CSV"),
         ("a.csv", "nom,lieu\nLéa,Brest\n", "with --text-column"),
         ("a.tsv", "n\tavis\tlieu\n1\toui\tIl dort ici.\n", "with --text-column"),
-        ("a.pdf", "%PDF-1.4\n", "does not read .pdf files"),
+        ("a.rtf", "{\\rtf1}", "does not read .rtf files"),
         ("a.xlsx", "id,text\n", "is not an Excel workbook"),
         ("a.parquet", "id,text\n", "is not a Parquet file"),
         ("a.jsonl", '{"text": "Oui"}\n{"text": "Non"\n', "line 2: is not JSON"),

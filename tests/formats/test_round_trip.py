@@ -29,8 +29,8 @@ NAMES = {
     "parquet": "o.parquet",
 }
 # Each means something to one of the formats.
-ODD_WORDS = r"""" "" ' , ; | / 1/2 + # _ < > & <s> \ =A1 '=A1 -2+3 @SUM(A1) 007 1.10 1e5 NaN null TRUE
-form word text _x0041_ { [ é 𓀀 """.split()  # noqa: SIM905
+ODD_WORDS = r"""" "" ' , ; | / 1/2 + # _ < > & <s> \ =A1 '=A1 -2+3 @SUM(A1) 007 1.10 1e5 NaN
+null TRUE form word text _x0041_ { [ é 𓀀 """.split()  # noqa: SIM905
 ODD_TITLES = ["id", "label", "tag", "pos", "word", "form", "sentence", "lemma", "head", "words"]
 ODD_CELLS = ["1", "", "a\nb", 'a,"b', "a\tb", "=1+1", "é"]
 

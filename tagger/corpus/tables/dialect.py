@@ -18,7 +18,7 @@ from ...defaults import MAX_LINE_CHARACTERS
 from ...errors import InputError
 from ...files import line_groups
 from ..source import Source
-from .columns import TITLE_ROWS, is_prose, is_text_title, names_id, names_text
+from .columns import TITLE_ROWS, Rows, is_blank, is_prose, is_text_title, names_id, names_text
 
 Row = tuple[int, Sequence[Any]]
 """The line on which a row starts, and its cells."""
@@ -145,14 +145,23 @@ def _is_kept_whole(line: str, source: Source) -> bool:
     return is_structure(line) or (source.format == "conllu" and line.startswith("#"))
 
 
-def sample_rows(head: str, source: Source) -> list[Sequence[str]]:
-    """The first rows that hold something."""
-    rows: list[Sequence[str]] = []
-    filled = (cells for _, cells in table_rows([head], source) if "".join(cells).strip())
-    with suppress(InputError):  # the last row may be cut short
-        for cells in islice(filled, SAMPLE_ROWS):
-            rows.append(cells)
-    return rows
+def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows that hold something."""
+    return (row for row in rows if not all(map(is_blank, row[1])))
+
+
+def sample_of(rows: Iterable[Row]) -> Rows:
+    """The cells of the first rows that hold something, up to any that cannot be read."""
+    sample = []
+    with suppress(InputError):  # the last row of a file's start may be cut short
+        for _, cells in islice(filled_rows(rows), SAMPLE_ROWS):
+            sample.append(cells)
+    return sample
+
+
+def sample_rows(head: str, source: Source) -> Rows:
+    """The same for the start of a text."""
+    return sample_of(table_rows([head], source))
 
 
 def table_lines(pieces: Iterable[str], source: Source) -> Iterator[tuple[int, str]]:

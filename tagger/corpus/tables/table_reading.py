@@ -1,40 +1,25 @@
-"""Tables in CSV, TSV, XLSX and Parquet, which have a text on each row, or else a word.
-
-read_table, read_xlsx, read_parquet   give the texts
-word_rows, as_vertical                give the words, as the lines of a vertical file
-"""
+"""Tables with a column of running text: CSV, TSV, XLSX and Parquet. Each row is a record."""
 
 import logging
-import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from ...core.sentence import EXTRA_COLUMNS, FIELDS
-from ...errors import InputError
 from ..binary import as_damaged, open_binary, require
 from ..source import Source
 from .columns import (
-    TAG_COLUMNS,
-    Rows,
-    column_name,
-    holds_prose,
-    holds_text,
     is_blank,
     names_text,
     table_start,
     text_candidates,
-    word_header,
 )
-from .dialect import SAMPLE_ROWS, Row, sample_rows, settle_dialect, table_rows
+from .dialect import SAMPLE_ROWS, Row, filled_rows, sample_of, settle_dialect, table_rows
 from .records import Record, Records, read_texts
-from .table_writing import unguarded
 from .values import as_text
-from .workbook import Worksheet, read_worksheets
+from .workbook import Worksheet, announce_hidden_sheets, read_worksheets
 
 _BLOCK_ROWS = 2000
-_NOT_IN_A_CELL = re.compile("[\0\t\r\n]")
 _log = logging.getLogger("tagchain")
 settle_table = settle_dialect
 
@@ -46,9 +31,9 @@ def read_table(pieces: Iterable[str], source: Source) -> Iterator[Records]:
 
 def read_xlsx(pieces: Iterable[str], source: Source) -> Iterator[Records]:
     """Every sheet that has a column of text. Any other is named in a message."""
-    _announce_hidden(sheets := read_worksheets(source))
-    sheets = [sheet for sheet in sheets if _sample(sheet.rows())]
-    faults = {sheet.title: _why_no_texts(sheet, source) for sheet in sheets}
+    announce_hidden_sheets(sheets := read_worksheets(source))
+    sheets = [sheet for sheet in sheets if sample_of(sheet.rows())]
+    faults = {sheet.title: why_no_texts(sheet, source) for sheet in sheets}
     if source.sheet or all(faults.values()):
         faults = {}
     chosen, number = [sheet for sheet in sheets if not faults.get(sheet.title)], 1
@@ -58,7 +43,7 @@ def read_xlsx(pieces: Iterable[str], source: Source) -> Iterator[Records]:
             _log.warning(f"{own.name} is left out, since {fault}; --sheet chooses the sheets.")
             continue
         sheet.announce_hidden(with_rows=True)
-        titles = [cell for cells in _sample(sheet.rows()) for cell in cells]
+        titles = [cell for cells in sample_of(sheet.rows()) for cell in cells]
         present = (n for n in own.text_column if names_text(titles, replace(own, text_column=(n,))))
         own = replace(own, text_column=(chosen[1:] and tuple(present)) or own.text_column)
         records = _records(sheet.rows(), own)
@@ -67,20 +52,15 @@ def read_xlsx(pieces: Iterable[str], source: Source) -> Iterator[Records]:
         number = yield from read_texts(records, own, number)
 
 
-def _announce_hidden(sheets: list[Worksheet]) -> None:
-    for sheet in sheets:
-        if sheet.is_hidden:
-            _log.warning(f"{sheet.name} is hidden, and so is left out.")
-
-
 def _with_sheet(records: Iterable[Record], title: str) -> Iterator[Record]:
     for fields, line, _ in records:
         own = {"input_sheet" if key == "sheet" else key: value for key, value in fields.items()}
         yield Record({"sheet": title} | own, line)
 
 
-def _why_no_texts(sheet: Worksheet, source: Source) -> str:
-    rows = _sample(sheet.rows())
+def why_no_texts(sheet: Worksheet, source: Source) -> str:
+    """The reason why a sheet is no table of texts, or "" if it is one."""
+    rows = sample_of(sheet.rows())
     first, header_rows = table_start(rows, source)
     if source.text_column:
         return "" if names_text(rows[first], source) else f"it has no {source.text_column[0]!r}"
@@ -96,7 +76,7 @@ def read_parquet(pieces: Iterable[str], source: Source) -> Iterator[Records]:
     arrow, unused = require("pyarrow", "a .parquet file"), []
 
     def rows() -> Iterator[dict[str, Any]]:
-        for batch in _parquet_batches(source):
+        for batch in parquet_batches(source):
             unused.append(batch)
             with as_damaged(source, "a Parquet file"):
                 yield from batch.to_pylist()
@@ -107,14 +87,15 @@ def read_parquet(pieces: Iterable[str], source: Source) -> Iterator[Records]:
         yield replace(portion, typed=table.slice(0, size))
 
 
-def _parquet_batches(source: Source) -> Generator[Any]:
+def parquet_batches(source: Source) -> Iterator[Any]:
+    """The file as Arrow batches. Raises InputError if it is damaged."""
     parquet = require("pyarrow.parquet", "a .parquet file")
     with open_binary(source) as file, as_damaged(source, "a Parquet file"):
         yield from parquet.ParquetFile(file).iter_batches(_BLOCK_ROWS, use_threads=False)
 
 
 def _records(rows: Iterable[Row], source: Source) -> Iterator[Record]:
-    rows = _filled(rows)
+    rows = filled_rows(rows)
     if not (sample := list(islice(rows, SAMPLE_ROWS))):
         return
     first, header_rows = table_start([cells for _, cells in sample], source)
@@ -168,103 +149,3 @@ def _column_names(header: Sequence[Any], width: int) -> list[str]:
             name += f"_{number}"
         names[name] = None
     return list(names)
-
-
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in rows if not all(map(is_blank, row[1])))
-
-
-def _sample(rows: Iterable[Row]) -> Rows:
-    return [cells for _, cells in islice(_filled(rows), SAMPLE_ROWS)]
-
-
-def is_word_table(titles: Sequence[Any]) -> bool:
-    """Whether a header is that of the tables that `tag` writes."""
-    return {"sentence", "word", "form"} <= set(map(as_text, titles))
-
-
-def word_table_dialect(head: str, source: Source) -> Source | None:
-    """How to read a CSV or TSV file with such a header, or None if it has another."""
-    if not re.search(r'word"?[\t,;].*\bform\b', head[:5000]) or source.columns:
-        return None
-    table = settle_dialect(head, replace(source, format="table", text_column=("form",)))
-    return table if any(map(is_word_table, sample_rows(head, table)[:5])) else None
-
-
-def word_rows(source: Source) -> Iterator[Row] | None:
-    """The rows of a workbook or Parquet file that has a word on each. None if it has texts."""
-    if source.format == "parquet":
-        batches = _parquet_batches(source)
-        if (first := next(batches, None)) is None:
-            return None
-        cells = (
-            zip(*(c.to_pylist() for c in b.columns), strict=True) for b in chain([first], batches)
-        )
-        rows = enumerate(chain([first.schema.names], chain.from_iterable(cells)))
-        sample = list(islice(rows, SAMPLE_ROWS))
-        return chain(sample, rows) if _holds_words(_sample(sample), source) else None
-    sheets = read_worksheets(source)
-    chosen = [sheet for sheet in sheets if _holds_words(_sample(sheet.rows()), source)]
-    others = [sheet for sheet in sheets if sheet not in chosen and _sample(sheet.rows())]
-    if not chosen or not (source.needs_tags or all(_why_no_texts(each, source) for each in others)):
-        return None
-    _announce_hidden(sheets)
-    for sheet in others:
-        _log.warning(f"{sheet.name} is left out, since it is no table of words.")
-    for sheet in chosen:
-        sheet.announce_hidden(with_rows=False)
-    # A filter that was left on while tags were corrected must not take words out of sentences.
-    return chain.from_iterable(sheet.rows(with_hidden=True) for sheet in chosen)
-
-
-def _holds_words(rows: Rows, source: Source) -> bool:
-    if not rows or source.columns or any(map(is_word_table, rows[:5])):
-        return bool(rows)
-    if word_header(rows) or (source.needs_tags and not holds_prose(chain.from_iterable(rows))):
-        return not holds_text(rows, source)
-    return False
-
-
-def as_vertical(rows: Iterator[Row], source: Source) -> Iterator[str]:
-    """The text of a vertical file with a line for each row, and tabs between the cells."""
-    start = list(islice(rows, SAMPLE_ROWS))
-    place, _ = word_header([cells for _, cells in start]) or (None, [])
-    header = [] if place is None else list(start[place][1])
-    titles, is_own = list(map(as_text, header)), is_word_table(header)
-    if is_own:
-        # The input's own columns stand first, and play no part in the annotation.
-        for at, title in enumerate(titles[: min(map(titles.index, ("sentence", "form")))]):
-            if column_name(title) in ("form", "sentence_id", *TAG_COLUMNS, *FIELDS, *EXTRA_COLUMNS):
-                titles[at] = title if title in FIELDS[:4] else f"input_{title}"
-        titles[titles.index("word")] = "word_number"
-    ranked = [titles.index(name) for name in ("sentence", "rank") if is_own and "rank" in titles]
-    is_delimited, lines = source.format == "table", [""] * (place or 0)
-    waiting, at_id = 0, titles.index("sentence") if is_own else 0
-    last: Sequence[str] = ()
-    for line, cells in chain(start[place or 0 :], rows):
-        if header and list(cells) == header:
-            cells = titles
-        elif line == 1 and header and word_header([cells]):
-            raise InputError(f"the sheets of {source.name} differ; give them the same header")
-        elif not is_delimited or ranked:
-            cells = list(map(as_text, cells))
-            if ranked and cells[ranked[1] :]:  # each of the n best is a sentence of its own
-                cells[ranked[0]] += cells[ranked[1]] and f"-{cells[ranked[1]]}"
-        text = "\t".join(cells)
-        if text.count("\t") >= len(cells) or "\n" in text or "\r" in text or "\0" in text:
-            cells = [_NOT_IN_A_CELL.sub(" ", cell) for cell in cells]
-            text = "\t".join(cells)
-        if is_delimited and "'" in text:
-            text = "\t".join(map(unguarded, cells))
-        # In our tables the ids alone part sentences. Empty rows wait, to keep the line numbers.
-        if is_own and not text.strip():
-            waiting += 1
-            continue
-        if waiting and cells[at_id : at_id + 1] != last[at_id : at_id + 1]:
-            lines, waiting = lines + [""] * waiting, 0
-        last = cells
-        lines.append(text.rstrip("\t"))
-        if len(lines) >= _BLOCK_ROWS:
-            yield "\n".join([*lines, ""])
-            lines = []
-    yield "\n".join([*lines, ""])

@@ -82,6 +82,13 @@ def read_worksheets(source: Source) -> list["Worksheet"]:
     return sheets
 
 
+def announce_hidden_sheets(sheets: list["Worksheet"]) -> None:
+    """Warn of each sheet that is left out because it is hidden."""
+    for sheet in sheets:
+        if sheet.is_hidden:
+            _log.warning(f"{sheet.name} is hidden, and so is left out.")
+
+
 def _padded_styles(package: ZipFile) -> dict[int, int]:
     """The styles that show the number 7 as 007 or the like, each with its number of digits."""
     if "xl/styles.xml" not in package.namelist():

@@ -16,21 +16,26 @@ from tagchain.fst.arrays import Longs
 
 from ..core.hashing import code_points
 from ..core.normalisation import normalise
+from .pictographs import KEYCAP, PRESENTATION, is_emoji
 
 # Kinds of character and of atom. Those up to DIGIT make up words; those from PERIOD to RULER
 # gather in runs, such as `...` and `--`.
 (LOWER, TITLE, UPPER, UNCASED, DIGIT, IDEOGRAPH, LINK, EMOJI, FLAG) = range(1, 10)
 (PERIOD, STOP, RULER, SYMBOL, PAUSE, OPENING, CLOSING) = range(10, 17)
-(QUOTE, OPENING_QUOTE, CLOSING_QUOTE, MARK, JOINER, SPACE, BREAK, RETURN, NEWLINE) = range(17, 26)
+(QUOTE, OPENING_QUOTE, CLOSING_QUOTE) = range(17, 20)
+# No atom has these kinds. An EMOJI_MARK makes an emoji of what it follows.
+(MARK, EMOJI_MARK, JOINER, SPACE, BREAK, RETURN, NEWLINE) = range(20, 27)
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 KEY_BASE = 16_777_619
 KEY_MASK = (1 << 32) - 1
-IS_FINAL_QUOTE, ACCENT_SHIFT, SCRIPT_SHIFT = 1 << 48, 49, 57
+IS_SUPERSCRIPT, IS_FINAL_QUOTE, ACCENT_SHIFT, SCRIPT_SHIFT = 1 << 15, 1 << 48, 49, 57
 
 _KIND_OF_CHARACTER = (
     {"\n": NEWLINE, "\r": RETURN, "\u200d": JOINER, "«": OPENING_QUOTE, "»": CLOSING_QUOTE}
     | dict.fromkeys("¿¡„‚‹", OPENING)
     | dict.fromkeys("›", CLOSING)
+    | dict.fromkeys((PRESENTATION, KEYCAP), EMOJI_MARK)
 )
 _KIND_OF_PLAIN_FORM = (
     dict.fromkeys((".", "..", "..."), PERIOD)
@@ -47,8 +52,6 @@ _KIND_OF_CATEGORY = (
 _KIND_OF_RANGE = (
     (0x1F1E6, 0x1F1FF, FLAG),
     (0x1F3FB, 0x1F3FF, MARK),  # skin tones
-    (0x1F000, 0x1FAFF, EMOJI),
-    (0x2600, 0x2767, EMOJI),
     (0xE0020, 0xE007F, MARK),  # the tags of regional flags
 )
 
@@ -59,8 +62,8 @@ _TRAITS = np.zeros(sys.maxunicode + 1, np.int64)
 def traits_of(text: str) -> Longs:
     """For each character: its kind in byte 0, its plain length in byte 1, and then its key.
 
-    Above these is the bit IS_FINAL_QUOTE, and for scripts without case, a byte for the accents
-    that the key leaves out and a number for the script.
+    There are also the bits IS_SUPERSCRIPT and IS_FINAL_QUOTE, and for scripts without case, a byte
+    for the accents that the key leaves out and a number for the script.
     """
     codes = code_points(text)
     traits = _TRAITS.take(codes)
@@ -79,7 +82,9 @@ def _traits(character: str) -> int:
         accents = sum(ord(part) for part in parts if unicodedata.category(part) in ("Mn", "Mc"))
         script = unicodedata.name(parts[0], "").partition(" ")[0]
         traits |= (accents & 255) << ACCENT_SHIFT | key_of(script) % 61 << SCRIPT_SHIFT
-    return traits | IS_FINAL_QUOTE * (unicodedata.category(character) == "Pf")
+    if character in SUPERSCRIPTS:
+        traits |= IS_SUPERSCRIPT
+    return traits | IS_FINAL_QUOTE if unicodedata.category(character) == "Pf" else traits
 
 
 def keys_of(words: str) -> tuple[int, ...]:
@@ -102,7 +107,7 @@ def key_of(letters: str) -> int:
 @cache
 def _fold(character: str) -> str:
     parts = unicodedata.normalize("NFKD", normalise(character).casefold())
-    return "".join(part for part in parts if _kind(part) not in (MARK, JOINER))
+    return "".join(part for part in parts if not MARK <= _kind(part) <= JOINER)
 
 
 def _kind(character: str) -> int:
@@ -113,6 +118,8 @@ def _kind(character: str) -> int:
     for first, last, kind in _KIND_OF_RANGE:
         if first <= ord(character) <= last:
             return kind
+    if is_emoji(character):
+        return EMOJI
     if kind := _KIND_OF_PLAIN_FORM.get(normalise(character)):
         return kind
     kind = _KIND_OF_CATEGORY.get(unicodedata.category(character), SYMBOL)

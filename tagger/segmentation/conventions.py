@@ -28,6 +28,10 @@ LISTS = {
     "no_clitic_after": roles.NO_CLITIC_AFTER,  # as in rendez-vous
     "capital_words": roles.CAPITAL_WORD,  # capital letters that are words, not initials: I
     "reporting": roles.REPORTING,  # verbs that report speech: asked
+    "openers": roles.OPENER,  # words whose capital shows that a sentence starts: The
+    "lettered": roles.LETTERED,  # words that a letter follows, which is no initial: vitamin
+    "after_times": roles.AFTER_TIME,  # names that go on from a time: Monday
+    "compounds": 0,  # words that stay whole though they hold a clitic: qu'en-dira-t-on
     "conjunctions": 0,  # words that follow an open hyphen: pre- and post-war
 }
 _TABLES = ("variants", "endings", "contractions")

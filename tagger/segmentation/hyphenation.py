@@ -19,11 +19,18 @@ _PROBES = 6  # with these, one stranger in 250 passes for a word
 _COMPOUND = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LONGEST_PART = 60
 _LETTERS = re.compile(rf"(?:[^\W\d_]|[\u0300-\u036f]){{1,{_LONGEST_PART}}}+")
-_BREAK = rf"[ \t]{{0,8}}+(?:\r\n?+|\n)[ \t]{{0,32}}+(?=({_LETTERS.pattern}))"
-_HYPHENS = "-\u00ad\u2010"
+_SPACE = r"[ \t]{0,8}+(?:\r\n?+|\n)[ \t]{0,32}+"
+_BREAK = rf"{_SPACE}(?=({_LETTERS.pattern}))"
+_HYPHENS, _SOFT_HYPHENS = "-\u2010", "\u00ad¬"
 # A pattern that starts with one character is searched for many times faster.
-_BROKEN = {hyphen: re.compile(hyphen + _BREAK) for hyphen in _HYPHENS}
-_UNFINISHED = re.compile(rf"(?<=[{_HYPHENS}])[ \t]{{0,8}}+(?:\r\n?+|\n)?+[ \t]{{0,32}}+\Z")
+_BROKEN = {hyphen: re.compile(hyphen + _BREAK) for hyphen in _HYPHENS + _SOFT_HYPHENS}
+# Transcriptions put a not sign where a line broke a word, and may then drop the break.
+_BROKEN["¬"] = re.compile(rf"¬(?<=\w\w¬)(?:{_SPACE})?+[ ]?+(?=({_LETTERS.pattern}))")
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]"
+_UNSPACED_BREAK = re.compile(rf"(?<={_UNSPACED})(?:\r\n?+|\n)(?={_UNSPACED})")
+_UNFINISHED = re.compile(
+    rf"(?<=[{_HYPHENS}{_SOFT_HYPHENS}])[ \t]{{0,8}}+(?:\r\n?+|\n)?+[ \t]{{0,32}}+\Z"
+)
 
 
 class KnownWords(NamedTuple):
@@ -67,11 +74,18 @@ def line_end_mends(text: str, known: KnownWords, conventions: Conventions) -> li
         start, end = match.span()
         if before := _LETTERS.match(text[max(0, start - _LONGEST_PART) : start][::-1]):
             left, right = before[0][::-1], match[1]
-            if text[start] == "\u00ad" or _is_one_word(left, right, known, conventions):
+            if text[start] in _HYPHENS and not len(known.bits):
+                continue
+            if text[start] in _SOFT_HYPHENS or _is_one_word(left, right, known, conventions):
                 mends.append(Mend(start, end, ""))
             elif plain(right) not in conventions.words("conjunctions"):
                 mends.append(Mend(start + 1, end, ""))
     return mends
+
+
+def unspaced_mends(text: str) -> list[Mend]:
+    """The line breaks between two letters of a script without spaces, where they part nothing."""
+    return [Mend(*match.span(), "") for match in _UNSPACED_BREAK.finditer(text)]
 
 
 def _is_one_word(left: str, right: str, known: KnownWords, conventions: Conventions) -> bool:

@@ -21,7 +21,7 @@ from ..defaults import MAX_WORD_CHARACTERS
 from ..storage.section import Fields, Section, component
 from .characters import DIGIT, UNCASED, key_of, plain
 from .conventions import Conventions
-from .hyphenation import KnownWords, line_end_mends, without_open_break
+from .hyphenation import KnownWords, line_end_mends, unspaced_mends, without_open_break
 from .spaced import roles
 from .spaced.atoms import PARAGRAPH, TIGHT, WIDE, AtomReader, Atoms, Bytes, with_role
 from .spaced.boundaries import INSIDE, SENTENCE, TOKEN, Weights, mark_boundaries
@@ -85,10 +85,12 @@ class Segmenter:
         # A last carriage return may be half of a line break.
         text = text if final else text.removesuffix("\r")
         mends = []
-        if len(self.vocabulary.bits) and not lines:
+        if self.cutter and not lines:
+            mends = unspaced_mends(text)
+        elif not lines:
             text = text if final else without_open_break(text)
             mends = line_end_mends(text, self.vocabulary, self.conventions)
-            text = mended_text(text, mends)
+        text = mended_text(text, mends)
         atoms = self.reader.read(text, lines)
         if final:
             atoms["gap"][-1] = PARAGRAPH
@@ -96,15 +98,16 @@ class Segmenter:
             atoms = _without_last_word(atoms)
         if self.conventions.endings and ("'" in text or "’" in text):
             self._find_clippings(text, atoms)
-        if self.entries:
+        if self._entry_spans:
             atoms = self._keep_entries(text, atoms)
         marks, rivals = self._marks(atoms, lines), NO_RIVALS
         starts, ends = atoms["start"], atoms["end"]
         if self.cutter:
-            first, last, grades = self.cutter.cut(text, atoms, marks).T
-            rivals = np.column_stack((starts[first], ends[last], grades))
+            rivals = self.cutter.cut(text, atoms, marks)
         if mends:
             mends = _restore_places(atoms, marks, mends)
+        if len(rivals):
+            rivals = np.column_stack((starts[rivals[:, 0]], ends[rivals[:, 1]], rivals[:, 2]))
         if self.entries:
             kept = with_role(atoms, roles.KEPT)
             broken = kept[(atoms["gap"][kept] == WIDE) & (marks[kept] == INSIDE)]
@@ -122,9 +125,9 @@ class Segmenter:
     def _entry_spans(self) -> dict[str, set[tuple[int, int]]]:
         """By the longest atom of each entry: how many atoms precede it, and how many there are."""
         spans = defaultdict(set)
-        if self.entries:
-            text = "\n\n".join(["", *self.entries, ""])
-            atoms = replace(self, entries=frozenset()).reader.read(text)
+        if entries := self.entries | self.conventions.words("compounds"):
+            text = "\n\n".join(["", *entries, ""])
+            atoms = AtomReader({}, self.weights.commonness, bool(self.cutter)).read(text)
             parts = [plain(text[start:end]) for start, end in atoms[["start", "end"]].tolist()]
             for first, end in pairwise(np.flatnonzero(atoms["gap"] == PARAGRAPH).tolist()):
                 words = [n for n in range(first, end) if atoms["key"][n] == key_of(parts[n])]
@@ -145,9 +148,12 @@ class Segmenter:
         for first, end in ((first, first - size) for first, size in candidates):
             if free <= first and end < len(atoms) and PARAGRAPH not in gaps[first + 1 : end]:
                 form = _spaced_once(text[starts[first] : ends[end - 1]])
-                if form in self.entries or form[:1].lower() + form[1:] in self.entries:
+                is_entry = form in self.entries or form[:1].lower() + form[1:] in self.entries
+                if is_entry or plain(form) in self.conventions.words("compounds"):
                     atoms["roles"][first + 1 : end] |= roles.KEPT
                     free = end
+        if not self.entries:
+            return atoms  # a compound holds no space, so the last word covers any that is open
         paragraph = np.flatnonzero(gaps == PARAGRAPH).max(initial=0)
         return atoms[: max(paragraph + 1, len(atoms) - self._longest_entry)]
 

@@ -62,6 +62,15 @@ def test_words_and_sentences_are_found_without_spaces(unspaced):
     assert sum(a.forms == b.forms for a, b in zip(found, gold, strict=True)) >= 34
 
 
+def test_a_line_break_between_two_letters_parts_nothing(unspaced):
+    text = "木石山見了山水。"
+    (whole,) = unspaced.annotate(text)
+    for place in range(1, len(text) - 1):
+        (broken,) = unspaced.annotate(f"{text[:place]}\n{text[place:]}")
+        assert broken.forms == whole.forms
+        assert broken.ends[-1] == len(text) + 1
+
+
 def test_marks_that_training_never_met_stand_apart(unspaced):
     assert unspaced.annotate("“山”（水）")[0].forms == list("“山”（水）")
 

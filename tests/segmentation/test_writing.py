@@ -60,6 +60,12 @@ def forms(segmenter, text):
         ("fr", "• un\n|• deux qui\n  continue\n|▪ Trois"),
         ("en", '"Who is it?" Aunt Jo called.| "Me!" Mr. Hale said.| "Why?"| She left.'),
         ("en", "He wrote _The End._| _Then_ we saw it."),
+        ("en", "The tide rose.[4][b]| Boats sank.³| None came back.[note 2]| We left."),
+        ("en", "The tent leaks. 🙃| We bought tape 🎉| The rain stopped. :)"),
+        ("en", "@ada: Look at this\n> We saw it"),
+        ("en", "We chose option C.| Costs fell.| Ask Ida B. Wells or J. A. Roth."),
+        ("en", "Doors open at 7 p.m. Friday or 9 a.m. CET.| We shut at 6 p.m.| Then we eat."),
+        ("en", "The wind runs down the empty lane\nAnd shakes the gate."),
         ("fr", "你好。|“走吧！”|他走了。"),
     ],
 )
@@ -76,6 +82,10 @@ def test_sentences(splitters, language, marked):
         ("en", "(|@ada_92|, #night_sky|) and _|#maps|_ at a@b.org"),
         ("en", "I am goin' and vibin' to the cabin|'|."),
         ("en", "It is '|a sin|' to sin' so"),
+        ("en", "ok|😀|😀|#️⃣ ^^ -_- <3 :))"),
+        ("en", "see x² and km²|, the mill|²|, a weir|.|[12] or a|[|0|]"),
+        ("en", "use F#|, C++|, VB.NET and Vue.js|."),
+        ("fr", "un Je-ne-sais-quoi|, le sais|-tu"),
         ("en", "a **|bold|** _|word|_|, and snake_case"),
     ],
 )
@@ -91,6 +101,7 @@ def test_tokens(splitters, language, marked):
         ("GOUVER-/NEMENT", "GOUVERNEMENT"),
         ("libel-/lule", "libellule"),
         ("libel\u00ad/lule", "libellule"),
+        ("libel¬/lule", "libellule"),
         ("tel-/le", "telle"),
         ("peut-/être", "peut-être"),
         ("porte-/monnaie", "porte-monnaie"),
@@ -131,7 +142,8 @@ def test_the_entries_of_a_dictionary_are_single_tokens(taggers):
     assert text[sentence.starts[1] : sentence.ends[1]] == "New\n  York"
 
 
-FRAGMENTS = "gouver nement peut être goin Il Tom asked Mr fig New York 1 2 e s m en @ # • “ ” 好 。"
+FRAGMENTS = """gouver nement peut être goin Il Tom asked Mr fig New York 1 2 e s m en p
+[ ] ² 😀 : ¬ @ # • “ ” 好 。"""
 texts = st.lists(
     st.sampled_from([*FRAGMENTS.split(), *"..?--'\"_*()\r\n\n\0     ", "-\n"]), max_size=40
 ).map("".join)
@@ -152,8 +164,8 @@ def test_slicing_changes_nothing_and_offsets_cover_the_text(splitters, text, lan
             each.forms, each.starts, each.ends, each.spaces, strict=True
         ):
             assert not (set(form) & set("\r\n") or space.strip())
-            assert "".join(text[start:end].replace("-", "").split()) == "".join(
-                form.replace("-", "").split()
+            assert "".join(text[start:end].replace("-", "").replace("¬", "").split()) == "".join(
+                form.replace("-", "").replace("¬", "").split()
             )
             rebuilt += text[start:end] + space
     assert rebuilt == (text if text.strip() else "")

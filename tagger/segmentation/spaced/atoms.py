@@ -15,7 +15,8 @@ from tagchain.fst.compiled.jit import inner_kernel, subroutine
 
 from ...defaults import MAX_WORD_CHARACTERS
 from .. import characters as kinds
-from ..characters import IS_FINAL_QUOTE, KEY_BASE, KEY_MASK, key_of, traits_of
+from ..characters import KEY_BASE, KEY_MASK, SUPERSCRIPTS, key_of, traits_of
+from ..pictographs import EMOTICON, IN_EMOTICONS
 from . import roles
 
 # What stands before an atom. A WIDE gap, a line break included, is never inside a token.
@@ -46,27 +47,41 @@ _BRACKETS = rf"(?:\({_IN_URL}{{0,99}}+\)|\[{_IN_URL}{{0,99}}+\])"
 _PATH = rf"{_IN_URL}{{0,5000}}(?:{_BRACKETS}{_IN_URL}{{0,400}}){{0,8}}(?<![.,;:!?'’*])"
 _SPACED = r"[^\W_\u3040-\u30ff\u3400-\u9fff]"  # a letter or digit, but not of Chinese or Japanese
 _HANDLE = rf"(?!\d){_SPACED}(?:_{{0,9}}+(?:{_SPACED}|[\u0300-\u036f])){{0,200}}+"
+FOOTNOTE = (
+    rf"(?:\[(?:\d{{1,3}}|[a-z]|[a-zé]{{1,9}}\.?\ (?:\d{{1,3}}|needed|nécessaire))\]"
+    rf"|[{SUPERSCRIPTS}]{{1,3}}+(?:[,–-][{SUPERSCRIPTS}]{{1,3}}+){{0,9}})"
+)
+"""The marks that refer to a note: `[2]`, `[a]`, `[note 1]`, `¹,²`."""
 _PATTERN = re.compile(
     rf"""
       (?P<link>
         (?:[a-z][a-z0-9+]{{1,15}}+://|www\.{_NAME}\.(?=\w)) {_PATH}
       | (?:mailto:)? \w[\w\u0300-\u036f.+%-]{{0,63}}+ @ {_NAME} (?:\.{_NAME}){{0,8}}
       | (?=\w) (?:{_NAME}\.){{1,4}} (?:{_DOMAINS}) (?:\.[a-z]{{2}})? (?:/{_PATH}|\b)
-      | [:;]-?[()DP](?![\w)]) )
+      )
+    | (?P<emoticon> {EMOTICON} )
+    | (?P<footnote> (?: (?<=[.,;:!?»”"’)\]]) | (?<=[^\W\d_]{{4}}) ) {FOOTNOTE}
+                   | (?<=[.!?])\(\d\d?\) )
+    | (?<![\w.]) (?P<name> [a-z]\+\+ | [a-g]\# | (?-i:[A-Z]{{0,9}}\.NET) | {_NAME}\.js ) (?![\w+\#])
     | (?<!{_SPACED}) (?: (?P<mention> @{_HANDLE} ) | (?P<hashtag> \#{_HANDLE} ) )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+MENTION = key_of("@") + KEY_BASE
+"""The key of every `@name`."""
 _PATTERN_ATOMS = {
-    "link": (0, kinds.LINK),
-    "mention": (key_of("@") + KEY_BASE, kinds.TITLE),
-    "hashtag": (key_of("#") + KEY_BASE, kinds.LOWER),
+    "link": (0, kinds.LINK, 0),
+    "emoticon": (0, kinds.EMOJI, 0),
+    "footnote": (0, kinds.LINK, roles.FOOTNOTE),
+    "name": (KEY_BASE, kinds.TITLE, 0),
+    "mention": (MENTION, kinds.TITLE, 0),
+    "hashtag": (key_of("#") + KEY_BASE, kinds.LOWER, 0),
 }
-"""The key and the kind of the atom that each group of the pattern makes."""
-_IN_PATTERNS = ["@", "#", ":", ";", "www", *_DOMAINS.split("|")]
+"""The key, the kind and the roles of the atom that each group of the pattern makes."""
+_IN_PATTERNS = ["@", "#", "[", "++", "js", "www", *_DOMAINS.split("|"), *IN_EMOTICONS]
 """Each match holds one of these atoms. Trying everywhere would cost more than all the splitting."""
 _REACH = 256
-_REST_OF_WORD = re.compile(r"\S*")
+_REST_OF_WORD = re.compile(r"\S*+(?: \w{1,10}\]\S*+)?+")
 
 
 class AtomReader:
@@ -106,10 +121,10 @@ def _with_patterns(text: str, atoms: Atoms) -> Atoms:
     first, last = (np.searchsorted(atoms["start"], found[:, :2] - (0, 1), "right") - 1).T
     sizes = atoms["end"][last] - atoms["start"][first]
     usable = (sizes <= MAX_WORD_CHARACTERS) & (first > np.append(-1, last[:-1]))
-    first, last, (_, _, key, kind) = first[usable], last[usable], found[usable].T
+    first, last, (_, _, key, kind, bits) = first[usable], last[usable], found[usable].T
     atoms["end"][first], atoms["key"][first], atoms["kind"][first] = atoms["end"][last], key, kind
-    atoms["size"][first] = np.where(kind == kinds.LINK, 1, sizes[usable])
-    atoms["roles"][first] &= roles.LINE_START
+    atoms["size"][first] = np.where(kind >= kinds.LINK, 1, sizes[usable])
+    atoms["roles"][first] = atoms["roles"][first] & roles.LINE_START | bits
     covered = np.zeros(len(atoms), np.int8)
     covered[first + 1] = 1
     covered[last + 1] -= 1
@@ -183,7 +198,10 @@ def _fill_atoms(
         if is_capitalised(atom) or bits & roles.ABBREVIATED:
             level = commonness[atom.key & len(commonness) - 1]
             bits |= roles.COMMON * (level > 0) | roles.FREQUENT * (level > 2)
-        bits |= roles.FINAL_QUOTE * (traits[position] & IS_FINAL_QUOTE > 0)
+        bits |= roles.FINAL_QUOTE * (traits[position] & kinds.IS_FINAL_QUOTE > 0)
+        bits |= roles.IN_PATTERN * (traits[position] & kinds.IS_SUPERSCRIPT > 0)
+        if atom.kind == kinds.OPENING and atom.gap == TIGHT:
+            bits |= roles.IN_PATTERN * (traits[position - 1] & 255 >= kinds.PERIOD)
         atom.roles = bits | roles.LINE_START * (breaks > 0)
         position, count = atom.end, count + 1
 
@@ -204,7 +222,8 @@ def _read_atom(traits: Longs, unspaced: bool, atom: Atom) -> None:
         elif new >= kinds.SPACE:
             break
         elif new >= kinds.MARK:
-            pass
+            if new == kinds.EMOJI_MARK and kind >= kinds.DIGIT and kind != kinds.IDEOGRAPH:
+                kind = kinds.EMOJI
         elif kind == 0:
             kind, first = new, trait
         elif not (
@@ -214,7 +233,7 @@ def _read_atom(traits: Longs, unspaced: bool, atom: Atom) -> None:
             or (previous == kinds.JOINER and (new == kinds.EMOJI or new == kinds.SYMBOL))
         ):
             break
-        letters = trait >> 8 & 255
+        letters = trait >> 8 & 127
         size += letters
         while letters:
             key, letters = key * KEY_BASE, letters - 1

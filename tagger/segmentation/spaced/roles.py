@@ -22,6 +22,8 @@ from ..characters import key_of
 (KEPT, CLIPPING) = (1 << bit for bit in range(20, 22))
 # Whether the atom may be part of a pattern such as a URL, or of a form that must stay whole.
 (IN_PATTERN, IN_ENTRY) = (1 << bit for bit in range(22, 24))
+# Further conventions, and the role of a mark that refers to a footnote.
+(OPENER, LETTERED, AFTER_TIME, FOOTNOTE) = (1 << bit for bit in range(24, 28))
 ROLE_BITS = 30
 
 ABBREVIATED = LEADING | TRAILING | BEFORE_NUMBERS | CAPITALISED | LOWER_CASE

@@ -9,16 +9,19 @@ from tagchain.fst.compiled.jit import subroutine
 from .. import characters as kinds
 from ..characters import keys_of
 from . import roles
-from .atoms import ATOM, TIGHT, Atom, Bytes, has, is_capitalised, is_stop, is_word
+from .atoms import ATOM, MENTION, TIGHT, Atom, Bytes, has, is_capitalised, is_stop, is_word
 from .tokens import (
     ALWAYS,
     DOT,
     DOUBLE_QUOTE,
     HYPHEN,
+    LETTER_M,
     NEVER,
     SINGLE_QUOTE,
     Window,
     class_of,
+    follows_time,
+    is_final_letter,
     is_item_number,
     leads_into,
     mix,
@@ -30,8 +33,8 @@ RESTART, CAPITALS, SHORTENED_END, UNSPACED_END = range(7, 11)
 NO_STOP, LOWER_CASE, NAME, NUMBERING = range(-12, -8)
 SENTENCE_FEATURES = 33
 
-(_ONE, _COLON, _SEMICOLON) = keys_of("1 : ;")
-_SHORT_LINE_WORDS = 8
+(_ONE, _COLON, _SEMICOLON, _GREATER) = keys_of("1 : ; >")
+_SHORT_LINE_WORDS, _FEWEST_VERSE_WORDS = 8, 4
 
 
 class SoFar(Protocol):
@@ -88,17 +91,40 @@ def sentence_junction(so_far: SoFar, window: Window) -> int:
     mark = so_far.last_mark
     if has(right, roles.LINE_START) and _starts_line_of_list(so_far, window):
         return ALWAYS
+    if _is_trailer(right) and not has(right, roles.LINE_START):
+        return NEVER
+    if _is_trailer(left) and (not so_far.words or is_capitalised(right)):
+        stopped = is_stop(mark) and not so_far.abbreviated
+        restarts = left.kind != kinds.LINK and so_far.words > 1 and has(right, roles.FREQUENT)
+        if so_far.words and (stopped or restarts):
+            return ALWAYS
+        if not (so_far.ideographs or has(right, roles.LINE_START)):
+            return NEVER
     if so_far.ideographs:
         if is_stop(mark):
             return NEVER if _goes_on_unspaced(so_far, window) else UNSPACED_END
         return NEVER if right.gap == TIGHT else _open_junction(so_far, window)
     if right.gap == TIGHT:
         return ALWAYS if runs_on(left3, left2, left, right, right2, right3) else NEVER
-    if not is_word(left):
-        if so_far.item and so_far.words <= (left2.size > 0 and left2.key == so_far.opening.key):
+    # A message may open with the `>` of a quotation, or with the name of its reader.
+    is_address = so_far.words == 1 and so_far.opening.key == MENTION and not is_stop(mark)
+    is_quoting = not so_far.words and left.key == _GREATER and left.size == 1
+    if is_address or is_quoting:
+        return NEVER
+    is_number = left2.size > 0 and left2.key == so_far.opening.key
+    if so_far.item and so_far.words <= is_number and not is_word(left):
+        return NEVER
+    if left.key == DOT and not so_far.abbreviated:
+        if is_final_letter(left3, left2, right, right2):
+            return ALWAYS
+    elif left.key == DOT:
+        is_time = left2.key == LETTER_M and left3.key == DOT
+        if leads_into(left2, right, right2, right3) or (is_time and follows_time(right)):
             return NEVER
-        if left.key == DOT and so_far.abbreviated and leads_into(left2, right, right2, right3):
-            return NEVER
+        # After `U.S.` a common word may be part of a name, and after `e.g.` any word may come.
+        opens = roles.COMMON if is_time else roles.OPENER if left2.kind == kinds.UPPER else 0
+        if left3.key == DOT and right.kind == kinds.TITLE and has(right, opens):
+            return ALWAYS
     if left.kind >= kinds.QUOTE and mark.kind == kinds.STOP and is_capitalised(right):
         # "Is it far?" Tom asked.
         reported = has(right2, roles.REPORTING)
@@ -124,7 +150,10 @@ def _open_junction(so_far: SoFar, window: Window) -> int:
     in_capitals = so_far.lower_case_words == 0 and so_far.last_word.kind != kinds.TITLE
     in_capitals &= following.kind != kinds.LOWER and following.kind != kinds.TITLE
     if not is_stop(mark):
-        return NEVER if in_capitals else NO_STOP
+        # A line of verse has a capital too, and is longer than most headings.
+        verse = has(right, roles.LINE_START) and so_far.lower_case_words >= _FEWEST_VERSE_WORDS
+        verse &= is_capitalised(so_far.opening) and is_capitalised(right) and mark.key != _COLON
+        return NEVER if in_capitals or (verse and not has(right, roles.OPENER)) else NO_STOP
     if so_far.words <= 1 and so_far.opening.kind == kinds.DIGIT:
         return NUMBERING
     if so_far.abbreviated:
@@ -174,6 +203,12 @@ def _starts_line_of_list(so_far: SoFar, window: Window) -> bool:
 
 
 @subroutine
+def _is_trailer(atom: Atom) -> bool:
+    """Whether an atom stays with the sentence that it follows, even after its stop."""
+    return kinds.EMOJI <= atom.kind <= kinds.FLAG or has(atom, roles.FOOTNOTE)
+
+
+@subroutine
 def _opens_item(atom: Atom, following: Atom) -> bool:
     if following.gap != TIGHT or has(atom, roles.BULLET):
         return has(atom, roles.BULLET | roles.DASH)
@@ -190,7 +225,7 @@ def _opens_item(atom: Atom, following: Atom) -> bool:
 @subroutine
 def _closes(so_far: SoFar, atom: Atom, following: Atom) -> bool:
     if atom.kind < kinds.QUOTE:
-        return atom.kind == kinds.CLOSING
+        return atom.kind == kinds.CLOSING or (_is_trailer(atom) and so_far.words > 0)
     if following.gap == TIGHT and is_word(following):
         return False
     if atom.gap == TIGHT or atom.kind == kinds.CLOSING_QUOTE:

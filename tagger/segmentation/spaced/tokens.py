@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tagchain.fst.compiled.jit import subroutine
 
 from .. import characters as kinds
-from ..characters import keys_of
+from ..characters import key_of, keys_of
 from . import roles
 from .atoms import ONE_SPACE, TIGHT, Atom, has, is_capitalised, is_letters, is_word
 
@@ -23,6 +23,7 @@ AFTER_CLITIC_HYPHEN = -13
 TOKEN_FEATURES = 20
 
 (HYPHEN, DOT, COMMA, SINGLE_QUOTE, DOUBLE_QUOTE) = keys_of("- . , ' \"")
+LETTER_M = key_of("m")
 (_ROUND_CLOSING, _DEGREE, _AT, _HASH, _COLON, _SLASH) = keys_of(") ° @ # : /")
 _IN_COMPOUNDS = keys_of("- _ & ·")
 _VARIANT_MARKS = keys_of(". · • ⋅ ‧")
@@ -80,7 +81,11 @@ def token_junction(window: Window, single_quoted: int) -> int:
     elif right.key == DOT and is_letters(left) and not (left.gap == TIGHT and is_word(left2)):
         if left2.key == DOT and _is_spaced_pair(left3, left, right):
             return NEVER
+        if is_final_letter(left2, left, right2, right3):
+            return ALWAYS
         if leads_into(left, right2, right3, right4):
+            return NEVER
+        if left2.key == DOT and left.key == LETTER_M and follows_time(right2):
             return NEVER
     return _open_junction(window)
 
@@ -232,6 +237,21 @@ def leads_into(word: Atom, following: Atom, after: Atom, last: Atom) -> bool:
         return True
     named = is_capitalised(following) and not has(following, roles.FREQUENT)
     return named and listed & (roles.LEADING | roles.CAPITALISED) != 0
+
+
+@subroutine
+def is_final_letter(before: Atom, letter: Atom, following: Atom, after: Atom) -> bool:
+    """Whether a capital before a period ends its sentence, as in `plan B.`, and is no initial."""
+    if letter.kind != kinds.UPPER or letter.size != 1 or letter.gap == TIGHT or after.key == DOT:
+        return False
+    likely = has(before, roles.LETTERED) or has(following, roles.OPENER)
+    return likely and following.gap != TIGHT and is_capitalised(following)
+
+
+@subroutine
+def follows_time(word: Atom) -> bool:
+    """Whether a word with a capital goes on from `a.m.` or `p.m.`, as a day or a time zone does."""
+    return has(word, roles.AFTER_TIME) or (word.kind == kinds.UPPER and not has(word, roles.OPENER))
 
 
 @subroutine

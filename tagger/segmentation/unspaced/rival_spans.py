@@ -16,6 +16,7 @@ from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of
 
 from ...core.batch import Batch
 from ...core.columns import Column
+from ...core.hashing import code_points
 from ...core.raw_text import NO_RIVALS, RawText
 from ..samples import Sample
 from ..words.word_graph import (
@@ -45,7 +46,11 @@ def with_rivals(graph: WordGraph, batch: Batch, fixed: Flags) -> WordGraph:
     raw, base = batch.raw, graph.edges
     assert raw
     edge_counts = np.bincount(base.token, minlength=len(batch.tokens))
-    usable = _usable(raw, fixed | (edge_counts > 1))
+    fixed = fixed | (edge_counts > 1)
+    # The word that a line break follows or parts has been mended, or not, for good.
+    breaks = np.flatnonzero(np.isin(code_points(raw.text), (ord("\n"), ord("\r"))))
+    fixed[np.searchsorted(raw.starts, breaks[breaks > raw.starts[0]]) - 1] = True
+    usable = _usable(raw, fixed)
     if not usable.any():
         return graph
     starts, ends, grades = raw.rivals[usable].T

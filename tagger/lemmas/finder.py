@@ -9,11 +9,15 @@ from typing import NamedTuple
 from ..core.normalisation import normalised
 from ..morphology.morphology import Match, Morphology, edited
 from ..morphology.transducer import UNLISTED
+from ..segmentation.pictographs import is_pictograph
 from .guesser import Guesser
 from .mapping import Mapping, Ranker
 from .tables import Table, category_of
 
 _VERBATIM = re.compile(r"[#@]\w|\w+://|www\.|[\w.+-]+@\w")  # hashtags, mentions and addresses
+_NO_WORD = re.compile(r"^[b-df-hj-np-tv-xz]+$|[b-df-hj-np-tv-xz]{6}|([a-z])\1\1|^.{,3}$")
+"""No vowel, a heap of consonants, a letter three times, or too short for an ending."""
+_LONGEST_ACRONYM = 6
 
 
 class Tables(NamedTuple):
@@ -84,8 +88,9 @@ class Finder:
         if missing:
             found = self._unseen([forms[n] for n in missing], [tags[n] for n in missing])
             for place, lemma in zip(missing, found, strict=True):
-                form = forms[place]
-                lemmas[place] = (lemma.replace("oe", "œ") if "œ" in form else lemma) or form
+                lemmas[place] = lemma or forms[place]
+                if "Number=Sing" in tags[place] and _is_cut_name(forms[place], tags[place], lemma):
+                    lemmas[place] = forms[place]
         return lemmas
 
     def _unseen(self, forms: list[str], tags: list[str]) -> list[str]:
@@ -95,7 +100,8 @@ class Finder:
         lemmas: list[str] = []
         guesses: dict[int, list[str]] = {}
         for form, key, tag, matches in zip(forms, keys, tags, found, strict=True):
-            if not key.isalpha() and _VERBATIM.match(key):
+            is_symbol = category_of(tag) == "SYM" or not key.isalpha()
+            if is_symbol and (_VERBATIM.match(key) or is_pictograph(form)):
                 lemmas.append(form)
                 continue
             tables, lower = self._of_tag(tag), key.lower()
@@ -122,7 +128,14 @@ class Finder:
             key, tag = keys[place], tags[place]
             best = self._best(candidates, tag, classes) if len(candidates) > 1 else candidates[0]
             lemmas[place] = self._of_tag(tag).guesser.spelled(forms[place], key, best)
-            if ranker and found[place] and classes[best] == UNLISTED:
+            if ranker and "-" in key and best != key.lower():
+                lemmas[place] = self._with_first_part_inflected(lemmas[place], key, tag)
+            if not ranker or classes[best] != UNLISTED:
+                continue
+            if not found[place]:
+                is_attested = lemmas[place] in self._form_counts(category_of(tag))
+                lemmas[place] = _unlisted_lemma(key, tag, is_attested) or lemmas[place]
+            else:
                 # The tag is probably wrong, and a real word is better than an invented one.
                 spelling, number = found[place][0]
                 if best == key.lower() and key in (spelling, lemmas[place]):
@@ -130,6 +143,16 @@ class Finder:
                 elif listed_lemma := edited(spelling, ranker.morphology.members(number)[0][1]):
                     lemmas[place] = listed_lemma
         return lemmas
+
+    def _with_first_part_inflected(self, lemma: str, key: str, tag: str) -> str:
+        """Where both parts of a compound have the ending, as in `maîtres-nageurs`, both lose it."""
+        first, _, rest = lemma.partition("-")
+        if key.startswith(lemma) and first.endswith(key[len(lemma) :]) and self._ranker:
+            (number,) = self._ranker.morphology.transducer.look_up([first]).tolist()
+            edits = self._ranker.edits(tag, number) if number != UNLISTED else []
+            if [edit for edit, _ in edits] == [(len(key) - len(lemma), "")]:
+                return f"{edited(first, edits[0][0])}-{rest}"
+        return lemma
 
     def _best(self, candidates: list[str], tag: str, classes: dict[str, int]) -> str:
         """The first candidate that is known as a lemma of this kind of word, or else the first."""
@@ -142,6 +165,23 @@ class Finder:
                 if any(edit == (0, "") for edit, _ in edits):
                     return word
         return candidates[0]
+
+
+def _is_cut_name(form: str, tag: str, lemma: str) -> bool:
+    """Whether a name has lost its end to a common word, as the surname `Rivers` might."""
+    return category_of(tag) == "PROPN" and form.isalpha() and form[:-1].lower() == lemma.lower()
+
+
+def _unlisted_lemma(key: str, tag: str, is_attested: bool) -> str:
+    """The lemma of a form that no dictionary has, where a guess would invent one; else nothing."""
+    if category_of(tag) == "PROPN" and key.isalpha():
+        if key.isupper() and (len(key) > _LONGEST_ACRONYM or not key.isascii()):
+            return key.capitalize()
+        if key.istitle() and not is_attested:
+            return key
+    elif key.islower() and _NO_WORD.search(key):
+        return key
+    return ""
 
 
 def _attested(tables: _TagTables, key: str, matches: list[Match], listed: list[str]) -> str:

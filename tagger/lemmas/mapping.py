@@ -135,7 +135,9 @@ class Ranker:
                 if (tag, category) not in self._fits:
                     self._fits[tag, category] = self.fit(tag, self.morphology.categories[category])
                 key = _edit_key(self.morphology.categories[category], edit)
-                is_trusted = edit != NO_LEMMA and int(trust.get(key, 100)) >= _LEAST_EDIT_PERCENT
+                # A compound's long edit, as from `sages-femmes`, is no change of gender.
+                share = 100 if "-" in edit[1] else int(trust.get(key, 100))
+                is_trusted = edit != NO_LEMMA and share >= _LEAST_EDIT_PERCENT
                 if is_trusted and (fit := self._fits[tag, category]) is not None:
                     best[edit] = max(fit, best.get(edit, fit))
             found = self._edits[tag, number] = list(best.items())

@@ -4,6 +4,7 @@ All the evidence comes from within the sentence, so the result does not depend o
 into batches. A sentence in standard spelling costs one look-up for each distinct form.
 """
 
+import unicodedata
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from ..core.vocabulary import Vocabulary
 from ..morphology.transducer import Transducer
 from ..segmentation.pictographs import is_pictograph
 from ..segmentation.words.contractions import Contractions
-from .context import OFFSETS, context_costs, neighbour_keys, spelling_keys
+from .context import OFFSETS, bare, context_costs, neighbour_keys, spelling_keys
 from .rewrites import ACCENTS, CASE, CHAT, OLD, without_accents
 from .spelling import EVERY_HABIT, FEW_ACCENTS, VERSE, Speller, Spelling, is_spelt
 
@@ -30,10 +31,14 @@ _MODES = 2 * _SUSPECT
 
 _LATTICE_MARGIN = 3.0
 """A spelling that is at most this far behind the best is left for the search to weigh."""
-_LATTICE_SCALE = 1.0
+_LATTICE_SCALE = 0.7
 
-_Option = tuple[str, float, list[int]]
-"""A spelling, its cost, and its keys for the context."""
+
+class _Option(NamedTuple):
+    spelling: str
+    cost: float
+    keys: list[int]  # by which the context knows it
+    opens_group: bool  # a group's words differ only in what `bare` drops
 
 
 class Choices(NamedTuple):
@@ -57,7 +62,8 @@ class Chooser:
         """Return the UPOS of an emoji, an emoticon or a listed word of chat; else nothing."""
         if form.isalpha() and (upos := self._speller.spelling.categories.get(form.lower())):
             return upos
-        return "SYM" if is_pictograph(form) else ""
+        is_ornament = len(form) == 1 and form >= "←" and unicodedata.category(form) == "So"
+        return "SYM" if is_ornament or is_pictograph(form) else ""
 
     def traits(self, forms: list[str]) -> list[int]:
         """Return what each form tells of itself and of its sentence, as bits."""
@@ -76,7 +82,7 @@ class Chooser:
         if not places:
             return traits
         # A capitalised form may be a name, so it is evidence of nothing.
-        shown = [FEW_ACCENTS | CHAT if plain[place].islower() else 0 for place in places]
+        shown = [FEW_ACCENTS if plain[place].islower() else 0 for place in places]
         keys = [plain[place] for place in places]
         found = self._speller.candidates(keys, shown, [EVERY_HABIT] * len(keys))
         for place, key, ranked in zip(places, keys, found, strict=True):
@@ -109,11 +115,14 @@ class Chooser:
         doubted = np.diff(bounds)[of_pair] > 0
         tokens, of_pair = tokens[doubted], of_pair[doubted].astype(np.int32)
         first_row, (owner, rows) = offsets_of(np.diff(bounds)[of_pair]), ranges_of(bounds, of_pair)
-        spellings, costs, keys = zip(*listed, strict=True)
+        spellings, costs, keys, opens_group = zip(*listed, strict=True)
         around = neighbours_of(batch, tokens, vocabulary)[owner]
         weights = self._speller.spelling.context
-        cost = np.array(costs, np.float32)[rows]
-        cost += context_costs(weights, np.array(keys, Key)[rows], around)
+        prior, opens = np.array(costs, np.float32)[rows], np.array(opens_group)[rows]
+        cost = prior + context_costs(weights, np.array(keys, Key)[rows], around)
+        # The context was trained to choose within a group, so a group's best keeps its cost.
+        shifts = [np.minimum.reduceat(each, opens.nonzero()[0]) for each in (prior, cost)]
+        cost += (shifts[0] - shifts[1])[opens.cumsum() - 1]
         cost -= np.minimum.reduceat(cost, first_row[:-1])[owner]
         near = np.flatnonzero(cost <= _LATTICE_MARGIN)
         near = near[np.lexsort((cost[near], owner[near]))]
@@ -124,14 +133,16 @@ class Chooser:
         forms, modes = normalised(form for form, _ in entries), [ord(mode) for _, mode in entries]
         allowed = [EVERY_HABIT if mode & _SUSPECT else _allowed(mode) for mode in modes]
         found = self._speller.candidates(forms, modes, allowed)
-        keys = iter(spelling_keys([each.spelling for ranked in found for each in ranked]).tolist())
-        return [
-            [
-                (written if spelling == form else spelling, cost, next(keys))
-                for cost, spelling, _ in ranked
-            ]
-            for (written, _), form, ranked in zip(entries, forms, found, strict=True)
-        ]
+        keys = iter(spelling_keys([each.word for ranked in found for each in ranked]).tolist())
+        options = []
+        for (written, _), form, ranked in zip(entries, forms, found, strict=True):
+            groups: dict[str, list[_Option]] = {}
+            for cost, spelling, word, _ in ranked:
+                group = groups.setdefault(bare(word), [])
+                spelling = written if spelling == form else spelling
+                group.append(_Option(spelling, cost, next(keys), not group))
+            options.append([option for group in groups.values() for option in group])
+        return options
 
     @cached_property
     def _shown(self) -> Longs:
@@ -154,7 +165,7 @@ def neighbours_of(batch: Batch, tokens: Longs, vocabulary: Vocabulary) -> Keys:
     around = np.where(inside, batch.tokens.take(places, mode="clip"), -1)
     distinct, rows = np.unique(around, return_inverse=True)
     forms = [batch.forms[form] if form >= 0 else "" for form in distinct.tolist()]
-    keys: Keys = np.array(vocabulary.values(_neighbour_rows, forms), Key)[
+    keys: Keys = np.array(vocabulary.values(_neighbour_rows, forms), Key).reshape(-1, 3)[
         rows.reshape(around.shape)
     ]
     return keys
@@ -176,4 +187,4 @@ def _bits(form: str) -> int:
 
 def _allowed(mode: int) -> int:
     """The habits that may be assumed of a form that is a good word as it stands."""
-    return mode & (CASE | OLD) | (ACCENTS if mode & (ACCENTS | FEW_ACCENTS | OLD | CHAT) else 0)
+    return mode & (CASE | OLD) | (ACCENTS if mode & ~CASE else 0)

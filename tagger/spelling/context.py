@@ -50,12 +50,15 @@ _FEATURES = np.array(
 _SEEDS = np.arange(1, _FEATURES.shape[1] + 1, dtype=Key) << Key(48)
 
 
+def bare(form: str) -> str:
+    """Return a form without what this model can restore: case, accents and a last apostrophe."""
+    return without_accents(form.lower()).rstrip("'")
+
+
 def neighbour_keys(forms: Sequence[str]) -> Keys:
     """Return a row for each form: the keys of its bare spelling, its ending and its initial."""
-    bare = (
-        _DIGITS.sub("0", without_accents(normalise(form).lower())).rstrip("'") for form in forms
-    )
-    parts = [part for form in bare for part in (form, form[-2:], form[:1])]
+    seen = (_DIGITS.sub("0", bare(normalise(form))) for form in forms)
+    parts = [part for form in seen for part in (form, form[-2:], form[:1])]
     return Strings.of(parts).keys().reshape(-1, 3)
 
 

@@ -9,12 +9,13 @@ import numpy as np
 from tagchain.fst.arrays import Floats, Longs, offsets_of, ranges_of
 
 from ..core.batch import Batch
+from ..core.hashing import Keys
 from ..core.normalisation import normalised
 from ..core.vocabulary import Vocabulary
 from ..morphology.transducer import UNLISTED, Transducer
 from .choice import neighbours_of
-from .context import WEIGHT_UNIT, Weights, feature_slots, spelling_keys
-from .rewrites import ACCENTS, CASE, CHAT, without_accents
+from .context import WEIGHT_UNIT, Weights, bare, feature_slots, spelling_keys
+from .rewrites import ACCENTS, CASE, CHAT
 from .spelling import EVERY_HABIT, LEVELS, LEVELS_A_NAT, Speller, Spelling, is_spelt
 
 _MOST_WORDS = 60_000
@@ -33,7 +34,7 @@ def learn_spelling(
     levels = np.rint(LEVELS_A_NAT * np.log(list(counts.values()))).clip(max=LEVELS - 1)
     words = dict(zip(counts, (2 * levels).astype(int).tolist(), strict=True))
     speller = Speller(replace(rules, words=Transducer.of(words)), dictionary)
-    for form in _suspects(speller, [*words, *(form for form, _ in dictionary)]):
+    for form in _suspects(speller, list(words), {form for form, _ in dictionary}):
         words[form] = words.get(form, 0) | 1
     speller = Speller(replace(rules, words=Transducer.of(words)), dictionary)
     return replace(speller.spelling, context=_context_weights(speller, texts, seed))
@@ -70,9 +71,12 @@ def _counts(texts: Sequence[Batch], dictionary: Transducer) -> dict[str, int]:
     }
 
 
-def _suspects(speller: Speller, forms: list[str]) -> list[str]:
-    forms = [form for form in dict.fromkeys(forms) if is_spelt(form)]
-    found = speller.candidates(forms, [CHAT] * len(forms), [EVERY_HABIT] * len(forms), strict=True)
+def _suspects(speller: Speller, counted: list[str], listed: set[str]) -> list[str]:
+    """The words that may stand for others. One that a dictionary lists may only lack an accent."""
+    forms = sorted(filter(is_spelt, listed.union(counted)))
+    named = {each.written.strip("^$") for each in speller.spelling.rewrites if each.is_whole}
+    allowed = [ACCENTS if form in listed and form not in named else EVERY_HABIT for form in forms]
+    found = speller.candidates(forms, [0] * len(forms), allowed)
     suspects = []
     for form, ranked in zip(forms, found, strict=True):
         others = [each.cost for each in ranked if each.spelling != form]
@@ -85,12 +89,12 @@ def _suspects(speller: Speller, forms: list[str]) -> list[str]:
 def _context_weights(speller: Speller, texts: Sequence[Batch], seed: int) -> Weights:
     """Hide the case, accents and last apostrophe of each word, and learn to restore them."""
     forms = sorted({form for batch in texts for form in normalised(batch.forms) if is_spelt(form)})
-    hidden = sorted({_bare(form) for form in forms})
+    hidden = sorted({bare(form) for form in forms})
     habits = [ACCENTS | CASE | CHAT] * len(hidden)
     options: list[str] = []
     costs, first_option, answers = [], [0], {}
-    for bare, ranked in zip(hidden, speller.candidates(hidden, habits, habits), strict=True):
-        ranked = [each for each in ranked if _bare(each.spelling) == bare]
+    for form, ranked in zip(hidden, speller.candidates(hidden, habits, habits), strict=True):
+        ranked = [each for each in ranked if bare(each.spelling) == form]
         if len(ranked) > 1:
             answers |= {each.spelling: len(options) + n for n, each in enumerate(ranked)}
             options += (each.spelling for each in ranked)
@@ -98,18 +102,13 @@ def _context_weights(speller: Speller, texts: Sequence[Batch], seed: int) -> Wei
             first_option.append(len(options))
     if not options:
         return np.zeros(1, np.int8)
-    rights, neighbours, vocabulary = [], [], Vocabulary()
-    for batch in texts:
-        tokens = _telling(batch)
-        of_form = np.array([answers.get(form, -1) for form in normalised(batch.forms)])
-        right = of_form[batch.tokens[tokens]]
-        if (right >= 0).any():
-            rights.append(right[right >= 0])
-            neighbours.append(neighbours_of(batch, tokens[right >= 0], vocabulary))
-    if not rights:
+    vocabulary = Vocabulary()
+    examples = [_examples(batch, answers, vocabulary) for batch in texts]
+    right, around = map(np.concatenate, zip(*examples, strict=True))
+    if not len(right):
         return np.zeros(1, np.int8)
     random, bounds = np.random.default_rng(seed), np.array(first_option, np.int32)
-    right, around, keys = np.concatenate(rights), np.concatenate(neighbours), spelling_keys(options)
+    keys = spelling_keys(options)
     group = (np.searchsorted(bounds, right, "right") - 1).astype(np.int32)
     kept = np.flatnonzero(
         random.random(len(right)) * np.bincount(group)[group] < _MOST_EXAMPLES_OF_A_FORM
@@ -128,8 +127,23 @@ def _context_weights(speller: Speller, texts: Sequence[Batch], seed: int) -> Wei
     return whole
 
 
-def _bare(form: str) -> str:
-    return without_accents(form.lower()).removesuffix("'")
+def _examples(batch: Batch, answers: dict[str, int], vocabulary: Vocabulary) -> tuple[Longs, Keys]:
+    """For each token that is one of the options, its number among them, and its neighbours."""
+    telling, starts = _telling(batch), batch.first_token[:-1][np.diff(batch.first_token) > 0]
+    plain, starts = normalised(batch.forms), np.setdiff1d(starts, telling)
+    as_written = np.array([answers.get(form, -1) for form in plain], np.int64)
+    # The first word is taken in its commoner case. A lone capital may hide an accent.
+    cases = ([answers.get(each, -1) for each in (form, form.lower())] for form in plain)
+    at_start = np.array(
+        [
+            min((n for n in both if n >= 0 and form[1:].islower()), default=-1)
+            for form, both in zip(plain, cases, strict=True)
+        ],
+        np.int64,
+    )
+    tokens = np.append(telling, starts)
+    right = np.append(as_written[batch.tokens[telling]], at_start[batch.tokens[starts]])
+    return right[right >= 0], neighbours_of(batch, tokens[right >= 0], vocabulary)
 
 
 def _softmax(scores: Floats, sizes: Longs) -> Floats:

@@ -39,6 +39,10 @@ class Rewrite(NamedTuple):
     cost: float
     habit: int  # 0 for a spelling that any text may have
 
+    @property
+    def is_whole(self) -> bool:
+        return self.written.startswith("^") and self.written.endswith("$")
+
 
 # A letter that is written three times or more reaches the search as that letter and a tilde.
 _REPEATS = [Rewrite("~", "", 0, CHAT)] + [
@@ -46,7 +50,7 @@ _REPEATS = [Rewrite("~", "", 0, CHAT)] + [
 ]
 
 
-class Path(NamedTuple):
+class Match(NamedTuple):
     """One way from a written form to a listed one."""
 
     form: int  # the number of the written form
@@ -84,7 +88,7 @@ class Composition:
             *(np.require(each, requirements="W") for each in _arrays(words)),
         )
 
-    def paths(self, forms: Sequence[str], habits: Sequence[int]) -> list[Path]:
+    def paths(self, forms: Sequence[str], habits: Sequence[int]) -> list[Match]:
         """Return the listed words that each normalised form may stand for, under its habits.
 
         A form may have up to LONGEST_FORM characters. Differences of case cost nothing here.
@@ -102,7 +106,7 @@ class Composition:
             for (form, cost, used, size), word in zip(
                 rows[:count, :4].tolist(), spelt, strict=True
             ):
-                paths.append(Path(form, word[:size], cost / COST_UNIT, used))
+                paths.append(Match(form, word[:size], cost / COST_UNIT, used))
         return paths
 
 

@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..morphology.transducer import UNLISTED, Transducer
 from ..storage.section import Fields, Section, component
 from .context import Weights
-from .rewrites import ACCENTS, CASE, CHAT, LONGEST_FORM, OLD, Composition, Rewrite
+from .rewrites import ACCENTS, CASE, CHAT, LONGEST_FORM, OLD, Composition, Match, Rewrite
 
 HABITS = {"accents": ACCENTS, "case": CASE, "old": OLD, "chat": CHAT, "any": 0}
 LEVELS_A_NAT, LEVELS = 2, 64
@@ -31,14 +31,19 @@ MARGIN = 7.0
 
 _PRICES = {ACCENTS: 7.0, CASE: 6.0, OLD: 4.0, CHAT: 4.0}
 _PRICES_IF_SHOWN = {ACCENTS: 0.0, CASE: 0.0, OLD: 1.0, CHAT: 2.0}
-_PRICE_IF_FEW_ACCENTS = 3.0
+_PRICE_IF_FEW_ACCENTS = 2.0
+_NAME_PRICE = 7.0  # to correct a form with a capital, beyond the accents of a common word
+_SHOUT_PRICE = 7.0  # to take one word in capitals for a common word, and not for an acronym
+_TOO_COMMON_TO_BE_OLD = -4.0  # as `mois` is, and the `the` of English quotations
+_UNSHOWN_OLD_FACTOR = 4  # of the cost of rewrites, where nothing else in the sentence is old
 # The costs of what the counted text lacks. A word that it has once costs nothing.
-_LISTED, _UNLISTED, _UNLISTED_NAME = 1.0, 6.5, 0.0
+_LISTED, _UNLISTED, _UNLISTED_LETTER, _UNLISTED_NAME = 1.0, 8.0, 1.4, 0.0
 
 
 class Candidate(NamedTuple):
     cost: float
     spelling: str
+    word: str  # as it is listed, which may lack the spelling's capital
     habits: int
 
 
@@ -141,42 +146,35 @@ class Speller:
         return [place for place in is_suspect.nonzero()[0].tolist() if is_spelt(forms[place])]
 
     def candidates(
-        self, forms: list[str], shown: Sequence[int], allowed: Sequence[int], strict: bool = False
+        self, forms: list[str], shown: Sequence[int], allowed: Sequence[int]
     ) -> list[list[Candidate]]:
         """Return the spellings of each normalised form, the cheapest first.
 
         For each form, `shown` has the habits that its sentence shows, with FEW_ACCENTS and VERSE,
         and `allowed` those that may be assumed. A form that can only be itself has no spellings.
-        With `strict`, one habit makes no other likelier.
         """
         paths = [path for each in self._compositions for path in each.paths(forms, allowed)]
         levels = self.spelling.words.look_up([path.spelling for path in paths]).tolist()
         found: dict[int, dict[str, Candidate]] = {}
-        for (number, spelling, cost, habits), level in zip(paths, levels, strict=True):
-            form, of_form = forms[number], found.setdefault(number, {})
-            cost += _LISTED if level == UNLISTED else -(level >> 1) / LEVELS_A_NAT
-            if form[0].isupper() and spelling[0].islower():
-                if len(form) > 1 and form.isupper():
-                    habits |= CASE
-                elif not shown[number] & VERSE:
-                    # The capital stays, whether it opens a sentence or marks a name.
-                    spelling = spelling[0].upper() + spelling[1:]
-            elif _case_of(form) != _case_of(spelling):
-                habits |= CASE
-            elif spelling != form and form[0].isupper() and not shown[number] & ACCENTS:
-                continue  # a name is not corrected into another
-            if not habits & ~allowed[number]:
-                candidate = Candidate(
-                    cost + _price(habits, shown[number], strict), spelling, habits
+        for path, level in zip(paths, levels, strict=True):
+            rarity = _LISTED if level == UNLISTED else -(level >> 1) / LEVELS_A_NAT
+            candidate = _candidate(forms[path.form], path, rarity, shown[path.form])
+            if not candidate.habits & ~allowed[path.form]:
+                of_form = found.setdefault(path.form, {})
+                of_form[candidate.spelling] = min(
+                    candidate, of_form.get(candidate.spelling, candidate)
                 )
-                of_form[spelling] = min(candidate, of_form.get(spelling, candidate))
         results: list[list[Candidate]] = [[] for _ in forms]
         for number, of_form in found.items():
             form = forms[number]
             if form not in of_form:
                 is_name = form[0].isupper() and not shown[number] & (CASE | VERSE)
-                of_form[form] = Candidate(_UNLISTED_NAME if is_name else self._unlisted, form, 0)
+                # A short string is likelier than a long one to be a word that no list has.
+                cost = min(_UNLISTED_LETTER * (len(form) - 2), self._unlisted)
+                of_form[form] = Candidate(_UNLISTED_NAME if is_name else cost, form, form, 0)
             ranked = sorted(of_form.values())
+            if of_form[form].cost < _TOO_COMMON_TO_BE_OLD:
+                ranked = [each for each in ranked if not each.habits & OLD]
             ranked = [each for each in ranked if each.cost <= ranked[0].cost + MARGIN]
             if len(ranked) > 1 or ranked[0].spelling != form:
                 results[number] = ranked
@@ -184,24 +182,45 @@ class Speller:
 
 
 def is_spelt(form: str) -> bool:
-    """Whether a form is a word of letters, and not a number, a mark or an address."""
+    """Return whether a form is a word of letters, and not a number, a mark or an address."""
     letters = form if form.isalpha() else form.replace("-", "").replace("'", "")
     return letters.isalpha() and len(form) <= LONGEST_FORM
 
 
-def _case_of(form: str) -> tuple[bool, bool]:
-    return form[0].isupper(), form[1:] == form[1:].lower()
+def _candidate(form: str, path: Match, rarity: float, shown: int) -> Candidate:
+    """What a path to a listed word is worth as the spelling of a form."""
+    _, word, cost, habits = path
+    spelling, has_capital = word, form[0].isupper()
+    if len(word) == 1 < len(form):
+        cost += _NAME_PRICE  # `www` is no stretched `w`
+    if habits & OLD and not shown & OLD:
+        cost *= _UNSHOWN_OLD_FACTOR
+    if has_capital and (habits & OLD or (habits & CHAT and not word.endswith("'"))):
+        cost += _NAME_PRICE
+    if has_capital and word[0].islower() and form[1:] == form[1:].lower():
+        if not shown & VERSE:
+            # The capital stays, whether it opens a sentence or marks a name.
+            spelling = word[0].upper() + word[1:]
+        elif word[1:] == form[1:]:
+            habits &= ~ACCENTS  # printers leave them off capitals
+    elif (has_capital, form[1:].islower()) != (word[0].isupper(), word[1:].islower()):
+        habits |= CASE
+        if has_capital and word.islower() and not shown & CASE:
+            cost += _SHOUT_PRICE
+    elif has_capital and word != form and not shown & ACCENTS:
+        cost += _NAME_PRICE
+    return Candidate(cost + rarity + _price(habits, shown), spelling, word, habits)
 
 
-def _price(habits: int, shown: int, strict: bool) -> float:
+def _price(habits: int, shown: int) -> float:
     """What it costs to assume these habits in a sentence that shows those."""
-    if habits & (OLD | CHAT) and not strict:
-        # Those who write so are not careful of accents either.
-        habits &= ~ACCENTS
-    price = 0.0
-    for habit, usual in _PRICES.items():
-        if habits & habit:
-            is_likely = habit == ACCENTS and not strict and shown & (FEW_ACCENTS | OLD | CHAT)
-            usual = _PRICE_IF_FEW_ACCENTS if is_likely else usual
-            price += _PRICES_IF_SHOWN[habit] if shown & habit else usual
+    price = sum(
+        (_PRICES_IF_SHOWN if shown & each else _PRICES)[each] for each in _PRICES if habits & each
+    )
+    if habits & ACCENTS and not shown & ACCENTS:
+        # Those who write an old spelling or that of chat are not careful of accents either.
+        if habits & (OLD | CHAT):
+            return price - _PRICES[ACCENTS]
+        if shown & (FEW_ACCENTS | OLD | CHAT):
+            return price - _PRICES[ACCENTS] + _PRICE_IF_FEW_ACCENTS
     return price

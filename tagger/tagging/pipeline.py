@@ -26,8 +26,8 @@ from ..model.model import Model
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.words.word_graph import FIRST_RIVAL
 from .decoder import Decoder, Decoding
-from .preparation import Prepared, find_skipped, with_look_ups, with_skipped, without_skipped
-from .steering import SteeredGraph, steer
+from .preparation import Prepared, find_skipped, prepare_words, with_skipped
+from .steering import SteeredGraph, spelt_words
 
 if TYPE_CHECKING:
     from tagchain.fst.constraint import Constraint
@@ -117,10 +117,7 @@ class Pipeline:
             batch = replace(batch, raw=batch.raw._replace(rivals=NO_RIVALS))
         # A constraint speaks of every token, and the rival cuts of unspaced text refer to them all.
         skipped = None if self.constraint or model.segmenter.cutter else find_skipped(batch)
-        searched = batch if skipped is None else without_skipped(batch, skipped)
-        steered = steer(searched, self.decoder, self.keep_tags, self.dictionary)
-        prepared = Prepared(batch, skipped, searched, steered)
-        return with_look_ups(prepared, model, self.decoder.vocabulary)
+        return prepare_words(batch, skipped, self.decoder, self.keep_tags, self.dictionary)
 
     def score(self, prepared: Prepared) -> Scored:
         """Weigh the tags of each word. Logs each sentence that cannot meet the constraint."""
@@ -142,6 +139,8 @@ class Pipeline:
         columns, values = dict(batch.columns), dict(batch.values)
         if model.lemmatiser:
             spelt = replace(batch, forms=decoding.graph.looked_up)
+            if others := prepared.steered.others:
+                spelt = replace(spelt, words=spelt_words(others, self.decoder, decoding))
             vocabulary = self.decoder.vocabulary
             columns["lemma"] = model.lemmatiser.column(spelt, model.morphology, vocabulary)
         if self.dictionary:

@@ -1,24 +1,29 @@
 """The first stage of tagging: which tokens the search passes over, and how each is looked up."""
 
+import re
 import unicodedata
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, offsets_of, ranges_of
+from tagchain.fst.arrays import Flags, Longs, offsets_of, ranges_of
 
 from ..core.batch import Batch
 from ..core.columns import Column
 from ..core.hashing import code_points
-from ..core.normalisation import normalise
-from ..core.vocabulary import Vocabulary
 from ..lexicon.further_columns import joined_graph
 from ..model.model import Model
+from ..segmentation.spaced.atoms import FOOTNOTE
 from ..segmentation.spaced.roles import EMPHASIS_MARKS
-from ..segmentation.words.word_graph import OWN, WordGraph
-from .steering import SteeredGraph
+from ..spelling.choice import SPECIAL
+from .decoder import Decoder
+from .steering import Respellings, Spelt, SteeredGraph, steer
 
+if TYPE_CHECKING:
+    from .user_dictionary import UserDictionary
+
+_FOOTNOTE = re.compile(rf"{FOOTNOTE}|\(\d\d?\)", re.IGNORECASE)
 _LONGEST_VERSE = 62
 """Prose is wrapped wider than this, and an alexandrine is shorter."""
 
@@ -33,12 +38,12 @@ class Prepared(NamedTuple):
 
 
 def find_skipped(batch: Batch) -> Flags | None:
-    """Flag the tokens of raw text that a reader looks past, such as the marks of italics.
+    """Flag the tokens of raw text that a reader looks past, such as marks of italics or footnotes.
 
     Returns None if there are none.
     """
     raw = batch.raw
-    forms = [n for n, form in enumerate(batch.forms) if not form.isalnum() and _is_silent(form)]
+    forms = [n for n, form in enumerate(batch.forms) if not form.isalpha() and _is_silent(form)]
     if not (raw and forms):
         return None
     skipped = np.isin(batch.tokens, forms)
@@ -53,7 +58,7 @@ def find_skipped(batch: Batch) -> Flags | None:
 
 def _is_silent(form: str) -> bool:
     if form.isprintable():
-        return form in EMPHASIS_MARKS
+        return form in EMPHASIS_MARKS or _FOOTNOTE.fullmatch(form) is not None
     return all(unicodedata.category(character) in ("Cc", "Cf") for character in form)
 
 
@@ -100,15 +105,58 @@ def with_skipped(prepared: Prepared, tagged: Batch, dash: Batch) -> Batch:
     )
 
 
-def with_look_ups(prepared: Prepared, model: Model, vocabulary: Vocabulary) -> Prepared:
-    """Return the prepared batch, with the spelling by which each word is to be looked up."""
-    graph = prepared.steered.graph
-    if joined := joined_graph(graph, prepared.searched, model.lexicon.columns):
-        graph = joined
-    else:
-        graph = graph._replace(spellings=vocabulary.values(respelled, graph.forms, model))
-        graph = _with_verse_lowered(graph, prepared, model)
-    return prepared._replace(steered=replace(prepared.steered, graph=graph))
+def prepare_words(
+    batch: Batch,
+    skipped: Flags | None,
+    decoder: Decoder,
+    keep_tags: bool,
+    dictionary: "UserDictionary | None",
+) -> Prepared:
+    """Return the batch with the words that its other tokens may be, and their spellings.
+
+    A tagger without context sees each word alone, as its export does, so it corrects none.
+    """
+    model, vocabulary = decoder.model, decoder.vocabulary
+    searched = batch if skipped is None else without_skipped(batch, skipped)
+    spelt = Spelt(searched, vocabulary.values(respelled, searched.forms, model))
+    if model.settings.context and not (model.spans or model.segmenter.cutter):
+        starts = np.array(_verse_starts(batch), np.int64)
+        if skipped is not None:
+            starts = offsets_of(~skipped)[starts]
+            starts = starts[starts < len(searched.tokens)]
+        spelt = _with_spellings(spelt, starts, decoder)
+    steered = steer(spelt, decoder, keep_tags, dictionary)
+    graph = joined_graph(steered.graph, searched, model.lexicon.columns)
+    if not graph:
+        words = steered.graph.forms[len(spelt.spellings) :]
+        spellings = spelt.spellings + vocabulary.values(respelled, words, model)
+        graph = steered.graph._replace(spellings=spellings)
+    return Prepared(batch, skipped, searched, replace(steered, graph=graph))
+
+
+def _with_spellings(spelt: Spelt, verse_starts: Longs, decoder: Decoder) -> Spelt:
+    """Give each token that is not spelt as it is written a form of its own, a copy of the old."""
+    batch, chooser, vocabulary = spelt.batch, decoder.chooser, decoder.vocabulary
+    traits = np.array(vocabulary.values(chooser.traits, batch.forms), np.int32)
+    special = (traits == SPECIAL).nonzero()[0].tolist()
+    for form in special:
+        spelt.spellings[form] = batch.forms[form]  # an emoji keeps its joiners
+    spelt = spelt._replace(categories={n: chooser.category(batch.forms[n]) for n in special})
+    if not (choices := chooser.choose(batch, traits, verse_starts, vocabulary)):
+        return spelt
+    used, firsts, of_row = np.unique(choices.spelling, return_index=True, return_inverse=True)
+    forms, spellings = list(batch.forms), list(spelt.spellings)
+    numbers = batch.tokens[choices.token[firsts]]
+    for place, (form, spelling) in enumerate(zip(numbers.tolist(), used.tolist(), strict=True)):
+        if choices.spellings[spelling] != forms[form]:
+            numbers[place] = len(forms)
+            forms.append(forms[form])
+            spellings.append(choices.spellings[spelling])
+    tokens, is_best = batch.tokens.copy(), np.diff(choices.token, prepend=-1) > 0
+    tokens[choices.token[is_best]] = numbers[of_row[is_best]]
+    others = Respellings(choices.token[~is_best], numbers[of_row[~is_best]], choices.cost[~is_best])
+    batch = replace(batch, forms=forms, tokens=tokens, words=tokens)
+    return Spelt(batch, spellings, spelt.categories, others)
 
 
 def respelled(forms: list[str], model: Model) -> list[str]:
@@ -119,32 +167,6 @@ def respelled(forms: list[str], model: Model) -> list[str]:
     for number, is_known in zip(odd, known, strict=True):
         plain[number] = forms[number] if is_known else respell(forms[number])
     return plain
-
-
-def _with_verse_lowered(graph: WordGraph, prepared: Prepared, model: Model) -> WordGraph:
-    """A line of verse starts with a capital that says nothing, so a common word loses it.
-
-    A word is common if the dictionary lists it in lower case alone: not as a name, nor with an
-    accent that its capital may hide.
-    """
-    if not (model.morphology and (starts := _verse_starts(prepared.batch))):
-        return graph
-    opens = np.zeros(len(prepared.batch.tokens), np.bool_)
-    opens[starts] = True
-    opens = opens if prepared.skipped is None else opens[~prepared.skipped]
-    is_one_word = np.bincount(graph.edges.token, minlength=len(opens)) == 1
-    edges = np.flatnonzero((opens & is_one_word)[graph.edges.token])
-    forms = [graph.forms[form] for form in graph.edges.window[edges, OWN].tolist()]
-    found = zip(forms, model.morphology.matches(forms), strict=True)
-    common = [
-        at
-        for at, (form, matches) in enumerate(found)
-        if form.istitle() and [spelling for spelling, _ in matches] == [normalise(form).lower()]
-    ]
-    window, written = graph.edges.window.copy(), [forms[at] for at in common]
-    window[edges[common], OWN] = len(graph.forms) + np.arange(len(common))
-    spellings = graph.looked_up + [form.lower() for form in written]
-    return WordGraph(graph.forms + written, graph.edges._replace(window=window), spellings)
 
 
 def _verse_starts(batch: Batch) -> list[int]:

@@ -1,28 +1,46 @@
-"""Lattices that obey a user's given tags, dictionary and constraint."""
+"""Lattices that weigh each spelling of a word, and obey what the user says of the tags."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain, count, pairwise
-from typing import TYPE_CHECKING
+from itertools import chain, compress, count, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Flags, Ints, offsets_of
+from tagchain.fst.arrays import Flags, Floats, Ints, Longs, offsets_of, ranges_of
 from tagchain.fst.constraint import MOST_WIDENED_ARCS, Constraint, Product
 from tagchain.fst.lattice import Lattices, Pruning
 
 from ..core.batch import Batch, batched
 from ..core.normalisation import normalise
 from ..lexicon.restriction import Restriction
-from ..segmentation.words.word_graph import Edges, ReadingsOf, WordGraph, build_graph
-from .decoder import Decoder
+from ..segmentation.words.word_graph import OWN, Edges, WordGraph, build_graph
+from .decoder import Decoder, Decoding
 from .matching import Entry
 
 if TYPE_CHECKING:
     from .user_dictionary import UserDictionary
 
 _ARCS_WIDENED_AT_ONCE = 2_000_000
+
+
+class Respellings(NamedTuple):
+    """The further spellings that tokens may have, sorted by token."""
+
+    token: Longs
+    form: Ints
+    cost: Floats
+
+
+class Spelt(NamedTuple):
+    """A batch, and how its forms are looked up. A form is listed once for each of its spellings."""
+
+    batch: Batch
+    spellings: list[str]  # for each form
+    categories: Mapping[int, str] = {}  # the UPOS of the forms that can have only one
+    others: Respellings | None = None
 
 
 @dataclass(frozen=True)
@@ -32,14 +50,28 @@ class SteeredGraph:
     graph: WordGraph
     entry_of_edge: Ints
     entries: list[Entry]
+    others: Respellings | None = None  # only of tokens that are one word
 
     def picked(self, edges: Ints, first_edge: Ints) -> "SteeredGraph":
         """The graph with only those edges, which may repeat."""
         columns = (column[edges] for column in self.graph.edges[1:])
         graph = self.graph._replace(edges=Edges(first_edge, *columns))
-        return SteeredGraph(graph, self.entry_of_edge[edges], self.entries)
+        return replace(self, graph=graph, entry_of_edge=self.entry_of_edge[edges])
 
     def lattices(self, decoder: Decoder, pruning: Pruning | None = None) -> Lattices:
+        """Return the weighted tags of each edge. A tag costs what its cheapest spelling does."""
+        lattices = self._lattices(decoder, pruning)
+        if not self.others:
+            return lattices
+        edges, respelt, costs = _respelt(
+            self.graph, np.arange(len(self.entry_of_edge)), self.others
+        )
+        further = replace(self, graph=respelt, entry_of_edge=self.entry_of_edge[edges])
+        added = further._lattices(decoder, pruning)
+        of_arc = added.arc_edges()
+        return _with_arcs(lattices, edges[of_arc], added.label, added.cost + costs[of_arc])
+
+    def _lattices(self, decoder: Decoder, pruning: Pruning | None) -> Lattices:
         """An edge is scored once for each choice of its entry, so that pruning drops none."""
         model = decoder.model
         tag_count, pruning = len(model.tagset), pruning or model.search.pruning
@@ -64,13 +96,7 @@ class SteeredGraph:
         if len(copied) == len(sizes):
             return apart
         edges = copied[apart.arc_edges()]
-        arcs = np.unique(edges.astype(np.int64) * tag_count + apart.label, return_index=True)[1]
-        arcs = arcs[np.lexsort((apart.cost[arcs], edges[arcs]))]
-        return self.graph.empty_lattices(0)._replace(
-            first_arc=offsets_of(np.bincount(edges[arcs])),
-            label=apart.label[arcs],
-            cost=apart.cost[arcs],
-        )
+        return _with_arcs(self.graph.empty_lattices(0), edges, apart.label, apart.cost)
 
     def constrained(
         self, decoder: Decoder, constraint: Constraint
@@ -103,17 +129,64 @@ class SteeredGraph:
         return self.picked(whole.origin, whole.lattices.first_edge), whole.lattices, unmet
 
 
+def _respelt(
+    graph: WordGraph, edges: Longs, others: Respellings
+) -> tuple[Longs, WordGraph, Floats]:
+    """A copy of these edges for each further spelling: its place in `edges`, it, and its cost."""
+    counts = np.bincount(others.token, minlength=graph.edges.token.max(initial=0) + 1)
+    places = np.flatnonzero(counts[graph.edges.token[edges]])
+    tokens = graph.edges.token[edges[places]]
+    owners, rows = ranges_of(offsets_of(counts), tokens)
+    places = places[owners]
+    copies = Edges(
+        offsets_of([len(places)]), *(column[edges[places]] for column in graph.edges[1:])
+    )
+    copies.window[:, OWN] = others.form[rows]
+    return places, graph._replace(edges=copies), others.cost[rows]
+
+
+def _with_arcs(lattices: Lattices, edges: Ints | Longs, labels: Ints, costs: Floats) -> Lattices:
+    """With further arcs, sorted by edge. An edge keeps its cheapest for each label, in order."""
+    changed = np.unique(edges).astype(np.int32)
+    sizes, old = np.diff(lattices.first_arc), ranges_of(lattices.first_arc, changed)[1]
+    edges = np.append(np.repeat(changed, sizes[changed]), edges)
+    labels, costs = np.append(lattices.label[old], labels), np.append(lattices.cost[old], costs)
+    order = np.lexsort((costs, edges))
+    pairs = edges[order].astype(np.int64) << 32 | labels[order]
+    arcs = order[np.sort(np.unique(pairs, return_index=True)[1])]
+    sizes[changed] = 0
+    places = offsets_of(sizes)[edges[arcs]]
+    return lattices._replace(
+        first_arc=offsets_of(sizes + np.bincount(edges[arcs], minlength=len(sizes))),
+        label=np.insert(np.delete(lattices.label, old), places, labels[arcs]),
+        cost=np.insert(np.delete(lattices.cost, old), places, costs[arcs]),
+    )
+
+
+def spelt_words(others: Respellings, decoder: Decoder, decoding: Decoding) -> Ints:
+    """Return the form of each word of the paths, in the spelling that its tag costs least in."""
+    graph, edges = decoding.graph, decoding.path_edges()
+    words = graph.edge_forms()[edges]
+    places, respelt, costs = _respelt(graph, edges.astype(np.int64), others)
+    tags, model = decoding.path_labels(edges)[places], decoder.model
+    lattices = model.lexicon.lattices(
+        respelt,
+        model.search.pruning,
+        Restriction.none(respelt, len(model.tagset)),
+        decoder.vocabulary,
+    )
+    of_arc = lattices.arc_edges()
+    chosen = decoding.lattices.cost[decoding.paths.arc[edges[places]]][of_arc]
+    won = of_arc[(lattices.label == tags[of_arc]) & (lattices.cost + costs[of_arc] <= chosen)][::-1]
+    words[places[won]] = respelt.edge_forms()[won]
+    return words
+
+
 def steer(
-    batch: Batch, decoder: Decoder, keep_tags: bool, dictionary: "UserDictionary | None"
+    spelt: Spelt, decoder: Decoder, keep_tags: bool, dictionary: "UserDictionary | None"
 ) -> SteeredGraph:
-    """The word graph of a batch. A token of which the user has said anything is one word."""
-    model, readings_of = decoder.model, None
-    if batch.splittable.any():
-        readings = decoder.vocabulary.values(model.contractions.readings_of_each, batch.forms)
-        readings_of = dict(zip(batch.forms, readings, strict=True)).__getitem__
-    if not (keep_tags or dictionary):
-        graph = _graph(batch, readings_of, np.zeros(len(batch.tokens), np.bool_))
-        return SteeredGraph(graph, np.zeros(len(graph.edges.token), np.int32), [()])
+    """Return the word graph of a batch. A token of which the user has said anything is one word."""
+    batch, model = spelt.batch, decoder.model
     numbers: defaultdict[Entry, int] = defaultdict(count(1).__next__, {(): 0})
     of_token = np.zeros(len(batch.tokens), np.int32)
     if dictionary:
@@ -128,18 +201,38 @@ def steer(
             if given:
                 of_token[token] = numbers[agreed(given.choice, listed[of_token[token]])]
                 whole[token] = True
-    graph = _graph(batch, readings_of, whole)
+    if spelt.categories:
+        of_form, entries_by_upos = np.zeros(len(batch.forms), np.int32), {}
+        for upos in set(spelt.categories.values()):
+            tags = tuple(n for n, tag in enumerate(model.tagset.tags) if tag.upos == upos)
+            entries_by_upos[upos] = numbers[(tags,) if tags else ()]
+        of_form[list(spelt.categories)] = [entries_by_upos[u] for u in spelt.categories.values()]
+        of_token = np.where(of_token > 0, of_token, of_form[batch.tokens])
+    graph = _graph(spelt, decoder, whole)
     of_edge = of_token[graph.edges.token]
     if dictionary:
         in_contraction = (np.bincount(graph.edges.token) > 1)[graph.edges.token]
         words = (graph.forms[form] for form in graph.edge_forms()[in_contraction].tolist())
         of_edge[in_contraction] = [numbers[dictionary.entries.get(normalise(w), ())] for w in words]
-    return SteeredGraph(graph, of_edge, list(numbers))
+    if others := spelt.others:
+        is_word = np.bincount(graph.edges.token)[others.token] == 1
+        others = Respellings(*(column[is_word] for column in others)) if is_word.any() else None
+    return SteeredGraph(graph, of_edge, list(numbers), others)
 
 
-def _graph(batch: Batch, readings_of: ReadingsOf | None, whole: Flags) -> WordGraph:
-    graph = build_graph(batch, readings_of, whole)
-    if readings_of and batch.raw and len(batch.raw.rivals) and not batch.raw.fixed:
+def _graph(spelt: Spelt, decoder: Decoder, whole: Flags) -> WordGraph:
+    batch = spelt.batch
+    if not batch.splittable.any():
+        return build_graph(batch)
+    readings = decoder.vocabulary.values(decoder.model.contractions.readings_of_each, batch.forms)
+    if spelt.others:
+        # `des` is no contraction where it stands for `dès`.
+        for form in compress(count(), readings):
+            written, spelling = batch.forms[form], spelt.spellings[form]
+            if written.isalpha() and normalise(spelling).lower() != normalise(written).lower():
+                whole = whole | (batch.tokens == form)
+    graph = build_graph(batch, dict(zip(batch.forms, readings, strict=True)).__getitem__, whole)
+    if batch.raw and len(batch.raw.rivals) and not batch.raw.fixed:
         from ..segmentation.unspaced.rival_spans import with_rivals
 
         fixed = whole | ~np.repeat(batch.splittable, np.diff(batch.first_token))

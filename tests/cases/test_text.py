@@ -31,6 +31,10 @@ def observed(case, tagger):
     for word in (word for sentence in sentences for word in sentence.words):
         if word.form == expected.get("word") and "word" not in found:
             found |= {"word": word.form, "upos": word.upos, "lemma": word.lemma}
+            # A case names only the features that it is about.
+            held = (word.feats or "").split("|")
+            named = expected.get("feats", "").split("|")
+            found["feats"] = "|".join(feature for feature in named if feature in held)
     return {key: found.get(key) for key in expected}
 
 
@@ -38,7 +42,7 @@ def parameters():
     failing = FAILURES.read_text("utf-8").splitlines()
     fails = pytest.mark.xfail(strict=True, raises=AssertionError, reason="a listed failure")
     return [
-        pytest.param(case, id=name_of(case), marks=[fails] * (name_of(case) in failing))
+        pytest.param(case, id=name_of(case), marks=fails if name_of(case) in failing else ())
         for case in CASES
     ]
 

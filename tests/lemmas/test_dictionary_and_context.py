@@ -82,7 +82,7 @@ def english():
         ("vit", "VERB|Past", "voir"),
         ("vit", "VERB|Past|Unseen", "voir"),
         ("ECOLES", "NOUN", "école"),
-        ("cœurs", "NOUN", "cœur"),
+        ("cœurs", "NOUN", "coeur"),  # the dictionary's spelling, however the form is written
         ("yeux", "NOUN", "œil"),  # the treebank's spelling
         ("salée", "ADJ", "salé"),  # the treebank's convention
         ("bouillait", "VERB|Imp", "bouillir"),  # a guess that the dictionary has

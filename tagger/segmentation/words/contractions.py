@@ -158,15 +158,16 @@ def _cut_before(token: str, tail: int) -> int:
 
 _RAREST_READING = 0.02
 """A smaller share of a token's occurrences is taken for a misspelling."""
-_FEWEST_HOSTS = 5
+_FEWEST_HOSTS, _FEWEST_SPLITS = 5, 3
 _POSSIBLE_ENDING, _CERTAIN_ENDING = 0.2, 0.97
 """The share of the distinct tokens with an ending from which it must come off."""
 
 
 def learn_contractions(
-    corpora: Sequence[Sequence[Sentence]], conventions: Conventions | None = None
+    corpora: Sequence[Sequence[Sentence]],
+    conventions: Conventions | None = None,
 ) -> Contractions:
-    """The contractions of `conventions` are added where the corpora lack the token."""
+    """Return the contractions that the corpora show, and those of `conventions`."""
     counts, conventions = _count_splits(corpora), conventions or Conventions()
     endings = _productive_endings(counts)
     rare = {
@@ -179,15 +180,29 @@ def learn_contractions(
     for token, splits in sorted(counts.items()):
         total = splits.total()
         kept = sorted(split for split, count in splits.items() if count >= _RAREST_READING * total)
+        if token.isalpha() and not (by_ending.affixes.prefixes or by_ending.affixes.suffixes):
+            kept = [each for each in kept if not _is_slip(token, each, counts)] or [(token,)]
         implied = [reading.words for reading in by_ending.readings_of(token)] or [(token,)]
         # A rare token is left to the endings and affixes if they allow it, so that they train.
         left = (total == 1 or token in rare) and set(kept) <= set(implied)
         if set(kept) != set(implied) and not left:
             by_token[token] = kept
     for token, words in conventions.contractions.items():
-        if token not in counts:
+        if len(max(by_token.get(token, [()]), key=len)) < 2:
             by_token[token] = [tuple(words.split())]
     return replace(by_ending, by_token=by_token, clipped=tuple(conventions.endings))
+
+
+def _is_slip(token: str, split: Split, counts: dict[str, Counter[Split]]) -> bool:
+    """Whether a split is rare, and takes off an ending that most tokens keep.
+
+    A treebank that has `captains` once, for `captain's`, must not cut every plural so.
+    """
+    if len(split) != 2 or "".join(split) != token or counts[token][split] >= _FEWEST_SPLITS:
+        return False
+    alike = [splits for other, splits in counts.items() if other.endswith(split[1])]
+    cut = sum(any(each[1:] == split[1:] for each in splits) for splits in alike)
+    return cut < _POSSIBLE_ENDING * len(alike)
 
 
 def _count_splits(corpora: Sequence[Sequence[Sentence]]) -> dict[str, Counter[Split]]:

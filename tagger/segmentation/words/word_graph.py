@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +89,9 @@ def build_graph(
         splittable &= ~whole
     by_token = [*map(readings_of, forms), ()]
     listed = list(chain.from_iterable(by_token))
-    numbers = defaultdict(count(len(forms)).__next__, zip(forms, count()))
+    # A form may be listed again under another spelling, and a word takes its first number.
+    numbers = defaultdict(count(len(forms)).__next__, zip(forms[::-1], count(len(forms) - 1, -1)))
+    distinct = len(numbers)
     readings = _Readings(
         np.where(splittable, tokens, np.int32(len(forms))),
         offsets_of(np.fromiter(map(len, by_token), np.int32, len(by_token))),
@@ -100,7 +102,8 @@ def build_graph(
     )
     edges_of_form = np.diff(readings.first_word[readings.first_reading]).clip(1)
     size = int(edges_of_form[readings.of_token].sum())
-    return WordGraph(list(numbers), _edges(tokens, batch.first_token, readings, size))
+    forms = [*forms, *islice(numbers, distinct, None)]
+    return WordGraph(forms, _edges(tokens, batch.first_token, readings, size))
 
 
 def _edges(tokens: Ints, bounds: Ints, readings: _Readings, size: int) -> Edges:

@@ -70,7 +70,11 @@ def files_option(*names: str, help: str, required: bool = False) -> Callable[[Co
 @files_option(
     "--lexicon", "lexicons", help="A dictionary of forms, their categories and perhaps lemmas."
 )
-@files_option("--text", "texts", help="Plain text, from which word classes are learned.")
+@files_option(
+    "--text",
+    "texts",
+    help="Plain text, which teaches word classes and, with --lexicon, long rules.",
+)
 @files_option("--silver", help="Model-labelled text, as `tagchain teach` writes it.")
 @click.option(
     "--from",

@@ -46,6 +46,7 @@ from .learning.development import Development
 from .learning.learner import Learning
 from .learning.recipe import Recipe
 from .learning.trainable_rules import TrainableRules, unweighted
+from .long_rules.stage import with_long_rules
 from .without_context import FiniteStateLearning, FiniteStateRecipe, with_finite_state
 
 _log = logging.getLogger("tagchain")
@@ -121,17 +122,14 @@ def train_model(
     untrained = LinearLexicon(gold.tagset, templates, parts, dictionaries, penalties, columns)
     finite_state = FiniteStateRecipe(recipe.without_context())
 
-    progress("Finding features", 0, 1)
-    if not settings.context:
+    def without_context() -> Model:
         base = model_with(lexicon=untrained, rules=[])
         alone = FiniteStateLearning(base, gold, jackknife.folds([], []), finite_state)
         return _best_pass(alone.passes(progress), alone.result, development)
 
     def with_context() -> Model:
-        rules = TrainableRules(
-            [unweighted(frequent_rules(trie, settings.min_count))], pairs, recipe
-        )
-        folds = jackknife.folds(columns, [])
+        frequent = unweighted(frequent_rules(trie, settings.min_count))
+        rules, folds = TrainableRules([frequent], pairs, recipe), jackknife.folds(columns, [])
         learning = Learning(gold, folds, contractions, untrained, rules, recipe)
 
         def current_model() -> Model:
@@ -140,12 +138,14 @@ def train_model(
 
         return _best_pass(learning.passes(settings.seed, progress), current_model, development)
 
-    model = with_context()
-    if not recipe.finite_state:
-        return model
+    progress("Finding features", 0, 1)
+    model = with_context() if settings.context else without_context()
     # A pipe cannot be read again.
-    text = PlainText([path for path in sources.texts if Path(path).is_file()], segmenter)
-    return with_finite_state(model, gold, text, progress, finite_state, jackknife)
+    paths = [path for path in sources.texts if Path(path).is_file()]
+    text = PlainText(paths, segmenter)
+    if settings.context and recipe.finite_state:
+        model = with_finite_state(model, gold, text, progress, finite_state, jackknife)
+    return with_long_rules(model, text, progress) if paths and recipe.long_rules else model
 
 
 def _best_pass(

@@ -38,6 +38,7 @@ class Recipe(NamedTuple):
     scale_slope: float = 0.03  # the more so with many tags, as pruning hides more competitors
     sure_margin: float = _SEARCH.pruning.sure_margin  # with which the model with context tags
     finite_state: bool = True  # whether a model with context also gets a tagger without
+    long_rules: bool = True  # whether plain text and a dictionary teach it long rules
 
     def final_scale(self, tag_count: int) -> float:
         return self.scale - self.scale_slope * log(tag_count)

@@ -1,39 +1,48 @@
 """Rebuild the bundled models from the corpora in TAGCHAIN_CORPORA.
 
-    python -m scripts.build_bundled_models [--words N] [en] [fr]
+    python -m scripts.build_bundled_models [en] [fr]
 
-The stages are plain text, the dictionary, the teacher with its silver text, and training. All but
-the last save to a cache folder, so a run that was stopped goes on where it was.
+This takes many hours, most of them the teachers'. Each stage is saved in a cache folder, so a run
+that was stopped goes on where it was. A model's stages are made again when their data or recipe
+has changed. After a change to the code, name the first stage that it bears on with --redo.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import click
-import numpy as np
 import platformdirs
 
 from scripts import bundled_corpora
+from scripts.bundled_text import only_public, public_tokens, write_plain_text
 from scripts.english_dictionary import write_english_dictionary
 from scripts.french_dictionary import write_french_dictionary
-from scripts.orders import orders
+from scripts.imperatives import imperatives
 from tagchain.cli.terminal import progress_bar
+from tagchain.core.chunks import token_forms
+from tagchain.corpus.reading import read
 from tagchain.corpus.tagged import Corpus
+from tagchain.corpus.writing import write
+from tagchain.files import atomic_output, digest_of, open_text, sha256
 from tagchain.model.model import Model
 from tagchain.model.settings import Settings
-from tagchain.model.store import BUNDLED, locate_model, save_model
+from tagchain.model.store import BUNDLED, load_model, locate_model, save_model
 from tagchain.progress import Progress
 from tagchain.segmentation.conventions import Conventions
+from tagchain.segmentation.segmenter import Segmenter
 from tagchain.segmentation.training import train_segmenter
 from tagchain.segmentation.words.contractions import learn_contractions
 from tagchain.teaching.settings import TeacherSettings
-from tagchain.training.data.penalties import are_penalties
-from tagchain.training.data.silver import Silver, open_silver
-from tagchain.training.data.sources import Sources
+from tagchain.training.data.silver import open_silver
+from tagchain.training.data.sources import PlainText, Sources
 from tagchain.training.learning.recipe import Recipe
+from tagchain.training.long_rules.stage import with_long_rules
 from tagchain.training.trainer import train_model
+from tagchain.training.without_context import FiniteStateRecipe, with_finite_state
 
 
 class Language(NamedTuple):
@@ -42,14 +51,16 @@ class Language(NamedTuple):
     splitting: slice  # of the corpora: those that are punctuated as people write
     lexicon: str
     write_dictionary: Callable[[Path, Path], None]
-    lesson: Callable[[Path], tuple[list[Corpus], Corpus]]
+    teacher_corpora: Callable[[Path], tuple[list[Corpus], Corpus]]
     teacher: TeacherSettings
+    earlier_teacher: str  # which labelled the silver text that comes with the corpora
     recipe: Recipe
-    is_quickened: bool = False
 
 
 CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
-# Fewer weights keep a model small and quick to load. Each scale calibrates it best on `dev`.
+STAGES = ("context", "splitting", "finite-state", "long-rules")
+MOST_BYTES = 20_000_000
+# Fewer weights keep a model small and quick to load.
 RECIPE = Recipe(
     passes=10,
     averaged_passes=5,
@@ -57,8 +68,9 @@ RECIPE = Recipe(
     negligible=0.02,
     most_weights=2_800_000,
     scale_slope=0.0,
+    finite_state=False,
+    long_rules=False,
 )
-SURE_MARGIN, SHARPENING = 2.0, 1.22
 LANGUAGES = {
     "en": Language(
         "all",
@@ -66,10 +78,12 @@ LANGUAGES = {
         slice(2),
         "en_lexicons",
         write_english_dictionary,
-        bundled_corpora.english_lesson,
-        TeacherSettings("distilbert/distilroberta-base", passes=2, seed=1),
-        RECIPE._replace(scale=0.54),
-        is_quickened=True,
+        bundled_corpora.english_teacher_corpora,
+        TeacherSettings("FacebookAI/roberta-base", passes=2, seed=1),
+        "distilbert/distilroberta-base",
+        # A narrow sure margin spares more words their joint features. Their scores are then less
+        # sure, which the scale makes up for.
+        RECIPE._replace(scale=0.66, sure_margin=2.0),
     ),
     "fr": Language(
         "upos+feats",
@@ -77,83 +91,148 @@ LANGUAGES = {
         slice(None),
         "lefff/lefff-3.4.mlex.gz",
         write_french_dictionary,
-        bundled_corpora.french_lesson,
-        TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
+        bundled_corpora.french_teacher_corpora,
+        TeacherSettings("FacebookAI/xlm-roberta-base", passes=1, seed=1),
+        "FacebookAI/xlm-roberta-base",
         RECIPE._replace(scale=0.72),
     ),
 }
+_log = logging.getLogger("tagchain")
 
 
-class Build(NamedTuple):
+@dataclass
+class Build:
     name: str
+    language: Language
     folder: Path  # of the corpora
     cache: Path
+    words: int  # that the teacher labels
     progress: Progress
 
-    @property
-    def language(self) -> Language:
-        return LANGUAGES[self.name]
+    def model(self, redo: str | None = None) -> Path:
+        """The finished model. Stages in the cache are not made again, except from `redo` on."""
+        data = [c.sha256 for c in self.corpora], sha256(self.dictionary), sha256(self.silver)
+        steps = (
+            (self._with_context, (data, self.language.recipe)),
+            (self._with_splitting, sha256(self._conventions)),
+            (self._with_finite_state, FiniteStateRecipe()),
+            (self._with_long_rules, ()),
+        )
+        path, is_stale = Path(), False
+        for stage, (step, inputs) in zip(STAGES, steps, strict=True):
+            earlier = path
+            path = self.cache / f"{stage}-{digest_of((earlier.name, inputs))[:12]}.model"
+            is_stale = is_stale or stage == redo or not path.exists()
+            _log.info(f"{self.name}: {'making' if is_stale else 'found'} {path}")
+            if is_stale:
+                # Later stages go at once, or a run stopped here would take them for finished.
+                for later in STAGES[STAGES.index(stage) :]:
+                    for old in self.cache.glob(f"{later}-*.model"):
+                        old.replace(old.with_suffix(".superseded"))
+                save_model(step(earlier), path)
+        return path
 
-    def texts(self) -> list[Path]:
-        sources = sorted((self.folder / f"raw_{self.name}").glob("*.txt.gz"))
-        for source in sources:
-            if not (self.cache / source.stem).exists():
-                bundled_corpora.write_plain_text(source, self.cache / source.stem, self.folder)
-        return [self.cache / source.stem for source in sources]
+    @cached_property
+    def corpora(self) -> list[Corpus]:
+        return self.language.corpora(self.folder)
 
+    @cached_property
+    def edited_texts(self) -> list[Path]:
+        return self._texts(f"raw_{self.name}", "")
+
+    @cached_property
+    def informal_texts(self) -> list[Path]:
+        return self._texts(f"raw_{self.name}_informal", "informal-")
+
+    def _texts(self, source_folder: str, prefix: str) -> list[Path]:
+        sources = sorted((self.folder / source_folder).glob("*.txt.gz"))
+        if not sources:
+            raise click.ClickException(f"{self.folder / source_folder} has no .txt.gz file")
+        paths = [self.cache / f"{prefix}{source.stem}" for source in sources]
+        for source, path in zip(sources, paths, strict=True):
+            if not path.exists():
+                write_plain_text(source, path, self.folder)
+        return paths
+
+    @cached_property
     def dictionary(self) -> Path:
         """Made anew each time, as it takes seconds and follows the script that converts it."""
         path = self.cache / f"{self.name}-dictionary.tsv"
         self.language.write_dictionary(self.folder / self.language.lexicon, path)
         return path
 
-    def silver(self, words: int) -> list[Silver]:
-        """Our teacher's text, and any that the folder has from the same encoder, in UPOS."""
-        path, teacher = self.cache / f"silver-{words}.conllu.gz", self.language.teacher
+    @cached_property
+    def silver(self) -> Path:
+        """What the teacher makes of the edited and the informal text, in equal shares by file."""
+        path = self.cache / f"silver-{self.words}.conllu.gz"
         if not path.exists():
             from tagchain.teaching.teach import teach
 
-            corpora, dev = self.language.lesson(self.folder)
-            lesson = corpora, self.language.kind, dev, self.texts()
-            settings = teacher._replace(words=words)
-            teach(*lesson, path, settings, self.cache / "teaching", self.progress)
-        given = map(open_silver, self.folder.glob(f"silver/{self.name}.*"))
-        return [open_silver(path), *(each._replace(teacher=teacher.teacher) for each in given)]
+            corpora, dev = self.language.teacher_corpora(self.folder)
+            texts, work = self.edited_texts + self.informal_texts, self.cache / "teaching"
+            settings = self.language.teacher._replace(words=self.words)
+            teach(corpora, self.language.kind, dev, texts, path, settings, work, self.progress)
+        return path
 
-    def model(self, corpora: Sequence[Corpus], silver: Sequence[Silver]) -> Model:
-        language, dictionary, settings = self.language, self.dictionary(), Settings()
-        made_up = orders(corpora[0].sentences, dictionary)
-        sources = Sources(None, [dictionary], self.texts(), [*silver, made_up])
-        model = train_model(
-            corpora, language.kind, settings, sources, self.progress, language.recipe
+    @cached_property
+    def _teacher_segmenter(self) -> Segmenter:
+        corpora, _ = self.language.teacher_corpora(self.folder)
+        return train_segmenter([each.sentences for each in corpora], self.language.teacher.seed)
+
+    @cached_property
+    def public(self) -> set[str]:
+        """In lower case, the tokens that a model may keep."""
+        tokens = public_tokens(self.edited_texts, self.informal_texts, self._teacher_segmenter)
+        tokens.update(line.partition("\t")[0].lower() for line in open_text(self.dictionary))
+        sentences = bundled_corpora.sentences_of(self.corpora)
+        return tokens | {token.lower() for each in sentences for token in token_forms(each)}
+
+    @cached_property
+    def public_informal_text(self) -> Path:
+        """It is saved as tokens, so that no other splitter makes new forms of it."""
+        path, segmenter = self.cache / "informal.tok", self._teacher_segmenter
+        sentences = (
+            each for text in self.informal_texts for each in read(text, segmenter=segmenter)
         )
-        model = quickened(model) if language.is_quickened else model
-        conventions = Conventions.read(Path(__file__).parent / "conventions" / f"{self.name}.toml")
-        sentences = [corpus.sentences for corpus in corpora]
+        write(only_public(sentences, self.public), path, "tokens")
+        return path
+
+    @property
+    def _conventions(self) -> Path:
+        return Path(__file__).parent / "conventions" / f"{self.name}.toml"
+
+    def _with_context(self, _: Path) -> Model:
+        language, taught = self.language, open_silver(self.silver)
+        silver = [taught._replace(sentences=only_public(taught.sentences, self.public))]
+        for path in self.folder.glob(f"silver/{self.name}.*"):
+            silver.append(open_silver(path)._replace(teacher=language.earlier_teacher))
+        silver.append(imperatives(self.corpora[0].sentences, self.dictionary))
+        texts = [*self.edited_texts, self.public_informal_text]
+        sources = Sources(None, [self.dictionary], texts, silver)
+        return train_model(
+            self.corpora, language.kind, Settings(), sources, self.progress, language.recipe
+        )
+
+    def _with_splitting(self, earlier: Path) -> Model:
+        model, conventions = load_model(earlier), Conventions.read(self._conventions)
+        sentences = [corpus.sentences for corpus in self.corpora]
         words = [form for form, _ in model.morphology.transducer]
+        punctuated = sentences[self.language.splitting]
         return replace(
             model,
             contractions=learn_contractions(sentences, conventions),
-            segmenter=train_segmenter(
-                sentences[language.splitting], settings.seed, conventions, words
-            ),
+            segmenter=train_segmenter(punctuated, model.settings.seed, conventions, words),
         )
 
+    def _with_finite_state(self, earlier: Path) -> Model:
+        model = load_model(earlier)
+        text = PlainText([*self.edited_texts, self.public_informal_text], model.segmenter)
+        return with_finite_state(model, self.corpora, text, self.progress, FiniteStateRecipe())
 
-def quickened(model: Model) -> Model:
-    """With a narrower sure margin, more words are spared their joint features.
-
-    The scores of those words are less sure, and larger weights calibrate the model again.
-    """
-    weights, search = model.lexicon.weights, model.search
-    larger = np.round(weights.weight * SHARPENING).astype(np.int16)
-    weights = weights._replace(weight=np.where(are_penalties(weights), weights.weight, larger))
-    return replace(
-        model,
-        lexicon=replace(model.lexicon, weights=weights),
-        rules=[model.rules[0].scaled(SHARPENING), *model.rules[1:]],
-        search=search._replace(pruning=search.pruning._replace(sure_margin=SURE_MARGIN)),
-    )
+    def _with_long_rules(self, earlier: Path) -> Model:
+        """These take their labels from spelling, so they learn from edited text alone."""
+        model = load_model(earlier)
+        return with_long_rules(model, PlainText(self.edited_texts, model.segmenter), self.progress)
 
 
 @click.command(help=__doc__)
@@ -164,20 +243,41 @@ def quickened(model: Model) -> Model:
     required=True,
     type=click.Path(exists=True, file_okay=False, path_type=Path),
 )
+@click.option("--cache", type=click.Path(file_okay=False, path_type=Path), default=CACHE)
 @click.option(
-    "--cache",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=CACHE,
+    "--output",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder for the models.  [default: that of the bundled ones]",
 )
 @click.option("--words", default=4_000_000, help="How many words each teacher labels.")
-def main(names: tuple[str, ...], corpora: Path, cache: Path, words: int) -> None:
+@click.option("--teacher", help="Another encoder, for a trial with a --cache of its own.")
+@click.option("--redo", type=click.Choice(STAGES), help="Make this stage and the later ones again.")
+def main(
+    names: tuple[str, ...],
+    corpora: Path,
+    cache: Path,
+    output: Path | None,
+    words: int,
+    teacher: str | None,
+    redo: str | None,
+) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    _log.setLevel(logging.INFO)
     for name in names or BUNDLED:
+        language = LANGUAGES[name]
+        if teacher:
+            language = language._replace(teacher=language.teacher._replace(teacher=teacher))
         (cache / name).mkdir(parents=True, exist_ok=True)
         with progress_bar() as progress:
-            build = Build(name, corpora, cache / name, progress)
-            model = build.model(build.language.corpora(corpora), build.silver(words))
-        save_model(model, locate_model(name))
-        click.echo(f"{name}: {len(model.tagset)} tags, {locate_model(name).stat().st_size:,} bytes")
+            built = Build(name, language, corpora, cache / name, words, progress).model(redo)
+        if (size := built.stat().st_size) > MOST_BYTES:
+            raise click.ClickException(
+                f"{built} has {size:,} bytes; lower the recipe's most_weights"
+            )
+        path = output / f"{name}.model" if output else locate_model(name)
+        with atomic_output(path) as file:
+            file.write(built.read_bytes())
+        click.echo(f"Wrote {path}: {size:,} bytes.")
 
 
 if __name__ == "__main__":

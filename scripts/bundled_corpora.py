@@ -1,22 +1,16 @@
-"""The treebanks and plain text behind the bundled models, brought to one set of conventions.
+"""The treebanks behind the bundled models and their teachers, brought to one set of conventions."""
 
-english_corpora, french_corpora     what the models are trained on
-english_lesson, french_lesson       what their teachers are trained on, and scored on
-write_plain_text                    what the teachers label, and word classes are learned from
-"""
-
-import gzip
-import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from tagchain.core.chunks import token_forms
 from tagchain.core.sentence import EMPTY, Multiword, Sentence
 from tagchain.core.tagset import OPEN, Tag
 from tagchain.corpus.reading import read
 from tagchain.corpus.tagged import Corpus, load_corpora
-from tagchain.files import atomic_output, open_text
 
 CONTRACTIONS = {("à", "le"): "au", ("à", "les"): "aux", ("de", "le"): "du", ("de", "les"): "des"}
 FINITE = {"Mood", "Number", "Person", "Tense", "VerbForm"}
@@ -45,7 +39,7 @@ def load(folder: Path, *patterns: str) -> list[Corpus]:
 
 
 def english_corpora(folder: Path) -> list[Corpus]:
-    """The spoken treebanks bring questions and orders, as partial tags."""
+    """The spoken treebanks bring questions and imperatives, as partial tags."""
     spoken = load(folder, *(f"en_{name}/train.conllu" for name in ("childes", "atis", "eslspok")))
     thinned = [
         replace(corpus, sentences=list(map(upos_only, corpus.sentences[::step])))
@@ -64,14 +58,11 @@ def fold_rare_tags(corpora: list[Corpus]) -> None:
     """
     sentences = sentences_of(corpora)
 
-    def tags_in(sentence: Sentence) -> list[Tag]:
-        return list(map(Tag, *(sentence.columns[name] for name in Tag._fields)))
-
     def unmarked(tag: Tag) -> Tag:
         kept = [pair for pair in tag.feats.split("|") if pair.partition("=")[0] not in MARKS]
         return tag._replace(feats="|".join(kept) or EMPTY)
 
-    counts = Counter(tag for sentence in sentences for tag in tags_in(sentence))
+    counts = Counter(tag for sentence in sentences for tag in tags_of(sentence, Tag._fields))
 
     def folded(tag: Tag) -> Tag:
         tag = tag if counts[tag] >= FEWEST_MARKED else unmarked(tag)
@@ -79,14 +70,15 @@ def fold_rare_tags(corpora: list[Corpus]) -> None:
         return tag if counts[tag] >= fewest else Tag(tag.upos, feats=OPEN)
 
     for sentence in sentences:
-        tags, lemmas = list(map(folded, tags_in(sentence))), sentence.columns["lemma"]
+        tags, lemmas = list(map(folded, tags_of(sentence, Tag._fields))), sentence.columns["lemma"]
         pairs = zip(lemmas, tags, strict=True)
         lemmas[:] = [EMPTY if tag.feats == OPEN else lemma for lemma, tag in pairs]
         columns = zip(*tags, strict=True)
         sentence.columns.update(zip(Tag._fields, map(list, columns), strict=True))
 
 
-def english_lesson(folder: Path) -> tuple[list[Corpus], Corpus]:
+def english_teacher_corpora(folder: Path) -> tuple[list[Corpus], Corpus]:
+    """What the teacher is trained on, and what it is scored on."""
     train, dev = load(folder, "en_ewt/train.conllu", "en_ewt/dev.conllu")
     return [train], dev
 
@@ -126,7 +118,7 @@ def retagged(corpus: Corpus) -> Corpus:
     return corpus
 
 
-def french_lesson(folder: Path) -> tuple[list[Corpus], Corpus]:
+def french_teacher_corpora(folder: Path) -> tuple[list[Corpus], Corpus]:
     """One pass of half an hour: Sequoia three times, and a sample of the rest, rich in `des`."""
     train, dev = load(folder, "fr_sequoia/train.conllu", "fr_sequoia/dev.conllu")
     spoken = load(folder, "fr_rhapsodie/train.conllu", "fr_parisstories/train.conllu")
@@ -162,8 +154,7 @@ def without_easy_questions(corpus: Corpus, folder: Path) -> Corpus:
     """The chunker is measured on these, so the tagger must not have seen them."""
 
     def letters(sentence: Sentence) -> str:
-        text = "".join(token.form for token in sentence.token_ranges())
-        return "".join(filter(str.isalnum, text)).lower()
+        return "".join(filter(str.isalnum, "".join(token_forms(sentence)))).lower()
 
     measured = set(map(letters, read(folder / "easy/questions_trec.xml.gz")))
     kept = [sentence for sentence in corpus.sentences if letters(sentence) not in measured]
@@ -205,22 +196,6 @@ def sentences_of(corpora: list[Corpus]) -> list[Sentence]:
     return [sentence for corpus in corpora for sentence in corpus.sentences]
 
 
-def tags_of(sentence: Sentence) -> list[Tag]:
-    pairs = zip(sentence.columns["upos"], sentence.columns["feats"], strict=True)
-    return [Tag(upos, feats=feats) for upos, feats in pairs]
-
-
-def write_plain_text(source: Path, output: Path, folder: Path) -> None:
-    """Make each line a paragraph. Leave out those of *Nanon*, on which the model is measured."""
-    novel = gzip.decompress((folder / "documents/nanon.xml.gz").read_bytes()).decode()
-    measured = {
-        opening(paragraph) for paragraph in re.sub(r"<(?!p\b)[^>]*>", "", novel).split("<p>")
-    }
-    with atomic_output(output) as file:
-        for line in open_text(source):
-            if source.name != "eltec.txt.gz" or opening(line) not in measured:
-                file.write(f"{line}\n\n".encode())
-
-
-def opening(paragraph: str) -> str:
-    return "".join(filter(str.isalpha, paragraph[:200]))[:40]
+def tags_of(sentence: Sentence, names: Sequence[str] = ("upos", "feats")) -> list[Tag]:
+    blank = [EMPTY] * len(sentence)
+    return list(map(Tag, *(sentence.columns[n] if n in names else blank for n in Tag._fields)))

@@ -1,18 +1,17 @@
-"""Orders made from a treebank's verbs and phrases, since neither treebanks nor teachers know many.
+"""Imperative clauses made from a treebank's phrases, as treebanks and teachers know few.
 
 The clauses need only be well formed, not make sense.
 """
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 from random import Random
 
-from tagchain.core.sentence import Sentence
+from tagchain.core.sentence import Sentence, Word
 from tagchain.core.tagset import Tag
-from tagchain.files import open_text
+from tagchain.files import digest_of, open_text
 from tagchain.training.data.silver import Silver
 
 CLAUSES = 14_000
@@ -22,7 +21,7 @@ STOPS = ".!"
 Pairs = list[tuple[str, str]]
 
 
-def orders(sentences: list[Sentence], dictionary: Path) -> Silver:
+def imperatives(sentences: list[Sentence], dictionary: Path) -> Silver:
     """Each clause is an imperative from the dictionary, before what followed some verb.
 
     The verbs are those of which the treebank has any form, as a verb or as a noun: the ones that
@@ -45,8 +44,7 @@ def orders(sentences: list[Sentence], dictionary: Path) -> Silver:
         for _ in range(CLAUSES)
     ]
     made = [Sentence([f for f, _ in c], {"tag": [tag for _, tag in c]}) for c in clauses]
-    digest = hashlib.sha256(repr(clauses).encode()).hexdigest()
-    return Silver("orders", digest, "scripts/orders.py", made)
+    return Silver("imperatives", digest_of(clauses), "scripts/imperatives.py", made)
 
 
 def complements(sentence: Sentence) -> Iterator[Pairs]:
@@ -66,5 +64,5 @@ def complements(sentence: Sentence) -> Iterator[Pairs]:
             yield from [phrase] * (3 * is_object + is_oblique)
 
 
-def name_of(word) -> str:
+def name_of(word: Word) -> str:
     return Tag(word.upos, word.xpos, word.feats).name

@@ -69,7 +69,8 @@ class SteeredGraph:
         further = replace(self, graph=respelt, entry_of_edge=self.entry_of_edge[edges])
         added = further._lattices(decoder, pruning)
         of_arc = added.arc_edges()
-        return _with_arcs(lattices, edges[of_arc], added.label, added.cost + costs[of_arc])
+        width = (pruning or decoder.model.search.pruning).width
+        return _with_arcs(lattices, edges[of_arc], added.label, added.cost + costs[of_arc], width)
 
     def _lattices(self, decoder: Decoder, pruning: Pruning | None) -> Lattices:
         """An edge is scored once for each choice of its entry, so that pruning drops none."""
@@ -96,7 +97,7 @@ class SteeredGraph:
         if len(copied) == len(sizes):
             return apart
         edges = copied[apart.arc_edges()]
-        return _with_arcs(self.graph.empty_lattices(0), edges, apart.label, apart.cost)
+        return _with_arcs(self.graph.empty_lattices(0), edges, apart.label, apart.cost, tag_count)
 
     def constrained(
         self, decoder: Decoder, constraint: Constraint
@@ -145,8 +146,10 @@ def _respelt(
     return places, graph._replace(edges=copies), others.cost[rows]
 
 
-def _with_arcs(lattices: Lattices, edges: Ints | Longs, labels: Ints, costs: Floats) -> Lattices:
-    """With further arcs, sorted by edge. An edge keeps its cheapest for each label, in order."""
+def _with_arcs(
+    lattices: Lattices, edges: Ints | Longs, labels: Ints, costs: Floats, width: int
+) -> Lattices:
+    """With further arcs. An edge keeps its cheapest for each label, and grows only to `width`."""
     changed = np.unique(edges).astype(np.int32)
     sizes, old = np.diff(lattices.first_arc), ranges_of(lattices.first_arc, changed)[1]
     edges = np.append(np.repeat(changed, sizes[changed]), edges)
@@ -154,6 +157,8 @@ def _with_arcs(lattices: Lattices, edges: Ints | Longs, labels: Ints, costs: Flo
     order = np.lexsort((costs, edges))
     pairs = edges[order].astype(np.int64) << 32 | labels[order]
     arcs = order[np.sort(np.unique(pairs, return_index=True)[1])]
+    ranks = np.arange(len(arcs)) - np.searchsorted(edges[arcs], edges[arcs])
+    arcs = arcs[ranks < np.maximum(width, sizes[edges[arcs]])]
     sizes[changed] = 0
     places = offsets_of(sizes)[edges[arcs]]
     return lattices._replace(

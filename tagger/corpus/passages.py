@@ -47,10 +47,6 @@ class Passages(ABC):
     def placement(self, batch: Batch) -> Placement:
         """Where the sentences of a batch of this text stand in the input."""
 
-    def documents(self, raw: RawText) -> list[str]:
-        """The name of the record that holds each sentence, or ""."""
-        return [""] * len(raw.stops)
-
     def markup(self, raw: RawText) -> list[tuple[int, int, str]]:
         """The XML tags in order, each after its sentence and the token there that it precedes."""
         return []
@@ -89,11 +85,6 @@ class Excerpt(NamedTuple):
         if self.passages:
             return self.passages.offsets(raw)
         return raw.starts + raw.offset, raw.ends + raw.offset
-
-    def documents(self) -> list[str]:
-        """The name of the row or record that holds each sentence, or ""."""
-        raw = self.batch.raw
-        return self.passages.documents(raw) if self.passages and raw else [""] * len(self.batch)
 
     def finished(self, markup: bool = False) -> "Excerpt":
         """With the batch as writers take it. The tags of a document are found only on request."""

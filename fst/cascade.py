@@ -16,6 +16,7 @@ import numpy as np
 from .acceptor import Acceptor, disjoint_union, step
 from .arrays import Flags, Ints, Longs, offsets_of
 from .compiled.jit import inner_kernel, subroutine
+from .compiled.lanes import trailing_zeros
 from .lattice import Lattices
 
 DROPPED = -1
@@ -81,7 +82,8 @@ class Cascade(NamedTuple):
     histories: Longs  # two rows: the empty ones, and those at the start of a sentence
     first_row: Ints  # for each acceptor, where its rows start in `symbol`
     symbol: Ints  # a row for each acceptor and class of words, with a place in `reading` a tag
-    pays: Flags  # for each row: whether any of its symbols has an outcome
+    paying: Ints  # for each tag, a bit for each further acceptor in which it may have an outcome
+    deepest: Ints  # for each acceptor, the most terms that a state has
     reading: Ints  # the columns of every projection
     looking_ahead: int  # a bit for each such acceptor
 
@@ -96,15 +98,21 @@ class Cascade(NamedTuple):
         window = np.array([(1 << p.reach - 1) - 1 if p.skips else 0 for p in projections], np.int32)
         starts = np.array([each.start for each in acceptors])
         marked = (starts + roots) << 32 | (window & (starts > 0))
+        depths = [each.depths() for each in acceptors]
+        paying = [
+            (each.outcome != DROPPED)[table].any(axis=0) << number
+            for number, (_, each, table) in enumerate(parts)
+        ]
         return cls(
             disjoint_union(acceptors),
-            np.concatenate([each.depths() for each in acceptors]),
+            np.concatenate(depths),
             np.array([each.tag_count for each in acceptors], np.int32),
             window,
             np.repeat(np.array([roots << 32, marked])[:, 1:], 2, axis=1),
             offsets_of(list(map(len, tables)))[:-1],
             symbol,
-            (reading[:, _OUTCOME] != DROPPED)[symbol].any(axis=1),
+            np.array(paying[1:], np.int32).reshape(-1, symbol.shape[1]).sum(axis=0, dtype=np.int32),
+            np.array([each.max() for each in depths], np.int32),
             reading,
             sum(each.looks_ahead << number for number, each in enumerate(projections)),
         )
@@ -140,7 +148,9 @@ class Composition(NamedTuple):
         else:
             composition = cls(lattices, cascade, word, classes + cascade.first_row, active)
         if len(cascade.window) > 1:
-            _mark_active(composition, np.empty(len(active) + 1, np.int32))
+            nodes = int(lattices.target.max(initial=0)) + 1
+            needs = np.empty((nodes, len(cascade.window), 2), np.int32)
+            _mark_active(composition, np.empty(nodes, np.int32), needs)
         return composition
 
     def sentence(self, index: int) -> "Composition":
@@ -162,29 +172,56 @@ class Composition(NamedTuple):
 
 
 @inner_kernel
-def _mark_active(composition: Composition, needed: Ints) -> None:
-    """An acceptor that skips is needed only on the words within its reach before an outcome.
+def _mark_active(composition: Composition, needed: Ints, needs: Ints) -> None:
+    """An acceptor that skips is needed only on the words that an outcome's rules can see.
 
-    `needed` holds, for each node, the bits of the latest words that some outcome still depends on.
+    Going backwards, `needed` has a bit for each acceptor whose history matters at a node. `needs`
+    then says for how many more words, and for how many more terms.
     """
-    lattices, cascade = composition.lattices, composition.cascade
+    lattices, cascade, always = composition.lattices, composition.cascade, 0
     for number in range(1, len(cascade.window)):
-        window = cascade.window[number]
-        for sentence in range(len(lattices.first_edge) - 1):
-            first, end = lattices.first_edge[sentence], lattices.first_edge[sentence + 1]
-            for node in range(end - first + 1):
-                needed[node] = 0
-            for edge in range(end - 1, first - 1, -1):
-                row, later = composition.row[composition.word[edge], number], lattices.target[edge]
-                wanted = needed[later] >> 1
-                if cascade.pays[row]:
-                    for arc in range(lattices.first_arc[edge], lattices.first_arc[edge + 1]):
-                        symbol = cascade.symbol[row, lattices.label[arc]]
-                        if cascade.reading[symbol, _OUTCOME] != DROPPED:
-                            wanted = window
-                if wanted or needed[later] or not window:
-                    needed[lattices.source[edge]] |= wanted
-                    composition.active[edge] |= 1 << number
+        always |= (cascade.window[number] == 0) << number
+    for sentence in range(len(lattices.first_edge) - 1):
+        first, end = lattices.first_edge[sentence], lattices.first_edge[sentence + 1]
+        for node in range(lattices.target[end - 1] + 1 if end > first else 0):
+            needed[node] = 0
+        for edge in range(end - 1, first - 1, -1):
+            source, target = lattices.source[edge], lattices.target[edge]
+            unsettled, active = needed[target], always | needed[target]
+            for arc in range(lattices.first_arc[edge], lattices.first_arc[edge + 1]):
+                unsettled |= cascade.paying[lattices.label[arc]] & ~always
+            while unsettled:
+                number = trailing_zeros(unsettled)
+                unsettled &= unsettled - 1
+                pays, has_term = _sure_of(composition, edge, number)
+                words, terms = 0, 0
+                if pays:
+                    words, terms = cascade.window[number], cascade.deepest[number]
+                    active |= 1 << number
+                elif needed[target] >> number & 1:
+                    words, terms = (
+                        needs[target, number, 0] >> 1,
+                        needs[target, number, 1] - has_term,
+                    )
+                if words and terms:
+                    if needed[source] >> number & 1:
+                        words = max(words, needs[source, number, 0])
+                        terms = max(terms, needs[source, number, 1])
+                    needed[source] |= 1 << number
+                    needs[source, number, 0], needs[source, number, 1] = words, terms
+            composition.active[edge] = active
+
+
+@subroutine
+def _sure_of(composition: Composition, edge: int, number: int) -> tuple[bool, bool]:
+    """Whether some arc of an edge has an outcome in an acceptor, and whether all have a term."""
+    lattices, cascade = composition.lattices, composition.cascade
+    row, pays, has_term = composition.row[composition.word[edge], number], False, True
+    for arc in range(lattices.first_arc[edge], lattices.first_arc[edge + 1]):
+        symbol = cascade.symbol[row, lattices.label[arc]]
+        pays |= cascade.reading[symbol, _OUTCOME] != DROPPED
+        has_term &= cascade.reading[symbol, _TERM] != DROPPED
+    return pays, has_term
 
 
 class Pairs(NamedTuple):
@@ -228,33 +265,48 @@ def read_first(cascade: Cascade, state: int, row: int, tag: int) -> tuple[float,
 
 @subroutine
 def read_others(
-    composition: Composition, pairs: Pairs, pair: int, edge: int, tag: int, spare: int, rules: Ints
+    composition: Composition, pairs: Pairs, pair: int, edge: int, tag: int, rules: Ints
 ) -> float:
-    """The cost of a tag in the other acceptors, whose new histories go to the `spare` pair.
-
-    `rules` gets the arc that each acceptor pays for, or 0.
-    """
+    """The cost of a tag in the other active acceptors. `rules` gets each arc that is paid for."""
     cascade, total = composition.cascade, 0.0
-    before, after = pairs.histories[pairs.row[pair]], pairs.histories[spare + 1]
-    for number in range(1, len(cascade.window)):
-        at, window, rules[number] = 2 * number - 2, cascade.window[number], 0
-        if not composition.active[edge] >> number & 1:
-            after[at] = after[at + 1] = cascade.histories[_BLANK, at]
-            continue
+    waiting = composition.active[edge] & cascade.paying[tag]
+    while waiting:
+        number = trailing_zeros(waiting)
+        waiting &= waiting - 1
         symbol = cascade.symbol[composition.row[composition.word[edge], number], tag]
+        outcome = cascade.reading[symbol, _OUTCOME]
+        if outcome != DROPPED:
+            column = 2 * number - 2 + cascade.reading[symbol, _TAKES]
+            state = pairs.histories[pairs.row[pair], column] >> 32
+            cost, rules[number] = step(cascade.acceptor, state, outcome)
+            total += cost
+    return total
+
+
+@subroutine
+def move_others(
+    composition: Composition, pairs: Pairs, pair: int, edge: int, tag: int, spare: int
+) -> None:
+    """Give the `spare` pair the histories that the other acceptors have after a tag."""
+    cascade, waiting = composition.cascade, composition.active[edge]
+    before, after = pairs.histories[pairs.row[pair]], pairs.histories[spare + 1]
+    for column in range(len(after)):
+        after[column] = cascade.histories[_BLANK, column]
+    while waiting:
+        number = trailing_zeros(waiting)
+        waiting &= waiting - 1
+        at, window = np.uint32(2 * number - 2), cascade.window[number]
+        row = np.uint32(composition.row[np.uint32(composition.word[edge]), number])
+        symbol = np.uint32(cascade.symbol[row, np.uint32(tag)])
         outcome, term = cascade.reading[symbol, _OUTCOME], cascade.reading[symbol, _TERM]
         held, takes = cascade.reading[symbol, _HELD], cascade.reading[symbol, _TAKES]
         history = before[at + takes]
-        if outcome != DROPPED:
-            cost, rules[number] = step(cascade.acceptor, history >> 32, outcome)
-            total += cost
         after[at] = after[at + 1] = _extended(cascade, history, term, window)
         if held == DROPPED:
             if takes or outcome != DROPPED or before[at + 1] == history:
                 continue
             history, held = before[at + 1], term
         after[at + 1] = _extended(cascade, history, held, window)
-    return total
 
 
 @subroutine
@@ -262,15 +314,13 @@ def _extended(cascade: Cascade, history: int, term: int, window: int) -> int:
     """A history one word later, without the terms that are then out of reach."""
     state, places = history >> 32, (history & _PLACES) << 1
     if term != DROPPED:
-        state, places = cascade.acceptor.target[step(cascade.acceptor, state, term)[1]], places | 1
-    places &= window
-    if window:
-        unused, terms = places, 0
-        while unused and terms < cascade.depth[state]:
-            unused, terms = unused & unused - 1, terms + 1
-        while cascade.depth[state] > terms:
-            state = cascade.acceptor.failure[state]
-        places ^= unused
+        arc = np.uint32(step(cascade.acceptor, state, term)[1])
+        state, unused = cascade.acceptor.target[arc], places | 1
+        for _ in range(cascade.depth[np.uint32(state)] if window else 0):
+            unused &= unused - 1
+        places = (places | 1) ^ unused
+    if places > window:  # only the oldest term can have passed out of reach
+        state, places = cascade.acceptor.failure[state], places & window
     return state << 32 | places
 
 
@@ -293,7 +343,7 @@ def final_cost(cascade: Cascade, pairs: Pairs, pair: int, rules: Ints) -> float:
 
 @subroutine
 def find_pair(pairs: Pairs, first: int, spare: int, state: int, with_others: bool) -> int:
-    """The pair from `first` on that has this state, and the histories that `read_others` wrote.
+    """The pair from `first` on that has this state, and the histories that `move_others` wrote.
 
     If there is none, the `spare` pair becomes it.
     """

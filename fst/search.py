@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Doubles, Ints
-from .cascade import Composition, Pairs, final_cost, find_pair, read_first, read_others
+from .cascade import Composition, Pairs, final_cost, find_pair, move_others, read_first, read_others
 from .compiled.jit import inner_kernel, subroutine
 from .lattice import Lattices
 
@@ -119,10 +119,12 @@ def _cross_edge(
             rule_cost, rule = read_first(cascade, pairs.state[previous], row, tag)
             cost = workspace.cost[previous] + lattices.cost[arc] + rule_cost
             if with_others:
-                cost += read_others(composition, pairs, previous, edge, tag, end, workspace.rules)
+                cost += read_others(composition, pairs, previous, edge, tag, workspace.rules)
             if not cost < best + beam:
                 continue
             best = min(best, cost)
+            if with_others:
+                move_others(composition, pairs, previous, edge, tag, end)
             pair = find_pair(pairs, first, end, cascade.acceptor.target[rule], with_others)
             if pair == end:
                 end += 1

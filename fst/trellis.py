@@ -6,7 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Doubles, Floats, Ints
-from .cascade import Cascade, Composition, Pairs, final_cost, find_pair, read_first, read_others
+from .cascade import (
+    Cascade,
+    Composition,
+    Pairs,
+    final_cost,
+    find_pair,
+    move_others,
+    read_first,
+    read_others,
+)
 from .compiled.jit import inner_kernel, subroutine
 
 END = -1
@@ -112,11 +121,11 @@ def compose(
                     rule_cost, rules[0] = read_first(cascade, pairs.state[pair], row, tag)
                     cost = float(rule_cost + lattices.cost[arc])
                     state = cascade.acceptor.target[rules[0]]
+                    for number in range(1, len(rules)):
+                        rules[number] = 0
                     if with_others:
-                        cost += read_others(composition, pairs, pair, edge, tag, spare, rules)
-                    else:
-                        for number in range(1, len(rules)):
-                            rules[number] = 0
+                        cost += read_others(composition, pairs, pair, edge, tag, rules)
+                        move_others(composition, pairs, pair, edge, tag, spare)
                 if cost < np.inf:
                     trellis.origin[size], trellis.arc[size] = pair, arc
                     trellis.cost[size] = cost + _learned_cost(learned, rules)

@@ -76,7 +76,7 @@ def path_cost(lattice, arcs, cost_of):
 
 def projected_cost(projection, costs, symbols, end_mark):
     """The sum of every rule that matches a projection of the symbols, within its reach."""
-    outcome, term, held, takes, reach = projection
+    outcome, term, held, takes, reach, _ = projection
     terms, total = [(-1, end_mark + 1)], 0
     for place, symbol in enumerate([*symbols, None]):
         paid = end_mark if symbol is None else outcome[symbol]

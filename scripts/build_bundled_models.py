@@ -9,7 +9,7 @@ has changed. After a change to the code, name the first stage that it bears on w
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -35,7 +35,7 @@ from tagchain.progress import Progress
 from tagchain.segmentation.conventions import Conventions
 from tagchain.segmentation.segmenter import Segmenter
 from tagchain.segmentation.training import train_segmenter
-from tagchain.segmentation.words.contractions import learn_contractions
+from tagchain.spelling.spelling import Spelling
 from tagchain.teaching.settings import TeacherSettings
 from tagchain.training.data.silver import open_silver
 from tagchain.training.data.sources import PlainText, Sources
@@ -43,6 +43,7 @@ from tagchain.training.learning.recipe import Recipe
 from tagchain.training.long_rules.stage import with_long_rules
 from tagchain.training.trainer import train_model
 from tagchain.training.without_context import FiniteStateRecipe, with_finite_state
+from tagchain.training.writing import with_conventions, with_spelling
 
 
 class Language(NamedTuple):
@@ -58,7 +59,7 @@ class Language(NamedTuple):
 
 
 CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
-STAGES = ("context", "splitting", "finite-state", "long-rules")
+STAGES = ("context", "writing", "finite-state", "long-rules")
 MOST_BYTES = 20_000_000
 # Fewer weights keep a model small and quick to load.
 RECIPE = Recipe(
@@ -114,7 +115,7 @@ class Build:
         data = [c.sha256 for c in self.corpora], sha256(self.dictionary), sha256(self.silver)
         steps = (
             (self._with_context, (data, self.language.recipe)),
-            (self._with_splitting, sha256(self._conventions)),
+            (self._with_writing, list(map(sha256, self._conventions))),
             (self._with_finite_state, FiniteStateRecipe()),
             (self._with_long_rules, ()),
         )
@@ -198,8 +199,9 @@ class Build:
         return path
 
     @property
-    def _conventions(self) -> Path:
-        return Path(__file__).parent / "conventions" / f"{self.name}.toml"
+    def _conventions(self) -> list[Path]:
+        folder = Path(__file__).parent / "conventions"
+        return [folder / f"{self.name}.toml", folder / f"{self.name}.spelling.toml"]
 
     def _with_context(self, _: Path) -> Model:
         language, taught = self.language, open_silver(self.silver)
@@ -213,16 +215,13 @@ class Build:
             self.corpora, language.kind, Settings(), sources, self.progress, language.recipe
         )
 
-    def _with_splitting(self, earlier: Path) -> Model:
-        model, conventions = load_model(earlier), Conventions.read(self._conventions)
-        sentences = [corpus.sentences for corpus in self.corpora]
-        words = [form for form, _ in model.morphology.transducer]
-        punctuated = sentences[self.language.splitting]
-        return replace(
-            model,
-            contractions=learn_contractions(sentences, conventions),
-            segmenter=train_segmenter(punctuated, model.settings.seed, conventions, words),
-        )
+    def _with_writing(self, earlier: Path) -> Model:
+        """Only edited text is taken to be well spelt."""
+        sentences, (splitting, spelling) = [c.sentences for c in self.corpora], self._conventions
+        punctuated, conventions = sentences[self.language.splitting], Conventions.read(splitting)
+        model = with_conventions(load_model(earlier), sentences, punctuated, conventions)
+        text = PlainText(self.edited_texts, model.segmenter)
+        return with_spelling(model, sentences, text, Spelling.read(spelling))
 
     def _with_finite_state(self, earlier: Path) -> Model:
         model = load_model(earlier)

@@ -48,6 +48,7 @@ from .learning.recipe import Recipe
 from .learning.trainable_rules import TrainableRules, unweighted
 from .long_rules.stage import with_long_rules
 from .without_context import FiniteStateLearning, FiniteStateRecipe, with_finite_state
+from .writing import with_spelling
 
 _log = logging.getLogger("tagchain")
 _RECIPE = Recipe()
@@ -143,6 +144,8 @@ def train_model(
     # A pipe cannot be read again.
     paths = [path for path in sources.texts if Path(path).is_file()]
     text = PlainText(paths, segmenter)
+    if settings.context and not data.spans:
+        model = with_spelling(model, sentences, text)
     if settings.context and recipe.finite_state:
         model = with_finite_state(model, gold, text, progress, finite_state, jackknife)
     return with_long_rules(model, text, progress) if paths and recipe.long_rules else model

@@ -2,10 +2,12 @@
 
 from itertools import product
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 from harbour import HARBOUR, harbour_tagger, run
+from long_rules.moods import sentence, write_sources
 from toy_language import SENTENCES, toy_tagger
 
 from tagchain import TagchainError, Tagger
@@ -156,3 +158,15 @@ def test_a_new_tag_takes_only_the_words_that_it_was_taught():
         s.columns["tag"] for s in old.annotate(text)
     ]
     assert new.tag(["It", "went", "glub"])[2][1] == "INTJ|NOISE"
+
+
+def test_train_learns_long_rules_and_adapting_keeps_them(tmp_path):
+    corpus, lexicon, text = write_sources(tmp_path)
+    options = "--tagset", "upos+feats", "--lexicon", lexicon, "--text", text
+    assert run("train", corpus, *options, "-o", tmp_path / "model").exit_code == 0
+    gold, tagger = [sentence(Random(seed)) for seed in range(200)], Tagger.load(tmp_path / "model")
+    adapted = tagger.adapted([[("le", None), ("chat", None), ("hélas", "INTJ")]])
+    assert adapted.tag(["le", "chat", "hélas"])[-1] == ("hélas", "INTJ")
+    for context in (True, False):
+        assert tagger.using(context=context).accuracy(gold) == 1
+        assert adapted.using(context=context).accuracy(gold) == 1

@@ -157,13 +157,16 @@ def holds_text(rows: Rows, source: Source) -> bool:
         has_tags = not TAG_COLUMNS.isdisjoint(names)
         if "sentence_id" in named and not holds_prose(named["sentence_id"]):
             return _share(_has_space, named["form"]) > 0.5
-        if _share(_has_space, named["form"]) >= 0.2:
+        is_corpus = has_tags and not any(map(is_text_name, rows[at]))
+        if _share(_has_space, named["form"]) >= (0.6 if is_corpus else 0.2):
             return True
         if has_tags:
-            return has_prose and not source.needs_tags
-        # A corpus may start with the word "text".
-        is_tagged = looks_like_tags(list(map(as_text, rows[at][1:]))) == 1
-        return has_prose or (any(map(is_text_name, rows[at])) and not is_tagged)
+            is_labelled = {"text", "label"} <= set(map(_folded, rows[at]))
+            return (has_prose or is_labelled) and not source.needs_tags
+        # The first row is a header, unless a corpus starts with "word" or "text" and its tag.
+        tags = list(map(as_text, rows[at][1:]))
+        is_header = looks_like_tags(tags) < 1 and as_text(rows[at][-1]) not in columns[-1]
+        return has_prose or (is_header and bool(tags or is_text_name(rows[at][0])))
     if has_prose or (source.needs_tags and not names_id(rows[0][:1])):
         return has_prose
     (words, *others), is_titled = columns, any(is_text_title(as_text(t)) for t in rows[0][1:])
@@ -280,5 +283,7 @@ def choose_texts(
         if len(found) == 1 or len(columns) == 1:
             return found or list(columns)
         problem = "does not show where its text is"
+    if not columns:
+        raise InputError(f"{name} has no field that could hold a text")
     names = ", ".join(repr(title[:60]) for title in (found or worded or list(columns))[:12])
     raise InputError(f"{name} {problem}; choose among {names} with {option}")

@@ -28,6 +28,8 @@ SAMPLE_ROWS = 200
 
 _QUOTED_CELL = re.compile(r'(?<![^\t,;|\r\n])"(?:[^"]|"")*+(?:"(?![^\t,;|\r\n])|\Z)')
 _STRUCTURE = re.compile(r"<[/!?]?[^\W\d][^\t]*>|<!--[^\t]*-->")
+# Before a space, or in a number such as 1,000, the mark belongs to a text, unless it follows an id.
+_BETWEEN_TEXTS = r"^\d+[{0}]|[{0}](?! |$|(?<=\d,)\d\d\d\b)"
 _SAMPLE_LINES = 1000
 
 
@@ -73,8 +75,7 @@ def _separator(head: str, source: Source) -> str | None:
         return "\t"
     merits = {}
     for separator in ";,|" if of_texts else ";,":
-        # Before a space, the mark is a text's own punctuation, unless it follows a row's number.
-        mark = re.compile(rf"^\d+[{separator}]|[{separator}](?! |$)" if of_texts else separator)
+        mark = re.compile(_BETWEEN_TEXTS.format(separator) if of_texts else separator)
         widths = Counter(filter(None, (len(mark.findall(row)) for row in rows)))
         if widths.total() > (0.49 if of_texts else 0.8) * len(rows):
             merits[separator] = max(widths.values())

@@ -319,6 +319,8 @@ def _texts(
         for path, value, fields in _located(record.fields, name):
             if isinstance(value, list | dict | bytes):
                 problem = f"{path!r} holds a {type(value).__name__}, where a text is needed"
+                if isinstance(value, list):
+                    problem += '; in JSON, a list of tokens is read under the key "words"'
                 raise source.error(record.line, problem)
             others = {key: value for key, value in fields.items() if key not in names}
             if len(names) > 1 or path != name:

@@ -72,8 +72,8 @@ def _encode_exactly(value: object) -> str:
 
 def as_text(value: object) -> str:
     """A value as a cell of text shows it. A list or an object is JSON, and bytes are in Base64."""
-    if isinstance(value, str):
-        return value
+    if type(value) is int or isinstance(value, str):
+        return str(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, (list, dict, bool)):

@@ -46,9 +46,7 @@ def word_rows(source: Source) -> Iterator[Row] | None:
         batches = parquet_batches(source)
         if (first := next(batches, None)) is None:
             return None
-        cells = (
-            zip(*(c.to_pylist() for c in b.columns), strict=True) for b in chain([first], batches)
-        )
+        cells = (zip(*map(_texts, each.columns), strict=True) for each in chain([first], batches))
         rows = enumerate(chain([first.schema.names], chain.from_iterable(cells)))
         sample = list(islice(rows, SAMPLE_ROWS))
         return chain(sample, rows) if _holds_words(sample_of(sample), source) else None
@@ -64,6 +62,13 @@ def word_rows(source: Source) -> Iterator[Row] | None:
         sheet.announce_hidden(with_rows=False)
     # A filter that was left on while tags were corrected must not take words out of sentences.
     return chain.from_iterable(sheet.rows(with_hidden=True) for sheet in chosen)
+
+
+def _texts(column: Any) -> list[str]:
+    """The cells of an Arrow array as text. Arrow spells the common types much faster."""
+    if str(column.type) not in ("string", "large_string", "int32", "int64"):
+        return list(map(as_text, column.to_pylist()))
+    return list(column.cast("string").fill_null("").to_numpy(zero_copy_only=False))
 
 
 def _holds_words(rows: Rows, source: Source) -> bool:
@@ -91,7 +96,9 @@ def _strings(rows: Iterable[Row], header: list[Any], source: Source) -> Iterator
     for line, cells in rows:
         if line == 1 and header and list(cells) != header and word_header([cells]):
             raise InputError(f"the sheets of {source.name} differ; give them the same header")
-        yield list(cells if source.format == "table" else map(as_text, cells))
+        if source.format == "xlsx":
+            cells = [cell if type(cell) is str else as_text(cell) for cell in cells]
+        yield list(cells)
 
 
 def _as_written_by_us(table: Iterable[list[str]], header: list[str]) -> Iterator[list[str]]:

@@ -134,7 +134,8 @@ class Worksheet:
                 found, column = cells[int(row) - 1], _column_number(letters)
                 if type(number := _shown(found[column])) is int:
                     found[column] = str(number).zfill(digits)
-        for kind, text in _ROW_OR_COLUMNS.findall(xml) if _HIDDEN.search(xml) else ():
+        may_hide = b"hidden=" in xml or b'width="0"' in xml or b' ht="0"' in xml
+        for kind, text in _ROW_OR_COLUMNS.findall(xml) if may_hide else ():
             if _HIDDEN.search(b" " + text):
                 numbers = dict(re.findall(rb"""(\w+)=["'](\d+)""", text))
                 if kind == b"row":

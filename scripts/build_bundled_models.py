@@ -80,7 +80,7 @@ LANGUAGES = {
         "en_lexicons",
         write_english_dictionary,
         bundled_corpora.english_teacher_corpora,
-        TeacherSettings("FacebookAI/roberta-base", passes=2, seed=1),
+        TeacherSettings("distilbert/distilroberta-base", passes=2, seed=1),
         "distilbert/distilroberta-base",
         # A narrow sure margin spares more words their joint features. Their scores are then less
         # sure, which the scale makes up for.
@@ -93,7 +93,7 @@ LANGUAGES = {
         "lefff/lefff-3.4.mlex.gz",
         write_french_dictionary,
         bundled_corpora.french_teacher_corpora,
-        TeacherSettings("FacebookAI/xlm-roberta-base", passes=1, seed=1),
+        TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
         "FacebookAI/xlm-roberta-base",
         RECIPE._replace(scale=0.72),
     ),

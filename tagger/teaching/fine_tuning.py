@@ -45,7 +45,13 @@ def fine_tune(
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        teacher.load_state_dict(saved["weights"], strict=False)
+        try:
+            teacher.load_state_dict(saved["weights"], strict=False)
+        except RuntimeError:
+            raise InputError(
+                f"{checkpoint} was saved for other tags or readings, perhaps by another version "
+                "of tagchain; delete it to start again"
+            ) from None
         if (done := saved["steps"]) < len(batches):
             optimiser.load_state_dict(saved["optimiser"])
 

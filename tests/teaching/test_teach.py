@@ -7,6 +7,7 @@ import shutil
 import pytest
 from harbour import HARBOUR, run
 
+from tagchain import TagchainError
 from tagchain.corpus.reading import read
 
 torch = pytest.importorskip("torch")
@@ -184,3 +185,11 @@ def test_a_small_pretrained_encoder_learns_a_treebank(corpora, tmp_path):
     score = teach(loaded, kind, None, texts, output, settings, tmp_path, lambda *_: None)
     assert score.coarse > 0.7
     assert 500 <= sum(len(each.tokens) for each in read(output)) < 620
+
+
+def test_a_checkpoint_of_other_tags_is_named(files, tmp_path):
+    (corpus,), kind = load_corpora([files / "train.conllu"])
+    saved = TeacherSettings(str(files / "encoder"), passes=1), tmp_path / "saved", silent
+    trained_teacher([corpus.sentences[:1]], kind, *saved)
+    with pytest.raises(TagchainError, match="saved was saved for other tags"):
+        trained_teacher([corpus.sentences], kind, *saved)

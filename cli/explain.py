@@ -107,7 +107,7 @@ def _print(explanation: "Explanation") -> None:
     print_table(_HEADER, rows, text_columns=len(_HEADER))
     for word in explanation.words:
         if rule := word.decided_by:
-            role = "favours it" if rule.cost < 0 else "counts against the runner-up"
+            role = "favours it" if rule.cost < 0 else "counts against a rival"
             click.echo(
                 f"{word.form}: the rule {_written(rule, rule.tags)} {role} by {abs(rule.cost):.2f} "
                 f"({rule.projection}, seen {rule.occurrences:,}), "

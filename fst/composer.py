@@ -3,7 +3,8 @@
 from .cascade import Composition
 from .trellis import EXACT, FULL, NO_RULE_COSTS, Beam, Trellis, compose, composed
 
-MOST_TRANSITIONS = 1 << 23
+MOST_TRANSITIONS = 6_000_200
+"""Not a power of two, or the same items of all the arrays would compete for a line of cache."""
 _NARROWER = (Beam(width=64, margin=12.0), Beam(width=8, margin=12.0))
 
 

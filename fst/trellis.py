@@ -128,7 +128,9 @@ def compose(
                         move_others(composition, pairs, pair, edge, tag, spare)
                 if cost < np.inf:
                     trellis.origin[size], trellis.arc[size] = pair, arc
-                    trellis.cost[size] = cost + _learned_cost(learned, rules)
+                    trellis.cost[size] = cost
+                    if len(learned.suffix):
+                        trellis.cost[size] += _learned_cost(learned, rules)
                     _arrive(trellis, size, node, state, with_others)
                     size += 1
     return size if size > ending else 0
@@ -153,7 +155,7 @@ def _learned_cost(learned: RuleCosts, rules: Ints) -> float:
     cost = np.float32(0)
     for longest in rules:
         rule = longest
-        while 0 < rule < len(learned.suffix):
+        while rule > 0:
             cost += learned.own[rule] * is_kept(learned, rule)
             rule = learned.suffix[rule]
     return float(cost)

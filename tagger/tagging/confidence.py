@@ -1,11 +1,12 @@
 """How probable each tag of each word is, and each path, given the whole sentence."""
 
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Doubles, Flags, Ints, offsets_of
+from tagchain.fst.arrays import Doubles, Flags, Ints, Longs, offsets_of
 from tagchain.fst.composer import Composer
 from tagchain.fst.marginals import Marginals, find_marginals
 from tagchain.fst.search import Paths
@@ -13,6 +14,8 @@ from tagchain.fst.search import Paths
 from ..core.columns import Column
 from ..core.sentence import EMPTY
 from .decoder import Decoder, Decoding
+
+_THOUSANDTHS = [f"{count / 1000:.3f}" for count in range(1001)]
 
 
 class AssessedWord(NamedTuple):
@@ -48,7 +51,7 @@ class Posterior:
             find_marginals(composer, np.flatnonzero(decoding.chained_length == length), marginals)
         self.names, self.total_cost = model.tagset.names, marginals.total_cost
         steered = decoding.steered is not None and decoding.steered > 0
-        known = np.array(model.lexicon.knows(graph.forms), np.bool_)
+        known = np.array(decoder.vocabulary.values(model.lexicon.knows, graph.forms), np.bool_)
         self.guessed: Flags = ~(known[graph.edge_forms()] | steered)
 
         places = np.array((graph.edges.token, graph.edges.reading, graph.edges.position))
@@ -59,7 +62,11 @@ class Posterior:
         words, self.label = np.divmod(candidates, len(self.names))
         self.first_candidate = offsets_of(np.bincount(words))
         self.probability = np.bincount(self.candidate_of_arc, marginals.probability).clip(max=1)
-        self._likeliest_first = np.lexsort((-self.probability, words))
+        self._word = words
+
+    @cached_property
+    def _likeliest_first(self) -> Longs:
+        return np.lexsort((-self.probability, self._word))
 
     def of_words(self, decoding: Decoding) -> Doubles:
         arcs = decoding.paths.arc[decoding.path_edges()]
@@ -87,8 +94,7 @@ class Posterior:
         return list(map(Assessment, by_sentence, self.of_sentences(decoding.paths).tolist()))
 
     def confidence_columns(self, decoding: Decoding) -> dict[str, Column]:
-        shares, of_word = np.unique(self.of_words(decoding), return_inverse=True)
-        confidence = Column([f"{share:.3f}" for share in shares.tolist()], of_word.astype(np.int32))
+        confidence = Column(_THOUSANDTHS, np.rint(self.of_words(decoding) * 1000).astype(np.int32))
         guessed = self.guessed[decoding.path_edges()].astype(np.int32)
         return {"confidence": confidence, "guessed": Column([EMPTY, "Yes"], guessed)}
 

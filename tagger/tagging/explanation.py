@@ -34,7 +34,9 @@ class ExplainedWord(NamedTuple):
     tag: str | None = None
     rule: Rule | None = None  # the longest that ends here
     margin: float | None = None  # to the best other tag or reading; infinite if there is none
-    decided_by: Rule | None = None  # the rule that adds most to that, if more than the lexicon
+    decided_by: Rule | None = (
+        None  # the rule that did most against a rival, if more than the lexicon
+    )
 
 
 class Explanation(NamedTuple):
@@ -66,10 +68,12 @@ def explain_decoding(pipeline: Pipeline, decoding: Decoding) -> Explanation:
     spelt = [*(graph.forms[form] for form in arc_forms.tolist()), END_MARK]
     reader = _RuleReader(decoder.rule_book, composer.composition, trellis, spelt)
     *rules, last_rule = reader.longest(_transitions_along(trellis, size, arcs))
-    rivals = _rival_arcs(arcs, graph.edges.token, decoding.lattices, margins, posterior)
+    rivals, challengers = _rival_arcs(
+        arcs, graph.edges.token, decoding.lattices, margins, posterior
+    )
     best, stretches = (
         best_transitions(trellis, size),
-        rival_stretches(trellis, size, rivals[rivals >= 0]),
+        rival_stretches(trellis, size, challengers[rivals >= 0]),
     )
     deciding = (reader.deciding(best, *stretch) for stretch in stretches)
     chosen = zip(posterior.word_of_edge[path].tolist(), arcs, rules, rivals.tolist(), strict=True)
@@ -101,18 +105,23 @@ def _candidates(
 def _rival_arcs(
     path: Ints, token_of_edge: Ints, lattices: Lattices, margins: Doubles, posterior: Posterior
 ) -> Longs:
-    """For each arc of the path, the best that gives its word another tag or reading, or -1."""
+    """For each arc of the path, the best that gives its word another tag or reading, or -1.
+
+    A second row has the best of those that the lexicon likes as well, or else the same again.
+    """
     edges = lattices.arc_edges()
     words, tokens = posterior.word_of_edge[edges], token_of_edge[edges]
     lost = ~np.isin(words, words[path])
     order = np.lexsort((margins, tokens))
     order = order[np.isfinite(margins[order])]
     bounds = np.searchsorted(tokens[order], np.arange(tokens.max(initial=0) + 2))
-    rivals = np.full(len(path), -1)
+    rivals = np.full((2, len(path)), -1)
     for place, arc in enumerate(path.tolist()):
         near = order[bounds[tokens[arc]] : bounds[tokens[arc] + 1]]
         other_tag = (words[near] == words[arc]) & (lattices.label[near] != lattices.label[arc])
-        rivals[place] = next(iter(near[lost[near] | other_tag]), -1)
+        near = near[lost[near] | other_tag]
+        if len(near):
+            rivals[:, place] = near[0], near[(lattices.cost[near] <= lattices.cost[arc]).argmax()]
     return rivals
 
 

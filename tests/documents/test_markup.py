@@ -139,6 +139,11 @@ def test_a_word_that_a_line_break_hyphenates_is_whole(word, hyphen):
     assert forms[:2] == ["Le", "gouvernement"] and "".join(forms[2:]) == "A-4"
 
 
+def test_a_not_sign_that_is_a_word_s_whole_text_stays():
+    Path("a.xml").write_text("<TEI><p><w>a</w><pc>¬</pc><lb/><w>b</w></p></TEI>")
+    assert next(read("a.xml")).forms == ["a", "¬", "b"]
+
+
 def test_the_words_of_the_input_are_tokens():
     Path("a.xml").write_text("<p><w>parce\n que</w> <w>12</w> 500 <w>Il</w><w>dort.</w></p>")
     assert next(read("a.xml")).forms == ["parce que", "12", "500", "Il", "dort."]

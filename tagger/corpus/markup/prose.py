@@ -4,7 +4,6 @@ White space is collapsed, as in a browser. A note is moved after its paragraph, 
 not land in the middle of a sentence.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from html import unescape
@@ -340,7 +339,6 @@ class _Outline:
         bounds = np.cumsum(sizes)
         codes = pool[np.repeat(origins - bounds + sizes, sizes) + np.arange(bounds[-1])]
         prose = str(codes.data, "utf-32-le", "surrogatepass") + PARAGRAPH_BREAK
-        prose = re.sub(r"¬(?<=\w¬)\n", "\u00ad\n", prose)  # as OCR writes a soft hyphen
         places[ranks] = space_sizes + stops - firsts
         places[order] = np.cumsum(places) - places
         return prose, Trace(bounds[::2].copy(), bounds[1::2].copy(), starts, ends), places

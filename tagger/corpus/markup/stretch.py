@@ -252,7 +252,7 @@ class MarkedPassages(TracedPassages):
                 mends.setdefault(place + 1, Mend(place, place + 1, " "))
             elif norm or place + 1 not in mends:
                 hyphen = text[place - 1]
-                drops = hyphen == "\u00ad" or (norm and norm.count(hyphen) < written.count(hyphen))
+                drops = hyphen in "\u00ad¬" or (norm and norm.count(hyphen) < written.count(hyphen))
                 mends[place + 1] = Mend(place - 1 if drops else place, place + 1, "")
         found = sorted(mends.values())
         tokens = np.searchsorted(raw.starts, [mend.start for mend in found], "right") - 1

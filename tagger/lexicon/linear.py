@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from tagchain.fst.lattice import Lattices, Pruning
 from ..core.hashing import Key, Keys, restored, shortened
 from ..core.normalisation import normalise
 from ..core.tagset import Tagset
-from ..core.vocabulary import MOST_FORMS, Vocabulary, is_full
+from ..core.vocabulary import MOST_FORMS, Vocabulary
 from ..morphology.morphology import Morphology
 from ..segmentation.words.word_graph import READING, WordGraph
 from ..storage.section import Fields, Section, component
@@ -58,7 +57,7 @@ class LinearLexicon:
         """Return each edge's allowed tags that survive the pruning, with their costs."""
         templates, table = self._compiled
         forms = vocabulary.kept(self._numbered_forms)
-        numbers = forms.numbers_of(graph.looked_up)
+        numbers = forms.numbers_of(graph.looked_up, vocabulary)
         lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
         edges = numbers, graph.edges.window, restriction
         score_edges(templates, table, forms.sums, forms.block, *edges, pruning, lattices)
@@ -136,36 +135,31 @@ class _NumberedForms:
         self, attributes: Callable[[list[str]], Keys], table: WeightTable, tagset: Tagset
     ) -> None:
         self._attributes_of = attributes
-        self._numbers: dict[str, int] = {}
-        self._characters = 0
+        self._count = 1
         self.sums, self.block = (
             FormSums.empty(attributes([]), table.width, tagset),
             Block.empty(table),
         )
 
-    def numbers_of(self, forms: list[str]) -> Ints:
+    def numbers_of(self, forms: list[str], vocabulary: Vocabulary) -> Ints:
         """The number of each form, and then that of NO_FORM."""
-        numbers = np.array([*map(self._numbers.get, forms, repeat(-1)), 0], np.int32)
-        if places := (numbers < 0).nonzero()[0].tolist():
-            unknown = list(map(forms.__getitem__, places))
-            new = list(dict.fromkeys(unknown))
-            self._characters += sum(map(len, new))
-            if self._numbers and is_full(len(self._numbers) + len(new), self._characters):
-                self._numbers, self._characters = {}, 0
-                self.sums.row.fill(0)
-                return self.numbers_of(forms)
-            self._add(new)
-            numbers[places] = list(map(self._numbers.__getitem__, unknown))
+        if self._count > MOST_FORMS:
+            self._count = 1
+            self.sums.row.fill(0)
+            vocabulary.forget(self._add)
+        numbers = np.zeros(len(forms) + 1, np.int32)
+        numbers[:-1] = vocabulary.numbers(self._add, forms)
         return numbers
 
-    def _add(self, forms: list[str]) -> None:
-        first, end = len(self._numbers) + 1, len(self._numbers) + 1 + len(forms)
+    def _add(self, forms: list[str]) -> range:
+        first, end = self._count, self._count + len(forms)
         if end > len(self.sums.row):
-            room = max(end, min(4 * end, MOST_FORMS + 1))
+            room = max(end, min(8 * end, MOST_FORMS + MOST_FORMS // 2))
             attributes = np.empty((len(self.sums.attributes), room), Key)
             row = np.zeros((room, READING), np.int32)
             attributes[:, :first] = self.sums.attributes[:, :first]
             row[:first] = self.sums.row[:first]
             self.sums = self.sums._replace(attributes=attributes, row=row)
         self.sums.attributes[:, first:end] = self._attributes_of(forms)[:, :-1]
-        self._numbers.update(zip(forms, range(first, end), strict=True))
+        self._count = end
+        return range(first, end)

@@ -114,7 +114,7 @@ class TableLexicon:
 
     def entries_of(self, forms: Sequence[str], vocabulary: Vocabulary) -> Ints:
         """Return the entry that stands for each form."""
-        return np.array(vocabulary.values(self._look_up, forms), np.int32)
+        return vocabulary.numbers(self._look_up, forms)
 
     def stand_ins(self, forms: list[str]) -> list[str]:
         return [self._stand_ins[entry] for entry in self._look_up(forms)]

@@ -133,14 +133,14 @@ class Decoder:
         lattices = model.lexicon.lattices(graph, pruning, restriction, vocabulary)
         if not model.siblings:
             return lattices
-        sets = vocabulary.values(model.siblings.sets_of, graph.looked_up, model.morphology)
-        set_of_edge = np.array(sets, np.int32)[graph.edge_forms()]
+        sets = vocabulary.numbers(model.siblings.sets_of, graph.looked_up, model.morphology)
+        set_of_edge = sets[graph.edge_forms()]
         return model.siblings.levelled(lattices, set_of_edge, restriction)
 
     def classes(self, forms: list[str]) -> Ints:
         """Return a row for each form, with the class by which each acceptor knows it."""
         found = {
-            alphabet: np.fromiter(self.vocabulary.values(classify, forms), np.int32, len(forms))
+            alphabet: self.vocabulary.numbers(classify, forms)
             for alphabet, classify in self._classifiers.items()
         }
         classes = np.zeros((len(forms), len(self.model.rules)), np.int32)

@@ -12,7 +12,7 @@ from tagchain.core import vocabulary
 from tagchain.core.batch import Batch
 from tagchain.core.vocabulary import Vocabulary
 from tagchain.fst.lattice import Pruning
-from tagchain.lexicon import scoring
+from tagchain.lexicon import linear, scoring
 from tagchain.tagging.pipeline import Pipeline
 
 TEXT = (
@@ -72,6 +72,7 @@ def test_forgetting_changes_no_arc(model, monkeypatch):
     lasting = Pipeline.of(model)
     assert [arcs_of(lasting, group) for group in groups] == expected
     monkeypatch.setattr(vocabulary, "MOST_FORMS", 2500)
+    monkeypatch.setattr(linear, "MOST_FORMS", 2000)
     monkeypatch.setattr(scoring, "_SUMS_BYTES", 0)
     forgetful = Pipeline.of(model)
     assert [arcs_of(forgetful, group) for group in groups * 2] == expected * 2

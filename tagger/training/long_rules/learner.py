@@ -10,7 +10,7 @@ import numpy as np
 from tagchain.fst.arrays import Doubles, Flags, Floats, Ints, Longs, offsets_of
 
 from .histories import BEGIN, Projected, common_histories
-from .projections import FINITE, Definition, Reading, Symbol
+from .projections import FINITE, Definition, Reading, Symbol, parts_of
 from .regression import ABSENT, Examples, Fit, fit, likeliest, scores
 from .symbols import Symbols
 
@@ -83,7 +83,7 @@ class Learner:
 
     def __init__(self, choice: Choice, symbols: Symbols, n: int, seed: int) -> None:
         self._choice, self._symbols, self._n, self._seed = choice, symbols, n, seed
-        self._names = [sorted(set(outcomes)) for outcomes in choice.outcomes]
+        self._parts = np.array(list(map(_numbered_parts, choice.outcomes)), np.int32)
 
     def learn(self, stream: Ints) -> list[Learned]:
         """Return the rules of each projection.
@@ -137,7 +137,7 @@ class Learner:
             if bundles is not None:
                 projected = projected.relabelled(places, choice.outcomes[at], bundles)
             ahead, names = definition.looks_ahead, projected.names
-            stops = np.isin(names, [BEGIN, FINITE, *self._names[at]]) & ahead
+            stops = np.isin(names, [BEGIN, FINITE, *choice.outcomes[at]]) & ahead
             rows = projected.beside(places, 1 if ahead else -1, definition.longest, self._n, stops)
             histories = common_histories(rows, names, counted, _LEAST_OCCURRENCES)
             # A rule that looks ahead is paid by a later word, so it needs one.
@@ -146,11 +146,10 @@ class Learner:
             of_column += [at] * own.shape[1]
             of_history += [at] * len(histories.terms)
             terms += histories.terms
-        pairs = zip(self._names, choice.outcomes, strict=True)
         examples = Examples(
             np.hstack(matches),
             np.array(of_column, np.int32),
-            np.array([list(map(names.index, outcomes)) for names, outcomes in pairs], np.int32),
+            self._parts,
             choice.labels(stream)[places],
             choice.allowed,
             choice.competing,
@@ -179,9 +178,15 @@ class Learner:
         rules, ahead = [], self._choice.definitions[at].looks_ahead
         for history in np.flatnonzero((table.projection == at) & (table.occurrences > 0)):
             terms, count = table.terms[history], int(table.occurrences[history])
-            own = dict(zip(self._names[at], weights[history].tolist(), strict=False))
+            sums = np.append(weights[history], 0)[self._parts[at]].sum(axis=1).tolist()
+            own = dict(zip(self._choice.outcomes[at], sums, strict=True))
             for outcome, cost in self._choice.costs(at, not terms, own).items():
                 if abs(cost) >= _LEAST_WEIGHT:
                     ordered = (outcome, *terms) if ahead else (*reversed(terms), outcome)
                     rules.append(Rule(ordered, cost, count))
         return rules
+
+
+def _numbered_parts(outcomes: list[str]) -> list[list[int]]:
+    numbers = {"": ABSENT}
+    return [[numbers.setdefault(p, len(numbers) - 1) for p in parts_of(each)] for each in outcomes]

@@ -2,7 +2,7 @@
 
 A link is a word that opens a clause: a subordinating conjunction, or a relative or interrogative
 word. The projections over links decide such features as mood. Those over subjects and enclitics
-decide agreement, and whether a verb is an imperative, which is to say that it has no subject.
+also decide agreement, and tell imperatives by their lack of a subject.
 Those over governors and prepositions decide whether a token such as `des` holds a preposition.
 """
 
@@ -77,10 +77,15 @@ class Definition(NamedTuple):
 
 def verb_outcome(features: Mapping[str, str], definition: Definition) -> str:
     """Return the part of a verb's features that a projection predicts, written as FEATS is."""
-    names = [name for name in features if (name in AGREEMENT) == definition.decides_agreement]
-    if definition.decides_agreement and features.get("Mood") == "Imp":
-        names.append("Mood")
+    names = [name for name in features if definition.decides_agreement or name not in AGREEMENT]
     return "|".join(f"{name}={features[name]}" for name in sorted(names) if features[name]) or "_"
+
+
+def parts_of(outcome: str) -> tuple[str, str]:
+    """Return an outcome's agreement and the rest. Outcomes that share a part share its weights."""
+    pairs = outcome.split("|")
+    agreement = [pair for pair in pairs if pair.partition("=")[0] in AGREEMENT]
+    return "|".join(agreement), "|".join(pair for pair in pairs if pair not in agreement)
 
 
 def _clause_term(symbol: Symbol, outcome: str) -> str:
@@ -108,7 +113,11 @@ def _clauses(symbol: Symbol, outcome: str) -> Reading:
     """The outline of the sentence, in which a clause may be coordinated or interrupted."""
     breaks = {"CCONJ": symbol.upos, "PUNCT": symbol.by_form}
     term = _clause_term(symbol, outcome) or breaks.get(symbol.upos, "")
-    return Reading(symbol.by_lemma if symbol.is_link else term, symbol.upos, symbol.is_link)
+    if symbol.is_link:
+        return Reading(symbol.by_lemma, takes=True)
+    if symbol.upos in ("ADV", "DET", "ADP"):  # as in `le plus beau que`, `si grand que`
+        return Reading(term, symbol.by_lemma)
+    return Reading(term, symbol.upos if symbol.upos in ("VERB", "AUX", "PUNCT", "CCONJ") else "")
 
 
 def _subjects(symbol: Symbol, outcome: str) -> Reading:

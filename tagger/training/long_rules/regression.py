@@ -17,7 +17,7 @@ _RATES = (0.3, 0.3, 0.15)
 """AdaGrad's, for each pass."""
 _FIRST_SQUARES = 0.5
 _DECAY = 0.5
-_TRUST_IN_FORMS = 0.6
+_TRUST_IN_FORMS = 0.35
 """The power to which P(label | bundle) is raised. It makes `dis -moi` an imperative, since an
 indicative would often have had a telling form there. At 1, any context that favours regular verbs
 would seem to favour imperatives."""
@@ -29,14 +29,14 @@ can only add, and a cost that all of a verb's readings shared would change its p
 class Examples(NamedTuple):
     histories: Ints  # a row for each example: the numbers of those that match, or ABSENT
     projection: Ints  # for each column of those rows
-    outcome: Ints  # for each projection and bundle
+    parts: Ints  # for each projection and bundle: the columns of weights to sum, or ABSENT
     label: Ints  # for each example
     allowed: Flags  # for each label and bundle
     competing: Flags  # likewise: those among which the probability is shared
 
 
 class Fit(NamedTuple):
-    """A row for each history, and a column for each outcome of its projection."""
+    """A row for each history, and a column for each part of an outcome of its projection."""
 
     weights: Floats
     squares: Floats  # of the gradients, summed
@@ -52,17 +52,17 @@ class _Pass(NamedTuple):
     decay: Doubles  # for each history
     emissions: Doubles  # for each label and bundle
     expected: Doubles  # likewise: how many examples this pass has found, and one more if allowed
-    by_outcome: Floats  # room for one example
+    by_part: Floats  # room for one example
     by_bundle: Doubles
 
 
 def fit(examples: Examples, occurrences: Longs, seed: int) -> Fit:
     """Return the weights of histories that occur so often, by stochastic gradient ascent."""
-    shape = len(occurrences), int(examples.outcome.max()) + 1
+    shape = len(occurrences), int(examples.parts.max()) + 1
     fitted = Fit(np.zeros(shape, np.float32), np.full(shape, _FIRST_SQUARES, np.float32))
     decay, random = _DECAY / np.maximum(occurrences, 1), np.random.default_rng(seed)
     room = (
-        np.empty((len(examples.outcome), shape[1]), np.float32),
+        np.empty((len(examples.parts), shape[1]), np.float32),
         np.empty(examples.allowed.shape[1]),
     )
     emissions = examples.allowed.astype(np.float64)
@@ -79,11 +79,11 @@ def fit(examples: Examples, occurrences: Longs, seed: int) -> Fit:
 
 def scores(examples: Examples, weights: Floats) -> Doubles:
     """Return the log-probability of each bundle, in a row for each example."""
-    padded = np.vstack((weights, np.zeros_like(weights[:1])))
-    total = np.zeros((len(examples.histories), examples.outcome.shape[1]))
-    for projection, outcomes in enumerate(examples.outcome):
+    padded = np.pad(weights, (0, 1))  # for ABSENT
+    total = np.zeros((len(examples.histories), examples.parts.shape[1]))
+    for projection, parts in enumerate(examples.parts):
         columns = examples.histories.T[examples.projection == projection]
-        total += np.add.reduce([padded[histories] for histories in columns])[:, outcomes]
+        total += np.add.reduce([padded[histories] for histories in columns])[:, parts].sum(axis=2)
     return total
 
 
@@ -99,21 +99,21 @@ def likeliest(examples: Examples, weights: Floats) -> Longs:
 
 @inner_kernel
 def _one_pass(examples: Examples, fitted: Fit, this: _Pass) -> None:
-    weights, squares, by_outcome = fitted.weights, fitted.squares, this.by_outcome
+    weights, squares, by_part = fitted.weights, fitted.squares, this.by_part
     for example in range(len(examples.label)):
         histories = examples.histories[example]
-        _clear(by_outcome)
+        _clear(by_part)
         for column in range(len(histories)):
             if histories[column] != ABSENT:
                 for at in range(weights.shape[1]):
-                    by_outcome[examples.projection[column], at] += weights[histories[column], at]
+                    by_part[examples.projection[column], at] += weights[histories[column], at]
         _to_gradient(examples, examples.label[example], this)
         for column in range(len(histories)):
             history = histories[column]
             if history == ABSENT:
                 continue
             for at in range(weights.shape[1]):
-                gradient = by_outcome[examples.projection[column], at]
+                gradient = by_part[examples.projection[column], at]
                 if gradient != 0:
                     gradient -= this.decay[history] * weights[history, at]
                     squares[history, at] += gradient * gradient
@@ -122,26 +122,30 @@ def _one_pass(examples: Examples, fitted: Fit, this: _Pass) -> None:
 
 @subroutine
 def _to_gradient(examples: Examples, label: int, this: _Pass) -> None:
-    """Replace the score of each projection's outcomes by the gradient with respect to it."""
-    by_outcome, by_bundle = this.by_outcome, this.by_bundle
+    """Replace the score of each projection's parts by the gradient with respect to it."""
+    by_part, by_bundle = this.by_part, this.by_bundle
     total = likelihood = 1e-300
     for bundle in range(len(by_bundle)):
         if examples.competing[label, bundle]:
             score = 0.0
-            for projection in range(len(by_outcome)):
-                score += by_outcome[projection, examples.outcome[projection, bundle]]
+            for projection in range(len(by_part)):
+                for at in range(examples.parts.shape[2]):
+                    part = examples.parts[projection, bundle, at]
+                    score += by_part[projection, part] if part != ABSENT else 0
             by_bundle[bundle] = np.exp(score)
             total += by_bundle[bundle]
             likelihood += by_bundle[bundle] * this.emissions[label, bundle]
-    _clear(by_outcome)
+    _clear(by_part)
     pull = (1 + 2 * _NORMALISATION * np.log(total)) / total
     for bundle in range(len(by_bundle)):
         if examples.competing[label, bundle]:
             posterior = by_bundle[bundle] * this.emissions[label, bundle] / likelihood
             this.expected[label, bundle] += posterior
             gradient = posterior - by_bundle[bundle] * pull
-            for projection in range(len(by_outcome)):
-                by_outcome[projection, examples.outcome[projection, bundle]] += gradient
+            for projection in range(len(by_part)):
+                for at in range(examples.parts.shape[2]):
+                    if examples.parts[projection, bundle, at] != ABSENT:
+                        by_part[projection, examples.parts[projection, bundle, at]] += gradient
 
 
 @subroutine

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from math import log
 
 import numpy as np
@@ -55,15 +56,17 @@ class VerbChoice:
             else ABSENT
             for tag, upos in enumerate(paradigms.upos)
         ]
-        kinds = {name in AGREEMENT for name in predicted}
+        only_agreement = set(predicted) <= set(AGREEMENT)
         self.definitions: Sequence[Definition] = [
-            each for each in OF_VERBS if each.decides_agreement in kinds
+            each for each in OF_VERBS if each.decides_agreement or not only_agreement
         ]
         self.outcomes = [
             [verb_outcome(dict(zip(shown, values, strict=True)), each) for values in numbers]
             for each in self.definitions
         ]
         self._label_of_word, self.allowed, self.competing = self._find_labels(len(numbers))
+        contested = self.competing[self.competing.sum(axis=1) > 1].any(axis=0)
+        self._contested = [sorted(set(compress(each, contested))) for each in self.outcomes]
         self._times = Counter[str]()
         for word in text.words:
             if self.bundle[word.tag] != ABSENT:
@@ -77,10 +80,11 @@ class VerbChoice:
         return "" if bundle == ABSENT else self.outcomes[projection][bundle]
 
     def costs(self, projection: int, is_empty: bool, weights: dict[str, float]) -> dict[str, float]:
-        costs = {outcome: -weight for outcome, weight in weights.items()}
+        costs = {outcome: -weights[outcome] for outcome in self._contested[projection]}
         if is_empty and projection == 0:
-            for outcome, times in (+self._times).items():
-                costs[outcome] -= _RARITY * log(max(self._times.values()) / times)
+            for outcome in costs:
+                rarity = log(max(self._times.values()) / max(self._times[outcome], 1))
+                costs[outcome] -= _RARITY * rarity
         return costs
 
     def _find_labels(self, bundle_count: int) -> tuple[Ints, Flags, Flags]:

@@ -53,7 +53,10 @@ class Projected(NamedTuple):
         A row ends at the reach, at the sentence's bound, and before any term that `stops` flags.
         """
         rows = np.zeros((len(verbs), longest), np.int32)
-        at, going = np.searchsorted(self.places, verbs), np.ones(len(verbs), np.bool_)
+        at = np.searchsorted(self.places, verbs)
+        going = (step < 0) | (
+            self.places[at] == verbs
+        )  # a rule that looks ahead starts at its verb
         for column in rows.T:
             at = (at + step).clip(0, len(self.places) - 1)
             terms = self.terms[at]

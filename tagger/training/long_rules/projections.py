@@ -136,11 +136,12 @@ def _subjects(symbol: Symbol, outcome: str) -> Reading:
 
 
 def _enclitics(symbol: Symbol, outcome: str) -> Reading:
-    """What follows the verb: `connais -tu`, `prenons -nous … ?`."""
+    """Verbs that have an enclitic, and question marks: `connais -tu`, `prenons -nous … ?`."""
     if outcome or symbol.is_finite:
-        return Reading(outcome or FINITE)
-    is_telling = symbol.is_enclitic or symbol.form == "?"
-    return Reading(symbol.by_form if is_telling else "")
+        return Reading(held=outcome or FINITE)
+    if symbol.is_enclitic:
+        return Reading(symbol.by_form, takes=True)
+    return Reading(symbol.by_form if symbol.form == "?" else "")
 
 
 def _governors(symbol: Symbol, outcome: str) -> Reading:

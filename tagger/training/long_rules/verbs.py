@@ -41,8 +41,8 @@ def doubtful_features(text: TaggedText, paradigms: Paradigms) -> list[str]:
 class VerbChoice:
     """A verb's bundle is its values of the `predicted` features and of agreement.
 
-    Its label is the set of bundles that the dictionary allows its form. These compete only with
-    the bundles that some form confuses with them: no singular, in French, with a plural.
+    Its label is the set of bundles that the dictionary allows its form, with the one that the
+    tagger chose. These compete only with the bundles that some form confuses with them: no singular, in French, with a plural.
     """
 
     most_histories = 9_000
@@ -89,7 +89,7 @@ class VerbChoice:
 
     def _find_labels(self, bundle_count: int) -> tuple[Ints, Flags, Flags]:
         """For each word its label, or ABSENT; for each label, the allowed and competing bundles."""
-        numbers: dict[frozenset[int], int] = {}
+        numbers: dict[tuple[frozenset[int], int], int] = {}
         competing = self._confusable(bundle_count)
 
         @cache
@@ -98,14 +98,14 @@ class VerbChoice:
             bundles = {self.bundle[other] for other in self._paradigms.readings(ambiguity, tag)}
             if own == ABSENT or own not in bundles:
                 return ABSENT
-            return numbers.setdefault(frozenset(bundles & competing[own]), len(numbers))
+            return numbers.setdefault((frozenset(bundles & competing[own]), own), len(numbers))
 
         labels = [label_of(word.ambiguity, word.tag) for word in self._text.words]
         every = np.arange(bundle_count)
         return (
             np.array([*labels, ABSENT], np.int32),
-            np.array([np.isin(every, list(each)) for each in numbers]),
-            np.array([np.isin(every, list(competing[min(each)])) for each in numbers]),
+            np.array([np.isin(every, list(allowed)) for allowed, _ in numbers]),
+            np.array([np.isin(every, list(competing[own])) for _, own in numbers]),
         )
 
     def _confusable(self, bundle_count: int) -> list[set[int]]:

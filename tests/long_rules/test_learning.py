@@ -8,11 +8,18 @@ from long_rules.moods import sentence, write_sources
 from tagchain import Tagger
 from tagchain.core.batch import Batch
 from tagchain.evaluation.in_definition.loading import load_documents
+from tagchain.tagging.decoder import Decoder
+from tagchain.tagging.rule_use import matches_in
 from tagchain.training.data.sources import PlainText
+from tagchain.training.long_rules.compilation import compile_rules
 from tagchain.training.long_rules.hidden_forms import hidden_form_cases
+from tagchain.training.long_rules.histories import Projected
+from tagchain.training.long_rules.learner import Learner
 from tagchain.training.long_rules.paradigms import Paradigms
 from tagchain.training.long_rules.stage import with_long_rules
+from tagchain.training.long_rules.symbols import Symbols
 from tagchain.training.long_rules.tagged_text import BOUNDARY, tag_text
+from tagchain.training.long_rules.verbs import VerbChoice
 
 GOLD = [sentence(random.Random(seed)) for seed in range(200)]
 FAR = "le chat exige que le cousin de le voisin de le facteur chante .".split()  # noqa: SIM905
@@ -88,3 +95,34 @@ def test_hidden_forms_are_held_out_and_keep_the_answer(short, sources):
         assert case.forms[case.place] in ("chante", "danse")
         is_wished = {"veut", "exige"} & set(case.forms)
         assert paradigms.features[case.tag]["Mood"] == ("Sub" if is_wished else "Ind")
+
+
+def test_the_search_pays_the_rules_that_training_matched(short, sources):
+    """Training projects a text with arrays, and the search projects a path word by word."""
+    model = short.model
+    text = tag_text(short.pipeline, PlainText(sources[2:], model.segmenter))
+    symbols = Symbols(text, Paradigms(model.morphology, model.tagset))
+    choice = VerbChoice(text, symbols.paradigms, ["Mood", "Person"])
+    learned = Learner(choice, symbols, 12, 0).learn(text.stream)
+    decoder = Decoder(replace(model, rules=[*model.rules, *compile_rules(learned, symbols, 12)]))
+    checked = 0
+    for forms, words in text.held_out[:60]:
+        if forms[-2] not in ("chante", "danse"):
+            continue
+        tags = [model.tagset.names[text.words[word].tag] for word in words]
+        fired = zip(*matches_in(decoder, [tags], [forms])[0], strict=True)
+        rules = [decoder.rule_book[rule] for place, rule in fired if place == len(forms) - 2]
+        for each in (each for each in learned if not each.definition.looks_ahead):
+            own = [symbols.distinct[symbols.of_word[word]] for word in words]
+            outcomes = [choice.outcome_of(each.projection, symbol) for symbol in own]
+            pairs = zip(own, outcomes, strict=True)
+            readings = [each.definition.reading(*pair, each.named) for pair in pairs]
+            projected = Projected.of(np.array([BOUNDARY, *range(len(own)), BOUNDARY]), readings)
+            stops = np.zeros(len(projected.names), bool)
+            [row] = projected.beside(np.array([len(forms) - 1]), -1, 11, 12, stops)
+            history = (*(projected.names[term] for term in row[::-1] if term), outcomes[-2])
+            expected = sum(r.cost for r in each.rules if history[-len(r.terms) :] == r.terms)
+            paid = sum(rule.cost for rule in rules if rule.projection == each.definition.name)
+            assert paid == pytest.approx(expected, abs=0.03)
+            checked += expected != 0
+    assert checked > 40

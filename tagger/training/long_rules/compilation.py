@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -16,9 +17,9 @@ from ...model.rules import Alphabet, Rules
 from .histories import BEGIN
 from .learner import Learned
 from .paradigms import VERBS, Paradigms
-from .projections import AGREEMENT, Reading, Symbol
+from .projections import AGREEMENT, Symbol
 from .symbols import Symbols
-from .tagged_text import TaggedText, Word
+from .tagged_text import TaggedText
 
 _COST_UNIT = 1 / 128
 _LEAST_TIMES_TO_EXEMPT = 2
@@ -26,8 +27,9 @@ _TAUGHT_GAP = 0.75
 """Treebanks teach agreement and imperatives well enough for the lexicon to keep a say in them: a
 sibling may cost this much more than the best. In other features it has none."""
 
-_Row = tuple[tuple[str, Reading], ...]
-"""For each projection, the outcome that a symbol pays for and how it is read."""
+_Cell = tuple[str, str, str, bool]
+"""How one projection reads a symbol: the outcome that it pays for, and then its Reading."""
+_Row = tuple[_Cell, ...]
 
 
 def compile_rules(learned: Sequence[Learned], symbols: Symbols, n: int) -> list[Rules]:
@@ -83,27 +85,15 @@ def _taught(paradigms: Paradigms, tag: int) -> tuple[object, ...]:
 
 def _alphabet(learned: Sequence[Learned], symbols: Symbols) -> tuple[Alphabet, list[_Row]]:
     """Forms share a class if every projection reads them alike. Also returns each symbol's row."""
-    paradigms = symbols.paradigms
     used = [{term for rule in each.rules for term in rule.terms} for each in learned]
 
     @cache
     def row_of(symbol: Symbol, is_exempt: bool) -> _Row:
-        row = []
-        for each, terms in zip(learned, used, strict=True):
-            definition, own = each.definition, each.choice.outcome_of(each.projection, symbol)
-            # A verb that is in no doubt pays nothing, at its own place or at a later one.
-            paid = "" if is_exempt and symbol.upos in VERBS else own
-            if definition.looks_ahead:
-                reading = definition.reading(symbol, paid, each.named)
-                pays = not (own or symbol.is_finite) and reading.term in terms
-                row.append((reading.term if pays else "", reading))
-            else:
-                row.append((paid, definition.reading(symbol, own, each.named)))
-        return tuple(row)
+        return tuple(_read(symbol, is_exempt, *each) for each in zip(learned, used, strict=True))
 
     @cache
     def is_certain(ambiguity: int) -> bool:
-        groups = paradigms.groups(ambiguity)
+        groups = symbols.paradigms.groups(ambiguity)
         outcomes = (
             {each.choice.outcome_of(each.projection, symbols.plain(tag)) for tag in group} - {""}
             for each in learned
@@ -111,25 +101,23 @@ def _alphabet(learned: Sequence[Learned], symbols: Symbols) -> tuple[Alphabet, l
         )
         return bool(groups) and all(len(each) <= 1 for each in outcomes)
 
-    def class_key(word: Word, special: dict[Symbol, _Row]) -> frozenset[object]:
-        """What is special in a form, whichever of its lemma's tags it has."""
-        names = set()
-        for symbol, row in special.items():
-            for (paid, reading), (usual, plain) in zip(row, rows[symbol.tag], strict=True):
-                new = {paid, *reading[:2]} - {usual, *plain[:2]}
-                names |= {(symbol.upos, name) for name in new}
-        return frozenset({*names, is_exempt(word)})
-
-    def is_exempt(word: Word) -> bool:
-        return word.times >= _LEAST_TIMES_TO_EXEMPT and is_certain(word.ambiguity)
-
-    rows = [row_of(symbols.plain(tag), False) for tag in range(len(paradigms.tagset))]
+    rows = [row_of(symbols.plain(tag), False) for tag in range(len(symbols.paradigms.tagset))]
     classes: dict[frozenset[object], int] = {}
     names, forms, later = [""], {}, dict[tuple[int, int], _Row]()
     for word, own in sorted(symbols.by_form(), key=lambda pair: -pair[0].times):
-        found = {symbol: row_of(symbol, is_exempt(word)) for symbol in own}
+        is_exempt = word.times >= _LEAST_TIMES_TO_EXEMPT and is_certain(word.ambiguity)
+        found = {symbol: row_of(symbol, is_exempt) for symbol in own}
         if special := {symbol: row for symbol, row in found.items() if row != rows[symbol.tag]}:
-            number = forms[word.form] = classes.setdefault(class_key(word, special), len(names))
+            # By part of speech and not by tag, so that the forms of a verb share a class.
+            changes = frozenset(
+                (symbol.upos, place, new)
+                for symbol, row in special.items()
+                for place, (new, old) in enumerate(
+                    zip(chain(*row), chain(*rows[symbol.tag]), strict=True)
+                )
+                if new != old
+            )
+            number = forms[word.form] = classes.setdefault(changes, len(names))
             if number == len(names):
                 names.append(word.form)
             later |= {(number, symbol.tag): row for symbol, row in special.items()}
@@ -137,11 +125,18 @@ def _alphabet(learned: Sequence[Learned], symbols: Symbols) -> tuple[Alphabet, l
     return Alphabet(names, forms, tag, word_class), [*rows, *later.values()]
 
 
-def _acceptor(
-    learned: Learned, rows: Sequence[tuple[str, Reading]], alphabet: Alphabet, n: int
-) -> Rules:
-    outcomes, readings = zip(*rows, strict=True)
-    terms, held, takes = zip(*readings, strict=True)
+def _read(symbol: Symbol, is_exempt: bool, learned: Learned, used: set[str]) -> _Cell:
+    """A verb that is exempt, being in no doubt, pays nothing at its own place or a later one."""
+    definition, own = learned.definition, learned.choice.outcome_of(learned.projection, symbol)
+    paid = "" if is_exempt and symbol.upos in VERBS else own
+    if not definition.looks_ahead:
+        return paid, *definition.reading(symbol, own, learned.named)
+    term, held, takes = definition.reading(symbol, paid, learned.named)
+    return term if term in used else "", term, held, takes
+
+
+def _acceptor(learned: Learned, rows: Sequence[_Cell], alphabet: Alphabet, n: int) -> Rules:
+    outcomes, terms, held, takes = zip(*rows, strict=True)
     emitted = dict.fromkeys((*sorted(set(outcomes)), *sorted({*terms, *held})))
     names = [name for name in emitted if name]
     labels = {name: label for label, name in enumerate(names)} | {

@@ -42,7 +42,8 @@ class VerbChoice:
     """A verb's bundle is its values of the `predicted` features and of agreement.
 
     Its label is the set of bundles that the dictionary allows its form, with the one that the
-    tagger chose. These compete only with the bundles that some form confuses with them: no singular, in French, with a plural.
+    tagger chose. These compete only with the bundles that some form confuses with them: no
+    singular, in French, with a plural.
     """
 
     most_histories = 9_000

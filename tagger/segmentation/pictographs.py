@@ -11,7 +11,8 @@ EMOTICON = r"""(?-i:
   | \^[_.-]{0,2}+\^{1,2}+ '? (?![\w^]) | -_{1,2}+- | >[_.]< | ;_; | \*_\* | ಠ_ಠ | ¯\\?_\(ツ\)_/¯
 )"""
 """For a verbose pattern. The rarer ones must have a space before them."""
-IN_EMOTICONS = [":", ";", "=", "<", "^", "^^", "^^^", "_", "__", "\\", "xd", "xdd", "xddd"]
+LETTER_EMOTICONS = frozenset(("xd", "xdd", "xddd"))
+IN_EMOTICONS = [":", ";", "=", "<", "^", "^^", "^^^", "_", "__", "\\", *LETTER_EMOTICONS]
 """Each emoticon holds one of these atoms."""
 PRESENTATION, KEYCAP = "\ufe0f", "\u20e3"
 """These make an emoji of the character before them."""

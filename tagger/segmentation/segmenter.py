@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -39,7 +39,6 @@ class Segmenter:
     vocabulary: KnownWords = field(default_factory=lambda: KnownWords.of([]))
     cutter: "Cutter | None" = None  # for a language that is written without spaces
     entries: frozenset[str] = frozenset()  # a user's forms to keep whole, which are never saved
-    certain: ClassVar[bool] = True
 
     @classmethod
     def default(cls) -> "Segmenter":

@@ -5,7 +5,8 @@ into batches. A sentence in standard spelling costs one look-up for each distinc
 """
 
 import unicodedata
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,25 +14,36 @@ import numpy as np
 from tagchain.fst.arrays import Floats, Ints, Longs, offsets_of, ranges_of
 
 from ..core.batch import Batch
-from ..core.hashing import Key, Keys
+from ..core.hashing import Key, Keys, Strings
 from ..core.normalisation import normalised
 from ..core.vocabulary import Vocabulary
 from ..morphology.transducer import Transducer
-from ..segmentation.pictographs import is_pictograph
+from ..segmentation.pictographs import LETTER_EMOTICONS, is_pictograph
 from ..segmentation.words.contractions import Contractions
 from .context import OFFSETS, bare, context_costs, neighbour_keys, spelling_keys
-from .rewrites import ACCENTS, CASE, CHAT, OLD, without_accents
-from .spelling import EVERY_HABIT, FEW_ACCENTS, VERSE, Speller, Spelling, is_spelt
+from .rewrites import ACCENTS, CASE, CHAT, LONGEST_FORM, OLD, without_accents
+from .spelling import EVERY_HABIT, FEW_ACCENTS, SUSPECT, VERSE, Speller, Spelling
 
 # What a form tells, beside the habits that its best spelling assumes.
 _SUSPECT, _IS_WORD, _HAS_ACCENT, _HAS_CAPITAL, _HAS_SMALL = (64 << bit for bit in range(5))
 SPECIAL = 1 << 11
 """The traits of a form that has a `category`, and is never respelt."""
+_HAS_MARK, _HAS_DIGIT, _DOUBT_SHIFT = 2 * SPECIAL, 4 * SPECIAL, 14
 _MODES = 2 * _SUSPECT
 
 _LATTICE_MARGIN = 3.0
 """A spelling that is at most this far behind the best is left for the search to weigh."""
 _LATTICE_SCALE = 0.7
+
+
+def _needed(mode: int) -> int:
+    """The traits of which a form must have one, to have another spelling in this mode."""
+    if mode & (_SUSPECT | OLD | VERSE):
+        return _IS_WORD
+    return (mode & CASE | (ACCENTS if mode & ~CASE else 0)) << _DOUBT_SHIFT
+
+
+_NEEDED = np.array(list(map(_needed, range(_MODES))), np.int32)
 
 
 class _Option(NamedTuple):
@@ -68,27 +80,25 @@ class Chooser:
     def traits(self, forms: list[str]) -> list[int]:
         """Return what each form tells of itself and of its sentence, as bits."""
         plain, listed = normalised(forms), self._speller.spelling.categories
-        traits = [
-            _IS_WORD | _HAS_SMALL
-            if key.isascii() and key.isalpha() and key.islower()
-            else _bits(key)
-            for key in plain
-        ]
-        for place, form in enumerate(forms):
-            may_have = traits[place] != _IS_WORD | _HAS_SMALL or form in listed
-            if may_have and self.category(form):
-                traits[place] = SPECIAL
-        places = [place for place in self._speller.suspects(plain) if traits[place] & _IS_WORD]
-        if not places:
-            return traits
-        # A capitalised form may be a name, so it is evidence of nothing.
-        shown = [FEW_ACCENTS if plain[place].islower() else 0 for place in places]
-        keys = [plain[place] for place in places]
-        found = self._speller.candidates(keys, shown, [EVERY_HABIT] * len(keys))
-        for place, key, ranked in zip(places, keys, found, strict=True):
-            if ranked and not self._contractions.readings_of(key):
-                traits[place] |= _SUSPECT | (ranked[0].habits & ~CASE if key.islower() else 0)
-        return traits
+        small, traits = list(map(str.lower, plain)), _letter_traits(plain)
+        others = np.flatnonzero(traits & _HAS_MARK).tolist()
+        others += compress(count(), map(listed.__contains__, small))
+        others += compress(count(), map(LETTER_EMOTICONS.__contains__, small))
+        traits[traits & (_HAS_MARK | _HAS_DIGIT) > 0] = 0
+        traits[[place for place in others if self.category(forms[place])]] = SPECIAL
+        doubts = self._speller.doubts(plain, small) * (traits & _IS_WORD > 0)
+        traits |= (doubts & (ACCENTS | CASE)) << _DOUBT_SHIFT
+        if places := (doubts & SUSPECT).nonzero()[0].tolist():
+            keys = [plain[place] for place in places]
+            # A capitalised form may be a name, so it is evidence of nothing.
+            shown = [FEW_ACCENTS if key.islower() else 0 for key in keys]
+            allowed = [_allowed(key, _SUSPECT) for key in keys]
+            found = self._speller.candidates(keys, shown, allowed)
+            for place, key, ranked in zip(places, keys, found, strict=True):
+                if ranked and not self._contractions.readings_of(key):
+                    traits[place] |= _SUSPECT | (ranked[0].habits & ~CASE if key.islower() else 0)
+        bits: list[int] = traits.tolist()
+        return bits
 
     def choose(
         self, batch: Batch, traits: Ints, verse_starts: Longs, vocabulary: Vocabulary
@@ -102,7 +112,10 @@ class Chooser:
             return None
         modes = np.repeat(shown, sizes) | of_token & _SUSPECT
         modes[verse_starts] |= VERSE
-        tokens = np.flatnonzero(modes * (of_token & _IS_WORD))
+        tokens = (modes != 0).nonzero()[0]
+        tokens = tokens[of_token[tokens] & _NEEDED[modes[tokens]] > 0]
+        if not len(tokens):
+            return None
         pairs, of_pair = np.unique(
             batch.tokens[tokens] * _MODES + modes[tokens], return_inverse=True
         )
@@ -131,7 +144,7 @@ class Chooser:
     def _options(self, entries: list[tuple[str, str]]) -> list[list[_Option]]:
         """The options of each form, in the mode that the character after it encodes."""
         forms, modes = normalised(form for form, _ in entries), [ord(mode) for _, mode in entries]
-        allowed = [EVERY_HABIT if mode & _SUSPECT else _allowed(mode) for mode in modes]
+        allowed = list(map(_allowed, forms, modes))
         found = self._speller.candidates(forms, modes, allowed)
         keys = iter(spelling_keys([each.word for ranked in found for each in ranked]).tolist())
         options = []
@@ -145,16 +158,18 @@ class Chooser:
         return options
 
     @cached_property
-    def _shown(self) -> Longs:
+    def _shown(self) -> Ints:
         """From all that the forms of a sentence tell, to the habits that it shows."""
-        told, spelling = np.arange(SPECIAL), self._speller.spelling
+        told, speller = np.arange(SPECIAL), self._speller
         shown = told & (OLD | CHAT)
-        if spelling.has_accents:
+        if speller.has_accents:
             lacks, has_none = told & ACCENTS > 0, told & _HAS_ACCENT == 0
-            shown |= np.select((lacks & has_none, lacks | has_none), (ACCENTS, FEW_ACCENTS))
-        if len(spelling.words.letter):
+            # Only counts can tell which good word is likelier to be another without its accent.
+            few = lacks | has_none if speller.has_counts else lacks
+            shown |= np.select((lacks & has_none, few), (ACCENTS, FEW_ACCENTS))
+        if speller.has_counts:
             shown |= np.where((told & _HAS_CAPITAL > 0) != (told & _HAS_SMALL > 0), CASE, 0)
-        return shown
+        return shown.astype(np.int32)
 
 
 def neighbours_of(batch: Batch, tokens: Longs, vocabulary: Vocabulary) -> Keys:
@@ -176,15 +191,28 @@ def _neighbour_rows(forms: list[str]) -> list[list[int]]:
     return rows
 
 
-def _bits(form: str) -> int:
-    if not is_spelt(form):
-        return 0
-    bits = _IS_WORD if form.isascii() or without_accents(form) == form else _IS_WORD | _HAS_ACCENT
-    if form != form.lower():
-        bits |= _HAS_CAPITAL
-    return bits if form == form.upper() else bits | _HAS_SMALL
+def _letter_traits(forms: list[str]) -> Longs:
+    """What the characters of each form tell. A form that is too long to respell has a digit."""
+    codes, bounds = Strings.of(forms)
+    distinct = np.flatnonzero(np.bincount(codes))
+    table = np.zeros(distinct[-1] + 1, np.int64)
+    table[distinct] = list(map(_character_traits, distinct.tolist()))
+    traits: Longs = np.bitwise_or.reduceat(table[codes], bounds[:-1])
+    traits[np.diff(bounds) > LONGEST_FORM] |= _HAS_DIGIT
+    return traits
 
 
-def _allowed(mode: int) -> int:
-    """The habits that may be assumed of a form that is a good word as it stands."""
-    return mode & (CASE | OLD) | (ACCENTS if mode & ~CASE else 0)
+@cache
+def _character_traits(code: int) -> int:
+    character = chr(code)
+    if not character.isalpha():
+        return 0 if character in "-'" else _HAS_DIGIT if character.isdecimal() else _HAS_MARK
+    case = _HAS_CAPITAL if character.isupper() else _HAS_SMALL if character.islower() else 0
+    return _IS_WORD | case | (0 if without_accents(character) == character else _HAS_ACCENT)
+
+
+def _allowed(form: str, mode: int) -> int:
+    """The habits that may be assumed of a form. A good word or a name is seldom rewritten."""
+    if not mode & _SUSPECT:
+        return mode & (CASE | OLD) | (ACCENTS if mode & ~CASE else 0)
+    return EVERY_HABIT if form.islower() or mode & (OLD | CASE) else EVERY_HABIT & ~OLD

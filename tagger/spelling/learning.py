@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,7 +17,16 @@ from ..morphology.transducer import UNLISTED, Transducer
 from .choice import neighbours_of
 from .context import WEIGHT_UNIT, Weights, bare, feature_slots, spelling_keys
 from .rewrites import ACCENTS, CASE, CHAT
-from .spelling import EVERY_HABIT, LEVELS, LEVELS_A_NAT, Speller, Spelling, is_spelt
+from .spelling import (
+    DOUBTS,
+    EVERY_HABIT,
+    LEVEL_SHIFT,
+    LEVELS,
+    LEVELS_A_NAT,
+    Speller,
+    Spelling,
+    is_spelt,
+)
 
 _MOST_WORDS = 60_000
 _SUSPECT_MARGIN = 2.0
@@ -32,10 +42,15 @@ def learn_spelling(
     """Return `rules` with the counts and context weights of these sentences of tokens."""
     counts = _counts(texts, dictionary)
     levels = np.rint(LEVELS_A_NAT * np.log(list(counts.values()))).clip(max=LEVELS - 1)
-    words = dict(zip(counts, (2 * levels).astype(int).tolist(), strict=True))
+    words = dict(zip(counts, (levels.astype(int) << LEVEL_SHIFT).tolist(), strict=True))
     speller = Speller(replace(rules, words=Transducer.of(words)), dictionary)
-    for form in _suspects(speller, list(words), {form for form, _ in dictionary}):
-        words[form] = words.get(form, 0) | 1
+    for habit in (ACCENTS, CASE):
+        habits = [habit] * len(counts)
+        for form in compress(counts, speller.candidates(list(counts), habits, habits)):
+            words[form] |= habit
+    listed = {form for form, _ in dictionary}
+    for form in _suspects(speller, sorted(filter(is_spelt, listed.union(words))), listed):
+        words[form] = words.get(form, 0) | DOUBTS
     speller = Speller(replace(rules, words=Transducer.of(words)), dictionary)
     return replace(speller.spelling, context=_context_weights(speller, texts, seed))
 
@@ -71,14 +86,14 @@ def _counts(texts: Sequence[Batch], dictionary: Transducer) -> dict[str, int]:
     }
 
 
-def _suspects(speller: Speller, counted: list[str], listed: set[str]) -> list[str]:
+def _suspects(speller: Speller, forms: list[str], listed: set[str]) -> list[str]:
     """The words that may stand for others. One that a dictionary lists may only lack an accent."""
-    forms = sorted(filter(is_spelt, listed.union(counted)))
     named = {each.written.strip("^$") for each in speller.spelling.rewrites if each.is_whole}
     allowed = [ACCENTS if form in listed and form not in named else EVERY_HABIT for form in forms]
-    found = speller.candidates(forms, [0] * len(forms), allowed)
     suspects = []
-    for form, ranked in zip(forms, found, strict=True):
+    for form, ranked in zip(
+        forms, speller.candidates(forms, [0] * len(forms), allowed), strict=True
+    ):
         others = [each.cost for each in ranked if each.spelling != form]
         own = [each.cost for each in ranked if each.spelling == form]
         if others and (not own or others[0] <= own[0] + _SUSPECT_MARGIN):
@@ -92,7 +107,8 @@ def _context_weights(speller: Speller, texts: Sequence[Batch], seed: int) -> Wei
     hidden = sorted({bare(form) for form in forms})
     habits = [ACCENTS | CASE | CHAT] * len(hidden)
     options: list[str] = []
-    costs, first_option, answers = [], [0], {}
+    answers: dict[str, int] = {}
+    costs, first_option = [], [0]
     for form, ranked in zip(hidden, speller.candidates(hidden, habits, habits), strict=True):
         ranked = [each for each in ranked if bare(each.spelling) == form]
         if len(ranked) > 1:
@@ -141,7 +157,7 @@ def _examples(batch: Batch, answers: dict[str, int], vocabulary: Vocabulary) -> 
         ],
         np.int64,
     )
-    tokens = np.append(telling, starts)
+    tokens = np.concatenate((telling, starts), dtype=np.int64)
     right = np.append(as_written[batch.tokens[telling]], at_start[batch.tokens[starts]])
     return right[right >= 0], neighbours_of(batch, tokens[right >= 0], vocabulary)
 

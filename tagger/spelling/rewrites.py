@@ -7,7 +7,7 @@ as `oi` to `ai`. The composition is never built: each form is searched for throu
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,11 +23,10 @@ LONGEST_FORM = 40
 COST_UNIT = 10
 """Costs are in nats, and in whole tenths inside the search."""
 
-_MOST_COST = 50
 _ACCENT_COST = 1
 _START, _END = map(ord, "^$")
 _MOST_PATHS, _MOST_STEPS, _STACK = 32, 4_000, 512
-_ROW = 4 + 2 * LONGEST_FORM  # of a path: its form, cost, habits, length and letters
+_ROW = 3 + LONGEST_FORM + 8  # of a path: its form, cost, habits and letters
 _RUN = re.compile(r"([^\W\d_])\1\1+")
 
 
@@ -79,7 +78,7 @@ class Composition:
         small = "".join(letter.lower()[0] for letter in words.alphabet)
         bare = "".join((without_accents(letter) or letter)[0] for letter in small)
         letters = np.stack([code_points(each) for each in (words.alphabet, small, bare)], axis=1)
-        self._tables = (
+        self._tables: tuple[Any, ...] = (
             np.column_stack((starts, weights)).astype(np.int64),
             np.searchsorted(initials, np.arange(257)).astype(np.int64),
             code_points("".join(["\0", *sides])).astype(np.int64),
@@ -88,25 +87,31 @@ class Composition:
             *(np.require(each, requirements="W") for each in _arrays(words)),
         )
 
-    def paths(self, forms: Sequence[str], habits: Sequence[int]) -> list[Match]:
+    def paths(
+        self, forms: Sequence[str], habits: Sequence[int], budgets: Sequence[float]
+    ) -> list[Match]:
         """Return the listed words that each normalised form may stand for, under its habits.
 
-        A form may have up to LONGEST_FORM characters. Differences of case cost nothing here.
+        The rewrites of a path cost at most the form's budget. A form may have up to LONGEST_FORM
+        characters. Differences of case cost nothing here.
         """
         lines = _RUN.sub(r"\1~", "".join(f"^{form}$\0" for form in forms).lower())
         text = code_points(lines).astype(np.int64)
         starts = np.append(0, np.flatnonzero(text == 0) + 1)
-        jobs = np.column_stack((starts[:-1], habits)).astype(np.int64)
-        rows = np.empty((len(forms) + 8 * _MOST_PATHS, _ROW), np.int32)
+        jobs = np.column_stack((starts[:-1], habits, np.multiply(budgets, COST_UNIT))).astype(
+            np.int64
+        )
+        rows = np.empty((min(len(forms), 1_000) + _MOST_PATHS, _ROW), np.int32)
         stack, letters = np.empty((_STACK, 7), np.int64), np.empty(_ROW, np.int64)
-        paths, done = [], 0
+        paths: list[Match] = []
+        done = 0
         while done < len(jobs):
-            done, count = _search(text, jobs, done, *self._tables, stack, letters, rows)
-            spelt = rows[:count, 4:].view(f"U{_ROW - 4}")[:, 0].tolist()
-            for (form, cost, used, size), word in zip(
-                rows[:count, :4].tolist(), spelt, strict=True
-            ):
-                paths.append(Match(form, word[:size], cost / COST_UNIT, used))
+            done, count = _search(text, jobs, done, stack, letters, rows, *self._tables)
+            spelt = rows[:count, 3:].view(f"U{_ROW - 3}")[:, 0].tolist()
+            numbers, costs, used = rows[:count, :3].T
+            paths += map(
+                Match, numbers.tolist(), spelt, (costs / COST_UNIT).tolist(), used.tolist()
+            )
         return paths
 
 
@@ -119,6 +124,9 @@ def _search(
     text: Longs,
     jobs: Longs,
     job: int,
+    stack: Longs,
+    letters: Longs,
+    rows: Ints,
     rewrites: Longs,
     first_rewrite: Longs,
     sides: Longs,
@@ -127,9 +135,6 @@ def _search(
     letter: Ints,
     target: Ints,
     output: Ints,
-    stack: Longs,
-    letters: Longs,
-    rows: Ints,
 ) -> tuple[int, int]:
     """Search depth first, from `job` on while `rows` has room. Returns the next job and row.
 
@@ -146,13 +151,13 @@ def _search(
             code = sides[pending] if sides[pending] else text[place]
             after, rest = (place, pending + 1) if sides[pending] else (place + 1, 0)
             if code == 0 and output[state] != UNLISTED:
-                rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = job, cost, habits, size
-                for index in range(_ROW - 4):
-                    rows[row, 4 + index] = letters[index + 1] if index < size else 0
+                rows[row, 0], rows[row, 1], rows[row, 2] = job, cost, habits
+                for index in range(_ROW - 3):
+                    rows[row, 3 + index] = letters[index + 1] if index < size else 0
                 row += 1
             elif code in (_START, _END):
                 top = _push(stack, top, after, rest, state, cost, habits, size, last)
-            elif code and size < _ROW - 4:
+            elif code and size < _ROW - 3:
                 for arc in range(first_arc[state], first_arc[state + 1]):
                     own = letter[arc]
                     added = alphabet[own, 1] != code
@@ -161,10 +166,12 @@ def _search(
                         to, given = np.int64(target[arc]).item(), alphabet[own, 0]
                         top = _push(stack, top, after, rest, to, more, used, size + 1, given)
             for rule in range(first_rewrite[code & 255], first_rewrite[(code & 255) + 1]):
+                if rewrites[rule, 2] & ~jobs[job, 1] or cost + rewrites[rule, 1] > jobs[job, 2]:
+                    continue
                 side, end = rewrites[rule, 0], place
                 while sides[side] and sides[side] == text[end]:
                     side, end = side + 1, end + 1
-                if not (sides[side] or sides[pending] or rewrites[rule, 2] & ~jobs[job, 1]):
+                if not (sides[side] or sides[pending]):
                     more, used = cost + rewrites[rule, 1], habits | rewrites[rule, 2]
                     top = _push(stack, top, end, side + 1, state, more, used, size, last)
             if not top:
@@ -190,4 +197,4 @@ def _push(
 ) -> int:
     stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3] = place, pending, state, cost
     stack[top, 4], stack[top, 5], stack[top, 6] = habits, size, last
-    return top + (cost <= _MOST_COST and top + 1 < len(stack))
+    return top + (top + 1 < len(stack))

@@ -7,11 +7,15 @@ always competes, so a name or a foreign word stays unless a common word explains
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import compress, count
+from operator import ne
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
+from tagchain.fst.arrays import Ints
 
 from ..core.tagset import UPOS_TAGS
 from ..errors import InputError
@@ -23,6 +27,8 @@ from .rewrites import ACCENTS, CASE, CHAT, LONGEST_FORM, OLD, Composition, Match
 HABITS = {"accents": ACCENTS, "case": CASE, "old": OLD, "chat": CHAT, "any": 0}
 LEVELS_A_NAT, LEVELS = 2, 64
 """A word's level is the logarithm of its count, in these steps."""
+SUSPECT, DOUBTS, LEVEL_SHIFT = 4, 7, 3
+"""A word may stand for another in any sentence, or only in one that shows ACCENTS or CASE."""
 # What a sentence tells of itself, beside the habits that it shows.
 FEW_ACCENTS, VERSE = 16, 32
 EVERY_HABIT = ACCENTS | CASE | OLD | CHAT
@@ -35,9 +41,11 @@ _PRICE_IF_FEW_ACCENTS = 2.0
 _NAME_PRICE = 7.0  # to correct a form with a capital, beyond the accents of a common word
 _SHOUT_PRICE = 7.0  # to take one word in capitals for a common word, and not for an acronym
 _TOO_COMMON_TO_BE_OLD = -4.0  # as `mois` is, and the `the` of English quotations
+_MOST_COST, _MOST_UNSHOWN_COST = 5.0, 3.3  # of a path's rewrites
 _UNSHOWN_OLD_FACTOR = 4  # of the cost of rewrites, where nothing else in the sentence is old
 # The costs of what the counted text lacks. A word that it has once costs nothing.
 _LISTED, _UNLISTED, _UNLISTED_LETTER, _UNLISTED_NAME = 1.0, 8.0, 1.4, 0.0
+_LISTED_IF_NO_COUNTS = -3.0
 
 
 class Candidate(NamedTuple):
@@ -53,7 +61,7 @@ class Spelling:
 
     rewrites: Sequence[Rewrite] = ()
     categories: Mapping[str, str] = field(default_factory=dict)  # the UPOS of words such as `lol`
-    # From a word to twice its level, plus one if it may well be another word misspelt.
+    # From a word to its level, shifted above its DOUBTS.
     words: Transducer = field(default_factory=lambda: Transducer.of({}))
     context: Weights = field(default_factory=lambda: np.zeros(1, np.int8))
 
@@ -78,12 +86,6 @@ class Spelling:
             raise InputError(f"{path}: this is no file of spellings ({error})") from None
         lists = data.get("categories", {}).items()
         return cls(rewrites, {word: upos for upos, words in lists for word in words.split()})
-
-    @cached_property
-    def has_accents(self) -> bool:
-        """Whether the language writes so many accents that a sentence without any is suspect."""
-        accented = np.array([not letter.isascii() for letter in self.words.alphabet], np.bool_)
-        return 100 * int(accented[self.words.letter].sum()) > len(self.words.letter)
 
     def to_fields(self) -> Fields:
         fields = {
@@ -116,7 +118,7 @@ class Spelling:
         return cls(
             list(map(Rewrite, written, standard, costs.tolist(), habits.tolist())),
             dict(zip(words, categories, strict=True)),
-            Transducer.from_section(section.section("words"), 2 * LEVELS),
+            Transducer.from_section(section.section("words"), LEVELS << LEVEL_SHIFT),
             context,
         )
 
@@ -128,22 +130,35 @@ class Speller:
         self.spelling, self._dictionary = spelling, dictionary
         # Without a dictionary, most unlisted forms are just rare words.
         self._unlisted = _UNLISTED if len(dictionary.letter) else _LISTED
+        self.has_counts = len(spelling.words.letter) > 0
+        self._listed = _LISTED if self.has_counts else _LISTED_IF_NO_COUNTS
+
+    @cached_property
+    def has_accents(self) -> bool:
+        """Whether the language writes so many accents that their absence tells something."""
+        words = self.spelling.words if self.has_counts else self._dictionary
+        accented = np.array([not letter.isascii() for letter in words.alphabet], np.bool_)
+        return 100 * int(accented[words.letter].sum()) > len(words.letter)
 
     @cached_property
     def _compositions(self) -> list[Composition]:
         lists = (self.spelling.words, self._dictionary)
         return [Composition(self.spelling.rewrites, each) for each in lists if len(each.letter)]
 
-    def suspects(self, forms: list[str]) -> list[int]:
-        """Return the places of the normalised forms that may be misspelt in any sentence."""
-        small = [form.lower() if form[1:].islower() or len(form) == 1 else form for form in forms]
-        counted = self.spelling.words.look_up(forms + small).reshape(2, -1)
-        uncounted = (counted == UNLISTED).all(axis=0)
-        is_suspect = ((counted == UNLISTED) | (counted & 1 > 0)).all(axis=0)
-        if places := uncounted.nonzero()[0].tolist():
-            listed = self._dictionary.look_up([each[n] for each in (forms, small) for n in places])
-            is_suspect[places] = (listed.reshape(2, -1) == UNLISTED).all(axis=0)
-        return [place for place in is_suspect.nonzero()[0].tolist() if is_spelt(forms[place])]
+    def doubts(self, forms: list[str], small: list[str]) -> Ints:
+        """Return the DOUBTS of each normalised form.
+
+        `small` has the forms in lower case. A first capital, and no other, may open a sentence.
+        """
+        differing = compress(count(), map(ne, forms, small))
+        cased = [place for place in differing if forms[place][1:] == small[place][1:]]
+        keys = forms + [small[place] for place in cased]
+        counted = self.spelling.words.look_up(keys)
+        doubts, rare = counted & DOUBTS, (counted == UNLISTED).nonzero()[0]
+        listed = self._dictionary.look_up([keys[place] for place in rare.tolist()]) != UNLISTED
+        doubts[rare[listed]] = ACCENTS | CASE
+        doubts[cased] &= doubts[len(forms) :]
+        return doubts[: len(forms)]
 
     def candidates(
         self, forms: list[str], shown: Sequence[int], allowed: Sequence[int]
@@ -153,11 +168,17 @@ class Speller:
         For each form, `shown` has the habits that its sentence shows, with FEW_ACCENTS and VERSE,
         and `allowed` those that may be assumed. A form that can only be itself has no spellings.
         """
-        paths = [path for each in self._compositions for path in each.paths(forms, allowed)]
+        budgets = [_MOST_COST if each & OLD else _MOST_UNSHOWN_COST for each in shown]
+        paths = [
+            path for each in self._compositions for path in each.paths(forms, allowed, budgets)
+        ]
+        # Most forms are found only as they are written.
+        varied = {each.form for each in paths if each.spelling != forms[each.form]}
+        paths = [each for each in dict.fromkeys(paths) if each.form in varied]
         levels = self.spelling.words.look_up([path.spelling for path in paths]).tolist()
         found: dict[int, dict[str, Candidate]] = {}
         for path, level in zip(paths, levels, strict=True):
-            rarity = _LISTED if level == UNLISTED else -(level >> 1) / LEVELS_A_NAT
+            rarity = self._listed if level == UNLISTED else -(level >> LEVEL_SHIFT) / LEVELS_A_NAT
             candidate = _candidate(forms[path.form], path, rarity, shown[path.form])
             if not candidate.habits & ~allowed[path.form]:
                 of_form = found.setdefault(path.form, {})
@@ -197,13 +218,13 @@ def _candidate(form: str, path: Match, rarity: float, shown: int) -> Candidate:
         cost *= _UNSHOWN_OLD_FACTOR
     if has_capital and (habits & OLD or (habits & CHAT and not word.endswith("'"))):
         cost += _NAME_PRICE
-    if has_capital and word[0].islower() and form[1:] == form[1:].lower():
+    if _case_of(form) == (True, False) and word[0].islower():
         if not shown & VERSE:
             # The capital stays, whether it opens a sentence or marks a name.
             spelling = word[0].upper() + word[1:]
         elif word[1:] == form[1:]:
             habits &= ~ACCENTS  # printers leave them off capitals
-    elif (has_capital, form[1:].islower()) != (word[0].isupper(), word[1:].islower()):
+    elif _case_of(form) != _case_of(word):
         habits |= CASE
         if has_capital and word.islower() and not shown & CASE:
             cost += _SHOUT_PRICE
@@ -212,6 +233,12 @@ def _candidate(form: str, path: Match, rarity: float, shown: int) -> Candidate:
     return Candidate(cost + rarity + _price(habits, shown), spelling, word, habits)
 
 
+def _case_of(form: str) -> tuple[bool, bool]:
+    """Whether a form starts with a capital, and whether it has any other."""
+    return form[0].isupper(), form[1:] != form[1:].lower()
+
+
+@cache
 def _price(habits: int, shown: int) -> float:
     """What it costs to assume these habits in a sentence that shows those."""
     price = sum(

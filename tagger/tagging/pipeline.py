@@ -139,8 +139,8 @@ class Pipeline:
         columns, values = dict(batch.columns), dict(batch.values)
         if model.lemmatiser:
             spelt = replace(batch, forms=decoding.graph.looked_up)
-            if others := prepared.steered.others:
-                spelt = replace(spelt, words=spelt_words(others, self.decoder, decoding))
+            if respellings := prepared.steered.others:
+                spelt = replace(spelt, words=spelt_words(respellings, self.decoder, decoding))
             vocabulary = self.decoder.vocabulary
             columns["lemma"] = model.lemmatiser.column(spelt, model.morphology, vocabulary)
         if self.dictionary:

@@ -122,7 +122,7 @@ def prepare_words(
     if model.settings.context and not (model.spans or model.segmenter.cutter):
         starts = np.array(_verse_starts(batch), np.int64)
         if skipped is not None:
-            starts = offsets_of(~skipped)[starts]
+            starts = offsets_of(~skipped)[starts].astype(np.int64)
             starts = starts[starts < len(searched.tokens)]
         spelt = _with_spellings(spelt, starts, decoder)
     steered = steer(spelt, decoder, keep_tags, dictionary)

@@ -16,7 +16,7 @@ from tagchain.fst.lattice import Lattices, Pruning
 from ..core.batch import Batch, batched
 from ..core.normalisation import normalise
 from ..lexicon.restriction import Restriction
-from ..segmentation.words.word_graph import OWN, Edges, WordGraph, build_graph
+from ..segmentation.words.word_graph import NO_FORM, OWN, Edges, WordGraph, build_graph
 from .decoder import Decoder, Decoding
 from .matching import Entry
 
@@ -63,14 +63,14 @@ class SteeredGraph:
         lattices = self._lattices(decoder, pruning)
         if not self.others:
             return lattices
-        edges, respelt, costs = _respelt(
-            self.graph, np.arange(len(self.entry_of_edge)), self.others
-        )
+        every_edge = np.arange(len(self.entry_of_edge))
+        edges, respelt, rows = _respelt(self.graph, every_edge, self.others)
         further = replace(self, graph=respelt, entry_of_edge=self.entry_of_edge[edges])
         added = further._lattices(decoder, pruning)
         of_arc = added.arc_edges()
         width = (pruning or decoder.model.search.pruning).width
-        return _with_arcs(lattices, edges[of_arc], added.label, added.cost + costs[of_arc], width)
+        costs = added.cost + self.others.cost[rows[of_arc]]
+        return _with_arcs(lattices, edges[of_arc], added.label, costs, width)
 
     def _lattices(self, decoder: Decoder, pruning: Pruning | None) -> Lattices:
         """An edge is scored once for each choice of its entry, so that pruning drops none."""
@@ -84,6 +84,9 @@ class SteeredGraph:
         allowed = np.zeros((len(rows), tag_count), np.bool_)
         for choice, row in rows.items():
             allowed[row, list(choice)] = True
+        if max(map(len, entries)) == 1:
+            only = np.array(entries, np.int32)[self.entry_of_edge, 0]
+            return decoder.lattices(self.graph, pruning, Restriction(only, allowed))
         first_row = offsets_of(list(map(len, entries)))
         sizes = np.diff(first_row)[self.entry_of_edge]
         copied, first_copy = (
@@ -94,8 +97,6 @@ class SteeredGraph:
         restriction = Restriction(np.concatenate(entries, dtype=np.int32)[places], allowed)
         copies = self.picked(copied, first_copy[self.graph.edges.first_edge]).graph
         apart = decoder.lattices(copies, pruning, restriction)
-        if len(copied) == len(sizes):
-            return apart
         edges = copied[apart.arc_edges()]
         return _with_arcs(self.graph.empty_lattices(0), edges, apart.label, apart.cost, tag_count)
 
@@ -130,20 +131,24 @@ class SteeredGraph:
         return self.picked(whole.origin, whole.lattices.first_edge), whole.lattices, unmet
 
 
-def _respelt(
-    graph: WordGraph, edges: Longs, others: Respellings
-) -> tuple[Longs, WordGraph, Floats]:
-    """A copy of these edges for each further spelling: its place in `edges`, it, and its cost."""
-    counts = np.bincount(others.token, minlength=graph.edges.token.max(initial=0) + 1)
-    places = np.flatnonzero(counts[graph.edges.token[edges]])
-    tokens = graph.edges.token[edges[places]]
-    owners, rows = ranges_of(offsets_of(counts), tokens)
+def _respelt(graph: WordGraph, edges: Longs, others: Respellings) -> tuple[Longs, WordGraph, Longs]:
+    """A copy of these edges for each further spelling: its place in `edges`, it, and its row."""
+    tokens, first_row = np.unique(others.token, return_index=True)
+    places = np.isin(graph.edges.token[edges], tokens, kind="table").nonzero()[0]
+    runs = np.searchsorted(tokens, graph.edges.token[edges[places]])
+    owners, rows = ranges_of(np.append(first_row, len(others.token)).astype(np.int32), runs)
     places = places[owners]
     copies = Edges(
         offsets_of([len(places)]), *(column[edges[places]] for column in graph.edges[1:])
     )
     copies.window[:, OWN] = others.form[rows]
-    return places, graph._replace(edges=copies), others.cost[rows]
+    # The graph gets only the forms that it needs, since scoring looks each one up.
+    used = np.unique(np.append(NO_FORM, copies.window))
+    copies.window[:] = np.searchsorted(used, copies.window) - 1
+    forms, spellings = (
+        [each[n] for n in used[1:].tolist()] for each in (graph.forms, graph.looked_up)
+    )
+    return places, WordGraph(forms, copies, spellings), rows
 
 
 def _with_arcs(
@@ -152,10 +157,10 @@ def _with_arcs(
     """With further arcs. An edge keeps its cheapest for each label, and grows only to `width`."""
     changed = np.unique(edges).astype(np.int32)
     sizes, old = np.diff(lattices.first_arc), ranges_of(lattices.first_arc, changed)[1]
-    edges = np.append(np.repeat(changed, sizes[changed]), edges)
+    edges = np.concatenate((np.repeat(changed, sizes[changed]), edges), dtype=np.int64)
     labels, costs = np.append(lattices.label[old], labels), np.append(lattices.cost[old], costs)
     order = np.lexsort((costs, edges))
-    pairs = edges[order].astype(np.int64) << 32 | labels[order]
+    pairs = edges[order] << 32 | labels[order]
     arcs = order[np.sort(np.unique(pairs, return_index=True)[1])]
     ranks = np.arange(len(arcs)) - np.searchsorted(edges[arcs], edges[arcs])
     arcs = arcs[ranks < np.maximum(width, sizes[edges[arcs]])]
@@ -172,18 +177,15 @@ def spelt_words(others: Respellings, decoder: Decoder, decoding: Decoding) -> In
     """Return the form of each word of the paths, in the spelling that its tag costs least in."""
     graph, edges = decoding.graph, decoding.path_edges()
     words = graph.edge_forms()[edges]
-    places, respelt, costs = _respelt(graph, edges.astype(np.int64), others)
+    places, respelt, rows = _respelt(graph, edges.astype(np.int64), others)
     tags, model = decoding.path_labels(edges)[places], decoder.model
-    lattices = model.lexicon.lattices(
-        respelt,
-        model.search.pruning,
-        Restriction.none(respelt, len(model.tagset)),
-        decoder.vocabulary,
-    )
+    free = Restriction.none(respelt, len(model.tagset))
+    lattices = decoder.lattices(respelt, model.search.pruning, free)
     of_arc = lattices.arc_edges()
     chosen = decoding.lattices.cost[decoding.paths.arc[edges[places]]][of_arc]
-    won = of_arc[(lattices.label == tags[of_arc]) & (lattices.cost + costs[of_arc] <= chosen)][::-1]
-    words[places[won]] = respelt.edge_forms()[won]
+    costs = lattices.cost + others.cost[rows[of_arc]]
+    won = of_arc[(lattices.label == tags[of_arc]) & (costs <= chosen)][::-1]
+    words[places[won]] = others.form[rows[won]]
     return words
 
 

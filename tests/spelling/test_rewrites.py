@@ -45,15 +45,17 @@ def test_the_search_finds_each_rewriting_that_is_a_word(words, form, habits):
     for (text, cost), word in product(rewritings(f"^{form}$", habits), words):
         pairs = [(a, b) for a, b in zip(text, word, strict=False) if a != b]
         fits = len(text) == len(word) and all(a == without_accents(b) for a, b in pairs)
-        if fits and (habits & ACCENTS or not pairs) and cost + len(pairs) / 10 <= 5:
+        if fits and (habits & ACCENTS or not pairs) and cost <= 4:
             expected.add((word, round(cost + len(pairs) / 10, 1)))
-    found = Composition(REWRITES, Transducer.of(dict.fromkeys(words, 0))).paths([form], [habits])
+    found = Composition(REWRITES, Transducer.of(dict.fromkeys(words, 0))).paths(
+        [form], [habits], [4.4]
+    )
     assert {(each.spelling, each.cost) for each in found} == expected
 
 
 def test_a_stretched_letter_stands_for_one_or_two_in_any_case():
     words = Transducer.of(dict.fromkeys(["god", "good", "God", "goods"], 0))
-    found = Composition([], words).paths(["GOOOOD", "good"], [CHAT, CHAT])
+    found = Composition([], words).paths(["GOOOOD", "good"], [CHAT, CHAT], [0, 0])
     assert {each[:2] for each in found} == {(0, "god"), (0, "good"), (0, "God"), (1, "good")}
 
 

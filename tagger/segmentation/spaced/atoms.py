@@ -106,7 +106,8 @@ class AtomReader:
 
 def with_role(atoms: Atoms, any_of: int) -> Longs:
     """The indices of the atoms that have one of these roles."""
-    return ((atoms["roles"] & any_of) != 0).nonzero()[0]
+    indices: Longs = (atoms["roles"] & any_of != 0).nonzero()[0]
+    return indices
 
 
 def _with_patterns(text: str, atoms: Atoms) -> Atoms:

@@ -1,6 +1,5 @@
 """`tagchain chunk`"""
 
-import gc
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -88,7 +87,7 @@ def chunk(
     files = files or (STANDARD_STREAM,)
     grammar_files = Path(grammar).iterdir() if grammar else ()
     refuse_overwriting(output, [*files, *grammar_files, *filter(None, [model])])
-    gc.set_threshold(200_000)  # a batch holds many lists and no cycle
+
     chunker = Chunker(model, grammar)
     format, sentences = chunk_files(chunker, files, Source(**reading), retag=model is not None)
     if explain:

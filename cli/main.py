@@ -1,5 +1,6 @@
 """The `tagchain` command. A subcommand's file is imported only when it is named."""
 
+import atexit
 import gc
 import logging
 import sys
@@ -133,6 +134,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     # A command makes many objects and few cycles, so the usual rate of collection wastes its time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logger = logging.getLogger("tagchain")
     logger.handlers = [_Messages()]
     logger.setLevel(logging.INFO)

@@ -95,7 +95,7 @@ LANGUAGES = {
         bundled_corpora.french_teacher_corpora,
         TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
         "FacebookAI/xlm-roberta-base",
-        RECIPE._replace(scale=0.72),
+        RECIPE._replace(scale=0.72, sure_margin=2.0),
     ),
 }
 _log = logging.getLogger("tagchain")

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+from isal import isal_zlib  # inflates twice as fast as zlib, but packs less well
 
 from ..defaults import MAX_MODEL_BYTES
 from ..errors import ModelError
@@ -70,7 +71,7 @@ def unpack_fields(file: BinaryIO) -> Fields:
     if hashlib.sha256(packed).digest() != digest:
         raise ModelError("is damaged (its checksum is wrong); copy it again")
     try:
-        fields = _unpack(zlib.decompressobj().decompress(packed, size + 1), size)
+        fields = _unpack(isal_zlib.decompressobj().decompress(packed, size + 1), size)
     except (
         ValueError,
         TypeError,
@@ -78,7 +79,7 @@ def unpack_fields(file: BinaryIO) -> Fields:
         OverflowError,
         RecursionError,
         struct.error,
-        zlib.error,
+        isal_zlib.error,
     ):
         raise ModelError("is damaged (its contents cannot be unpacked)") from None
     return migrated(fields, version)

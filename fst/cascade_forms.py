@@ -97,8 +97,15 @@ def _arcs(*columns: object) -> Arcs:
 def _projection(projection: Projection, code: _Code, skips: bool) -> Automaton:
     """Unambiguous. Symbols share the states that write the ends of their spellings."""
     guesses = (_FREE, _TAKEN, _NOT_TAKEN) if (projection.held != DROPPED).any() else (_FREE,)
-    states: dict[tuple[tuple[int, ...], int], int] = {((), guess): guess for guess in guesses}
+    # A symbol that settles a guess is read from one state, shared by the guesses that allow it.
+    settling = {0: len(guesses), 1: len(guesses) + 1} if len(guesses) > 1 else {0: _FREE, 1: _FREE}
+    states: dict[tuple[tuple[int, ...], int], int] = {
+        ((), state): state for state in range(max(settling.values()) + 1)
+    }
     arcs: list[tuple[int, int, int, int, int]] = []
+    if len(guesses) > 1:
+        allowed = (_FREE, 0), (_FREE, 1), (_NOT_TAKEN, 0), (_TAKEN, 1)
+        arcs += [(guess, 0, 0, 0, settling[takes]) for guess, takes in allowed]
 
     def writing(labels: tuple[int, ...], then: int) -> int:
         if (labels, then) not in states:
@@ -107,16 +114,15 @@ def _projection(projection: Projection, code: _Code, skips: bool) -> Automaton:
         return states[labels, then]
 
     for symbol, (outcome, term, held, takes) in enumerate(projection.columns().tolist(), 1):
-        settles = takes or outcome != DROPPED or held != DROPPED
-        for guess in guesses:
-            if settles and guess == (_NOT_TAKEN if takes else _TAKEN):
-                continue
-            choices = [(term, _FREE if settles else guess)]
-            if held != DROPPED:
-                choices = [(held, _TAKEN), (term, _NOT_TAKEN)]
-            for chosen, then in choices:
-                first, *rest = code.spelled(outcome, chosen, skips)
-                arcs.append((guess, symbol, first, 0, writing(tuple(rest), then)))
+        if held != DROPPED:
+            ways = [(settling[takes], held, _TAKEN), (settling[takes], term, _NOT_TAKEN)]
+        elif takes or outcome != DROPPED:
+            ways = [(settling[takes], term, _FREE)]
+        else:
+            ways = [(guess, term, guess) for guess in guesses]
+        for source, chosen, then in ways:
+            first, *rest = code.spelled(outcome, chosen, skips)
+            arcs.append((source, symbol, first, 0, writing(tuple(rest), then)))
     final_cost = np.full(len(states), np.inf, np.float32)
     final_cost[[guess for guess in guesses if guess != _TAKEN]] = 0
     return Automaton(_FREE, final_cost, _arcs(*np.array(arcs).reshape(-1, 5).T))

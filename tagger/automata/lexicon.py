@@ -21,8 +21,8 @@ from .symbols import symbol_of
 from .word_table import WordTable
 
 SYMBOLS, TO_RULES = "symbols", "symbols-to-rules"
-_MARGIN_OF_QUICK_LEXICON = 2.5
-"""With the first acceptor alone, a tag that is further behind in the lexicon next to never wins."""
+_MARGIN_OF_QUICK_LEXICON = 2.0
+"""With the first acceptor alone, a tag that is further behind in the lexicon seldom wins."""
 
 
 class WordLexicon:

@@ -65,6 +65,7 @@ class Automata:
     def load(self, name: str) -> Fst:
         """Each composition would copy the symbol tables, so they are dropped."""
         automaton = self.fst.Fst.read_from_string(checked(f"{name}.fst"))
+        automaton = self.fst.convert(automaton, "vector")
         return automaton.set_input_symbols(None).set_output_symbols(None)
 
     def build(self, arcs: list[tuple[int, int, int, int, float]]) -> Fst:
@@ -86,7 +87,10 @@ class Automata:
                 costs = paths
                 for automaton in automata:
                     costs = compose(costs, automaton)
-                lattice = compose(lattice, costs.project("input").rmepsilon().arcsort())
+                costs.project("input").rmepsilon()
+                if len(automata) > 2:  # a window tells apart many states whose costs are the same
+                    costs = self.fst.determinize(costs, delta=1e-6).minimize(delta=1e-6)
+                lattice = compose(lattice, costs.arcsort())
             lattice = compose(lattice, self.to_rules)
         for rules in self.rules:
             best = self.fst.shortestpath(compose(lattice, rules))

@@ -41,7 +41,12 @@ def write_automaton(
     pieces: Iterable[bytes]
     if outputs is None:
         if format == "binary":
-            folder.write(name + SUFFIXES[format], [build_fst(*automaton).write_to_string()])
+            import pywrapfst
+
+            fst = build_fst(*automaton)
+            if (automaton.arcs.input == automaton.arcs.output).all():  # a quarter smaller
+                fst = pywrapfst.convert(fst, "compact_acceptor")
+            folder.write(name + SUFFIXES[format], [fst.write_to_string()])
             return
         outputs = _numbers(automaton.arcs.output)
         inputs = _numbers(automaton.arcs.input) if inputs is None else inputs

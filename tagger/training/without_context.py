@@ -7,7 +7,7 @@ with_finite_state     gives a whole model a new one, which also learns from that
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -131,6 +131,10 @@ def with_finite_state(
     more = (_fold([], silver[at : at + _SENTENCES_IN_A_FOLD], gold, model) for at in starts)
 
     gold = replace(gold, silver=[*gold.silver, silver])
+    # The table gets no word that the model lacks, such as a name in text that it did not train on.
+    lower, dictionaries = [form.lower() for form in text_counts], model.lexicon.dictionaries
+    known = dictionaries.folded.holds(lower) | dictionaries.classes.holds(lower)
+    text_counts = Counter(dict(compress(text_counts.items(), known)))
     progress("Finding features", 0, 1)
     learning = FiniteStateLearning(model, gold, chain(folds, more), recipe, text_counts)
     for _ in learning.passes(progress):

@@ -1,11 +1,11 @@
 """OpenFst's shortest paths equal `tagchain tag --exact` on Sequoia's test sentences."""
 
+import sys
+
 import pynini
 import pytest
 from export.programs import readme_blocks, shell
 from harbour import run
-
-from tagchain.automata.symbols import symbol_of
 
 EACH = "for fst in work/each-*; do {} | fstshortestpath - $fst.best; done"
 
@@ -28,23 +28,14 @@ def assert_same_tags(folder, expected):
     assert found == [[tag for _, tag in pairs] for pairs in expected]
 
 
-def test_sentence_lexicon_and_minimised_rules(tmp_path, test_file):
+def test_the_script_gives_the_exact_tags(tmp_path, test_file):
     model, training = tmp_path / "word.model", test_file.with_name("dev.conllu.gz")
     run("train", training, "--no-context", "-o", model)
-    # The lattices' words join words.syms, so that every sentence is one of known words.
-    run("export", "-m", model, "-o", tmp_path, "--lattices", test_file)
-    expected = tagged(model, test_file)
-    lines = (" ".join(symbol_of(word) for word, _ in pairs) + "\n" for pairs in expected)
-    (tmp_path / "sentences").write_text("".join(lines), "utf-8")
-    script = """
-        mkdir work
-        fstminimize rules.fst | fstarcsort > work/rules.fst
-        farcompilestrings --symbols=words.syms --generate_keys=3 sentences work/sentences.far
-        farextract --filename_prefix=work/each- work/sentences.far
-    """
-    search = EACH.format("fstcompose $fst lexicon.fst | fstcompose - work/rules.fst")
-    shell(script + search, tmp_path)
-    assert_same_tags(tmp_path, expected)
+    run("export", "-m", model, "-o", tmp_path / "out")
+    expected = [[(w.replace(" ", "\u00a0"), tag) for w, tag in s] for s in tagged(model, test_file)]
+    text = "".join(" ".join(word for word, _ in pairs) + "\n" for pairs in expected)
+    sentences = shell(f"{sys.executable} out/tag.py", tmp_path, input=text).strip().split("\n\n")
+    assert [[tuple(row.split("\t")) for row in s.split("\n")] for s in sentences] == expected
 
 
 def test_lattices_and_failure_arcs(tmp_path, test_file):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..core.normalisation import normalise
 from ..core.raw_text import Mend
-from .characters import plain
+from .characters import MARK, UNCASED, plain, traits_of
 from .conventions import Conventions
 
 _BITS_A_WORD = 12
@@ -74,7 +74,9 @@ def line_end_mends(text: str, known: KnownWords, conventions: Conventions) -> li
         start, end = match.span()
         if before := _LETTERS.match(text[max(0, start - _LONGEST_PART) : start][::-1]):
             left, right = before[0][::-1], match[1]
-            if text[start] in _HYPHENS and not len(known.bits):
+            # The parts must make one atom, or the hyphen would be lost between two tokens.
+            meet = all(kind <= UNCASED or kind == MARK for kind in traits_of(left + right) & 255)
+            if not meet or (text[start] in _HYPHENS and not len(known.bits)):
                 continue
             if text[start] in _SOFT_HYPHENS or _is_one_word(left, right, known, conventions):
                 mends.append(Mend(start, end, ""))

@@ -31,7 +31,7 @@ SPECIAL = 1 << 11
 _HAS_MARK, _HAS_DIGIT, _DOUBT_SHIFT = 2 * SPECIAL, 4 * SPECIAL, 14
 _MODES = 2 * _SUSPECT
 
-_LATTICE_MARGIN = 3.0
+_LATTICE_MARGIN = 2.0
 """A spelling that is at most this far behind the best is left for the search to weigh."""
 _LATTICE_SCALE = 0.7
 
@@ -179,15 +179,15 @@ def neighbours_of(batch: Batch, tokens: Longs, vocabulary: Vocabulary) -> Keys:
     inside = (places >= batch.first_token[ends - 1]) & (places < batch.first_token[ends])
     around = np.where(inside, batch.tokens.take(places, mode="clip"), -1)
     distinct, rows = np.unique(around, return_inverse=True)
-    forms = [batch.forms[form] if form >= 0 else "" for form in distinct.tolist()]
+    forms = [(batch.forms[form] if form >= 0 else "",) for form in distinct.tolist()]
     keys: Keys = np.array(vocabulary.values(_neighbour_rows, forms), Key).reshape(-1, 3)[
         rows.reshape(around.shape)
     ]
     return keys
 
 
-def _neighbour_rows(forms: list[str]) -> list[list[int]]:
-    rows: list[list[int]] = neighbour_keys(forms).tolist()
+def _neighbour_rows(entries: list[tuple[str]]) -> list[list[int]]:
+    rows: list[list[int]] = neighbour_keys([form for (form,) in entries]).tolist()
     return rows
 
 

@@ -27,7 +27,7 @@ _ACCENT_COST = 1
 _START, _END = map(ord, "^$")
 _MOST_PATHS, _MOST_STEPS, _STACK = 32, 4_000, 512
 _ROW = 3 + LONGEST_FORM + 8  # of a path: its form, cost, habits and letters
-_RUN = re.compile(r"([^\W\d_])\1\1+")
+RUN = re.compile(r"([^\W\d_])\1\1+")
 
 
 class Rewrite(NamedTuple):
@@ -95,7 +95,7 @@ class Composition:
         The rewrites of a path cost at most the form's budget. A form may have up to LONGEST_FORM
         characters. Differences of case cost nothing here.
         """
-        lines = _RUN.sub(r"\1~", "".join(f"^{form}$\0" for form in forms).lower())
+        lines = RUN.sub(r"\1~", "".join(f"^{form}$\0" for form in forms).lower())
         text = code_points(lines).astype(np.int64)
         starts = np.append(0, np.flatnonzero(text == 0) + 1)
         jobs = np.column_stack((starts[:-1], habits, np.multiply(budgets, COST_UNIT))).astype(

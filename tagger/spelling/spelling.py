@@ -22,7 +22,7 @@ from ..errors import InputError
 from ..morphology.transducer import UNLISTED, Transducer
 from ..storage.section import Fields, Section, component
 from .context import Weights
-from .rewrites import ACCENTS, CASE, CHAT, LONGEST_FORM, OLD, Composition, Match, Rewrite
+from .rewrites import ACCENTS, CASE, CHAT, LONGEST_FORM, OLD, RUN, Composition, Match, Rewrite
 
 HABITS = {"accents": ACCENTS, "case": CASE, "old": OLD, "chat": CHAT, "any": 0}
 LEVELS_A_NAT, LEVELS = 2, 64
@@ -32,7 +32,7 @@ SUSPECT, DOUBTS, LEVEL_SHIFT = 4, 7, 3
 # What a sentence tells of itself, beside the habits that it shows.
 FEW_ACCENTS, VERSE = 16, 32
 EVERY_HABIT = ACCENTS | CASE | OLD | CHAT
-MARGIN = 7.0
+_MARGIN, _MARGIN_WITHOUT_ACCENTS = 4.5, 7.0
 """A spelling that costs this much more than the best is dropped before the context is seen."""
 
 _PRICES = {ACCENTS: 7.0, CASE: 6.0, OLD: 4.0, CHAT: 4.0}
@@ -158,6 +158,10 @@ class Speller:
         listed = self._dictionary.look_up([keys[place] for place in rare.tolist()]) != UNLISTED
         doubts[rare[listed]] = ACCENTS | CASE
         doubts[cased] &= doubts[len(forms) :]
+        # What no list has, and has a capital, is a name unless its sentence says otherwise.
+        uncounted = (counted[cased] == UNLISTED) & (counted[len(forms) :] == UNLISTED)
+        names = compress(cased, (uncounted & (doubts[cased] == DOUBTS)).tolist())
+        doubts[[place for place in names if not RUN.search(small[place])]] = ACCENTS | CASE
         return doubts[: len(forms)]
 
     def candidates(
@@ -196,7 +200,8 @@ class Speller:
             ranked = sorted(of_form.values())
             if of_form[form].cost < _TOO_COMMON_TO_BE_OLD:
                 ranked = [each for each in ranked if not each.habits & OLD]
-            ranked = [each for each in ranked if each.cost <= ranked[0].cost + MARGIN]
+            margin = _MARGIN_WITHOUT_ACCENTS if shown[number] & ACCENTS else _MARGIN
+            ranked = [each for each in ranked if each.cost <= ranked[0].cost + margin]
             if len(ranked) > 1 or ranked[0].spelling != form:
                 results[number] = ranked
         return results

@@ -26,7 +26,7 @@ from ..model.model import Model
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.words.word_graph import FIRST_RIVAL
 from .decoder import Decoder, Decoding
-from .preparation import Prepared, find_skipped, prepare_words, with_skipped
+from .preparation import Prepared, prepare_words, with_skipped
 from .steering import SteeredGraph, spelt_words
 
 if TYPE_CHECKING:
@@ -116,8 +116,8 @@ class Pipeline:
         if batch.raw and len(batch.raw.rivals) and not self._weighs_rivals:
             batch = replace(batch, raw=batch.raw._replace(rivals=NO_RIVALS))
         # A constraint speaks of every token, and the rival cuts of unspaced text refer to them all.
-        skipped = None if self.constraint or model.segmenter.cutter else find_skipped(batch)
-        return prepare_words(batch, skipped, self.decoder, self.keep_tags, self.dictionary)
+        may_skip = not (self.constraint or model.segmenter.cutter)
+        return prepare_words(batch, may_skip, self.decoder, self.keep_tags, self.dictionary)
 
     def score(self, prepared: Prepared) -> Scored:
         """Weigh the tags of each word. Logs each sentence that cannot meet the constraint."""

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, count
+from operator import not_
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,6 +19,8 @@ from ..lexicon.further_columns import joined_graph
 from ..model.model import Model
 from ..segmentation.spaced.atoms import FOOTNOTE
 from ..segmentation.spaced.roles import EMPHASIS_MARKS
+from ..segmentation.words.contractions import fold
+from ..segmentation.words.word_graph import Reading
 from ..spelling.choice import SPECIAL
 from .decoder import Decoder
 from .steering import Respellings, Spelt, SteeredGraph, steer
@@ -24,6 +29,7 @@ if TYPE_CHECKING:
     from .user_dictionary import UserDictionary
 
 _FOOTNOTE = re.compile(rf"{FOOTNOTE}|\(\d\d?\)", re.IGNORECASE)
+_SILENT, _RESPELT, _CONTRACTED = 1, 2, 4
 _LONGEST_VERSE = 62
 """Prose is wrapped wider than this, and an alexandrine is shorter."""
 
@@ -37,16 +43,25 @@ class Prepared(NamedTuple):
     steered: SteeredGraph  # the words that `searched` may have
 
 
-def find_skipped(batch: Batch) -> Flags | None:
+def _oddities(forms: list[str], model: Model) -> list[int]:
+    """For each form, which of _SILENT, _RESPELT and _CONTRACTED it is. Most are none."""
+    bits = [_CONTRACTED if each else 0 for each in model.contractions.readings_of_each(forms)]
+    places = list(compress(count(), map(not_, map(str.isalpha, forms))))
+    marked = [forms[place] for place in places]
+    for place, form, spelling in zip(places, marked, respelled(marked, model), strict=True):
+        bits[place] |= (_SILENT if _is_silent(form) else 0) | (0 if form == spelling else _RESPELT)
+    return bits
+
+
+def _find_skipped(batch: Batch, forms: list[int]) -> Flags | None:
     """Flag the tokens of raw text that a reader looks past, such as marks of italics or footnotes.
 
-    Returns None if there are none.
+    `forms` are those that such a token may have. Returns None if there are none.
     """
     raw = batch.raw
-    forms = [n for n, form in enumerate(batch.forms) if not form.isalpha() and _is_silent(form)]
     if not (raw and forms):
         return None
-    skipped = np.isin(batch.tokens, forms)
+    skipped = np.isin(np.arange(len(batch.forms)), forms)[batch.tokens]
     for token in np.flatnonzero(skipped).tolist():
         start, end = raw.starts[token], raw.ends[token]
         sides = raw.text[start - 1 : start] or " ", raw.text[end : end + 1] or " "
@@ -107,18 +122,32 @@ def with_skipped(prepared: Prepared, tagged: Batch, dash: Batch) -> Batch:
 
 def prepare_words(
     batch: Batch,
-    skipped: Flags | None,
+    may_skip: bool,
     decoder: Decoder,
     keep_tags: bool,
     dictionary: "UserDictionary | None",
 ) -> Prepared:
-    """Return the batch with the words that its other tokens may be, and their spellings.
+    """Return the batch with the words that its tokens may be, and their spellings.
 
-    A tagger without context sees each word alone, as its export does, so it corrects none.
+    With `may_skip`, the search passes over marks such as those of italics. A tagger without
+    context sees each word alone, as its export does, so it corrects none.
     """
     model, vocabulary = decoder.model, decoder.vocabulary
+    oddities = vocabulary.numbers(_oddities, batch.forms, model)
+    odd = oddities.nonzero()[0]
+    bits = dict(zip(odd.tolist(), oddities[odd].tolist(), strict=True))
+    silent, respelt, contracted = (
+        [form for form in bits if bits[form] & bit] for bit in (_SILENT, _RESPELT, _CONTRACTED)
+    )
+    skipped = _find_skipped(batch, silent) if may_skip else None
     searched = batch if skipped is None else without_skipped(batch, skipped)
-    spelt = Spelt(searched, vocabulary.values(respelled, searched.forms, model))
+    spellings = list(batch.forms)
+    for form in respelt:
+        spellings[form] = model.segmenter.conventions.respelled(spellings[form])
+    contracted = contracted if batch.splittable.any() else []
+    entries = [(batch.forms[form],) for form in contracted]
+    readings = dict(zip(contracted, vocabulary.values(_readings, entries, model), strict=True))
+    spelt = Spelt(searched, spellings, readings)
     if model.settings.context and not (model.spans or model.segmenter.cutter):
         starts = np.array(_verse_starts(batch), np.int64)
         if skipped is not None:
@@ -129,15 +158,19 @@ def prepare_words(
     graph = joined_graph(steered.graph, searched, model.lexicon.columns)
     if not graph:
         words = steered.graph.forms[len(spelt.spellings) :]
-        spellings = spelt.spellings + vocabulary.values(respelled, words, model)
+        spellings = spelt.spellings + respelled(words, model)
         graph = steered.graph._replace(spellings=spellings)
     return Prepared(batch, skipped, searched, replace(steered, graph=graph))
+
+
+def _readings(entries: list[tuple[str]], model: Model) -> list[Sequence[Reading]]:
+    return model.contractions.readings_of_each([token for (token,) in entries])
 
 
 def _with_spellings(spelt: Spelt, verse_starts: Longs, decoder: Decoder) -> Spelt:
     """Give each token that is not spelt as it is written a form of its own, a copy of the old."""
     batch, chooser, vocabulary = spelt.batch, decoder.chooser, decoder.vocabulary
-    traits = np.array(vocabulary.values(chooser.traits, batch.forms), np.int32)
+    traits = vocabulary.numbers(chooser.traits, batch.forms)
     special = (traits == SPECIAL).nonzero()[0].tolist()
     for form in special:
         spelt.spellings[form] = batch.forms[form]  # an emoji keeps its joiners
@@ -145,18 +178,21 @@ def _with_spellings(spelt: Spelt, verse_starts: Longs, decoder: Decoder) -> Spel
     if not (choices := chooser.choose(batch, traits, verse_starts, vocabulary)):
         return spelt
     used, firsts, of_row = np.unique(choices.spelling, return_index=True, return_inverse=True)
-    forms, spellings = list(batch.forms), list(spelt.spellings)
+    forms, spellings, readings = list(batch.forms), spelt.spellings, dict(spelt.readings)
     numbers = batch.tokens[choices.token[firsts]]
     for place, (form, spelling) in enumerate(zip(numbers.tolist(), used.tolist(), strict=True)):
         if choices.spellings[spelling] != forms[form]:
             numbers[place] = len(forms)
+            # `des` is no contraction where it stands for `dès`.
+            if form in readings and fold(choices.spellings[spelling]) == fold(forms[form]):
+                readings[len(forms)] = readings[form]
             forms.append(forms[form])
             spellings.append(choices.spellings[spelling])
     tokens, is_best = batch.tokens.copy(), np.diff(choices.token, prepend=-1) > 0
     tokens[choices.token[is_best]] = numbers[of_row[is_best]]
     others = Respellings(choices.token[~is_best], numbers[of_row[~is_best]], choices.cost[~is_best])
     batch = replace(batch, forms=forms, tokens=tokens, words=tokens)
-    return Spelt(batch, spellings, spelt.categories, others)
+    return Spelt(batch, spellings, readings, spelt.categories, others)
 
 
 def respelled(forms: list[str], model: Model) -> list[str]:
@@ -175,10 +211,13 @@ def _verse_starts(batch: Batch) -> list[int]:
     if not raw or len(raw.rivals) or "\n" not in raw.text.strip():
         return []
     breaks = np.flatnonzero(code_points(raw.text) == ord("\n"))
-    firsts = np.unique(np.append(0, np.searchsorted(raw.starts, breaks)))
+    firsts = np.append(0, np.searchsorted(raw.starts, breaks))
+    firsts = firsts[np.diff(firsts, prepend=-1) > 0]
     firsts = firsts[firsts < len(raw.starts)]
     starts, ends, tokens = raw.starts[firsts[:-1]], raw.ends[firsts[1:] - 1], firsts[1:]
-    chosen = (ends - starts <= _LONGEST_VERSE) & ~np.isin(tokens, batch.first_token)
+    chosen = (ends - starts <= _LONGEST_VERSE) & (
+        batch.first_token[np.searchsorted(batch.first_token, tokens)] != tokens
+    )
     return [
         token
         for start, end, token in np.transpose((starts, ends, tokens))[chosen].tolist()

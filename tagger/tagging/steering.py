@@ -1,10 +1,10 @@
 """Lattices that weigh each spelling of a word, and obey what the user says of the tags."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain, compress, count, pairwise
+from itertools import chain, count, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,7 +16,14 @@ from tagchain.fst.lattice import Lattices, Pruning
 from ..core.batch import Batch, batched
 from ..core.normalisation import normalise
 from ..lexicon.restriction import Restriction
-from ..segmentation.words.word_graph import NO_FORM, OWN, Edges, WordGraph, build_graph
+from ..segmentation.words.word_graph import (
+    NO_FORM,
+    OWN,
+    Edges,
+    Reading,
+    WordGraph,
+    graph_of_readings,
+)
 from .decoder import Decoder, Decoding
 from .matching import Entry
 
@@ -39,6 +46,7 @@ class Spelt(NamedTuple):
 
     batch: Batch
     spellings: list[str]  # for each form
+    readings: Mapping[int, Sequence[Reading]]  # of the forms that may be several words
     categories: Mapping[int, str] = {}  # the UPOS of the forms that can have only one
     others: Respellings | None = None
 
@@ -63,8 +71,7 @@ class SteeredGraph:
         lattices = self._lattices(decoder, pruning)
         if not self.others:
             return lattices
-        every_edge = np.arange(len(self.entry_of_edge))
-        edges, respelt, rows = _respelt(self.graph, every_edge, self.others)
+        edges, respelt, rows = _respelt(self.graph, None, self.others)
         further = replace(self, graph=respelt, entry_of_edge=self.entry_of_edge[edges])
         added = further._lattices(decoder, pruning)
         of_arc = added.arc_edges()
@@ -131,16 +138,19 @@ class SteeredGraph:
         return self.picked(whole.origin, whole.lattices.first_edge), whole.lattices, unmet
 
 
-def _respelt(graph: WordGraph, edges: Longs, others: Respellings) -> tuple[Longs, WordGraph, Longs]:
-    """A copy of these edges for each further spelling: its place in `edges`, it, and its row."""
-    tokens, first_row = np.unique(others.token, return_index=True)
-    places = np.isin(graph.edges.token[edges], tokens, kind="table").nonzero()[0]
-    runs = np.searchsorted(tokens, graph.edges.token[edges[places]])
-    owners, rows = ranges_of(np.append(first_row, len(others.token)).astype(np.int32), runs)
-    places = places[owners]
-    copies = Edges(
-        offsets_of([len(places)]), *(column[edges[places]] for column in graph.edges[1:])
-    )
+def _respelt(
+    graph: WordGraph, edges: Ints | None, others: Respellings
+) -> tuple[Longs, WordGraph, Longs]:
+    """A copy of an edge for each further spelling: its place, the copy, and its row in `others`.
+
+    The places count among `edges`, or among all the graph's if there are none.
+    """
+    tokens = graph.edges.token if edges is None else graph.edges.token[edges]
+    places = np.searchsorted(tokens, others.token.astype(np.int32)).clip(max=len(tokens) - 1)
+    rows = (tokens[places] == others.token).nonzero()[0]
+    places = places[rows]
+    chosen = places if edges is None else edges[places]
+    copies = Edges(offsets_of([len(places)]), *(column[chosen] for column in graph.edges[1:]))
     copies.window[:, OWN] = others.form[rows]
     # The graph gets only the forms that it needs, since scoring looks each one up.
     used = np.unique(np.append(NO_FORM, copies.window))
@@ -177,7 +187,7 @@ def spelt_words(others: Respellings, decoder: Decoder, decoding: Decoding) -> In
     """Return the form of each word of the paths, in the spelling that its tag costs least in."""
     graph, edges = decoding.graph, decoding.path_edges()
     words = graph.edge_forms()[edges]
-    places, respelt, rows = _respelt(graph, edges.astype(np.int64), others)
+    places, respelt, rows = _respelt(graph, edges, others)
     tags, model = decoding.path_labels(edges)[places], decoder.model
     free = Restriction.none(respelt, len(model.tagset))
     lattices = decoder.lattices(respelt, model.search.pruning, free)
@@ -215,35 +225,28 @@ def steer(
             entries_by_upos[upos] = numbers[(tags,) if tags else ()]
         of_form[list(spelt.categories)] = [entries_by_upos[u] for u in spelt.categories.values()]
         of_token = np.where(of_token > 0, of_token, of_form[batch.tokens])
-    graph = _graph(spelt, decoder, whole)
-    of_edge = of_token[graph.edges.token]
+    graph = _graph(spelt, whole if dictionary or keep_tags else None)
+    is_free = len(numbers) == 1
+    of_edge = np.zeros_like(graph.edges.token) if is_free else of_token[graph.edges.token]
     if dictionary:
         in_contraction = (np.bincount(graph.edges.token) > 1)[graph.edges.token]
         words = (graph.forms[form] for form in graph.edge_forms()[in_contraction].tolist())
         of_edge[in_contraction] = [numbers[dictionary.entries.get(normalise(w), ())] for w in words]
     if others := spelt.others:
-        is_word = np.bincount(graph.edges.token)[others.token] == 1
+        bounds = np.array([others.token, others.token + 1], np.int32)
+        is_word = np.diff(np.searchsorted(graph.edges.token, bounds), axis=0)[0] == 1
         others = Respellings(*(column[is_word] for column in others)) if is_word.any() else None
     return SteeredGraph(graph, of_edge, list(numbers), others)
 
 
-def _graph(spelt: Spelt, decoder: Decoder, whole: Flags) -> WordGraph:
+def _graph(spelt: Spelt, whole: Flags | None) -> WordGraph:
     batch = spelt.batch
-    if not batch.splittable.any():
-        return build_graph(batch)
-    readings = decoder.vocabulary.values(decoder.model.contractions.readings_of_each, batch.forms)
-    if spelt.others:
-        # `des` is no contraction where it stands for `dès`.
-        for form in compress(count(), readings):
-            written, spelling = batch.forms[form], spelt.spellings[form]
-            if written.isalpha() and normalise(spelling).lower() != normalise(written).lower():
-                whole = whole | (batch.tokens == form)
-    graph = build_graph(batch, dict(zip(batch.forms, readings, strict=True)).__getitem__, whole)
-    if batch.raw and len(batch.raw.rivals) and not batch.raw.fixed:
+    graph = graph_of_readings(batch, spelt.readings, whole)
+    if batch.raw and len(batch.raw.rivals) and batch.splittable.any() and not batch.raw.fixed:
         from ..segmentation.unspaced.rival_spans import with_rivals
 
-        fixed = whole | ~np.repeat(batch.splittable, np.diff(batch.first_token))
-        return with_rivals(graph, batch, fixed)
+        fixed = ~np.repeat(batch.splittable, np.diff(batch.first_token))
+        return with_rivals(graph, batch, fixed if whole is None else fixed | whole)
     return graph
 
 

@@ -8,7 +8,7 @@ graph_with_gold   is the graph for training, in which the right spans are sure t
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -59,6 +59,7 @@ def with_rivals(graph: WordGraph, batch: Batch, fixed: Flags) -> WordGraph:
     places = spelt.rivals[usable, 0], spelt.rivals[usable, 1]
     spans, rows = Column.of_spans(spelt.text, *places)
     numbers = defaultdict(count(len(graph.forms)).__next__, zip(graph.forms, count()))
+    known = len(numbers)
     window = np.full((len(starts), len(PLACES)), NO_FORM, np.int32)
     window[:, OWN] = np.array([numbers[span] for span in spans])[rows]
     names = [[numbers[f"span-{kind}{n}"] for n in range(MISSED + 1)] for kind in ("rival", "best")]
@@ -95,7 +96,7 @@ def with_rivals(graph: WordGraph, batch: Batch, fixed: Flags) -> WordGraph:
     order = np.argsort(target, kind="stable")
     first_edge = offsets_of(np.bincount(sentence, minlength=len(batch)))
     edges = Edges(first_edge, *(column[order].astype(np.int32) for column in columns))
-    return WordGraph(list(numbers), edges)
+    return WordGraph([*graph.forms, *islice(numbers, known, None)], edges)
 
 
 def _tokens_under(raw: RawText, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:

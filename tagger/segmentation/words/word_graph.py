@@ -1,7 +1,7 @@
 """The words that sentences may have, before any tag: a chain, branching at ambiguous tokens."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, count, islice
 from typing import NamedTuple
 
@@ -75,34 +75,47 @@ class _Readings(NamedTuple):
     word: Ints
 
 
-def build_graph(
-    batch: Batch, readings_of: ReadingsOf | None = None, whole: Flags | None = None
+def build_graph(batch: Batch, readings_of: ReadingsOf | None = None) -> WordGraph:
+    """Return the graph of a batch, in which each form is listed once."""
+    found = enumerate(map(readings_of, batch.forms)) if readings_of else ()
+    readings = {form: each for form, each in found if each}
+    return graph_of_readings(batch, readings, None, zip(batch.forms, count()) if readings else ())
+
+
+def graph_of_readings(
+    batch: Batch,
+    by_form: Mapping[int, Sequence[Reading]],
+    whole: Flags | None,
+    numbered: Iterable[tuple[str, int]] = (),
 ) -> WordGraph:
-    """A token is one word if its sentence is not splittable, or if `whole` marks it."""
+    """Return the graph of a batch, given the readings of those forms that have any, in order.
+
+    A token is one word if its sentence is not splittable, or if `whole` marks it. The words of the
+    readings are added to the forms, unless `numbered` says where they are.
+    """
     forms, tokens = batch.forms, batch.tokens
-    if not (readings_of and batch.splittable.any()):
-        nothing, none = np.empty(0, np.int32), np.zeros(len(forms) + 1, np.int32)
-        no_readings = _Readings(tokens, none, nothing, nothing, offsets_of([]), nothing)
-        return WordGraph(forms, _edges(tokens, batch.first_token, no_readings, len(tokens)))
-    splittable = np.repeat(batch.splittable, np.diff(batch.first_token))
-    if whole is not None:
-        splittable &= ~whole
-    by_token = [*map(readings_of, forms), ()]
-    listed = list(chain.from_iterable(by_token))
-    # A form may be listed again under another spelling, and a word takes its first number.
-    numbers = defaultdict(count(len(forms)).__next__, zip(forms[::-1], count(len(forms) - 1, -1)))
-    distinct = len(numbers)
+    counts, of_token = np.zeros(len(forms) + 1, np.int32), tokens
+    counts[list(by_form)] = list(map(len, by_form.values()))
+    if by_form and not batch.splittable.all():
+        fixed = np.repeat(~batch.splittable, np.diff(batch.first_token))
+        whole = fixed if whole is None else whole | fixed
+    if by_form and whole is not None:
+        of_token = np.where(whole, np.int32(len(forms)), tokens)
+    listed = list(chain.from_iterable(by_form.values()))
+    numbers = defaultdict(count(len(forms)).__next__, numbered)
+    known = len(numbers)
     readings = _Readings(
-        np.where(splittable, tokens, np.int32(len(forms))),
-        offsets_of(np.fromiter(map(len, by_token), np.int32, len(by_token))),
+        of_token,
+        offsets_of(counts),
         np.array([numbers[reading.name] for reading in listed], np.int32),
         np.array([name.count("\t") if HOST in name else 0 for name, _ in listed], np.int32),
         offsets_of([len(reading.words) for reading in listed]),
         np.array([numbers[word] for reading in listed for word in reading.words], np.int32),
     )
-    edges_of_form = np.diff(readings.first_word[readings.first_reading]).clip(1)
-    size = int(edges_of_form[readings.of_token].sum())
-    forms = [*forms, *islice(numbers, distinct, None)]
+    size = len(tokens)
+    if listed:
+        size = int(np.diff(readings.first_word[readings.first_reading]).clip(1)[of_token].sum())
+        forms = [*forms, *islice(numbers, known, None)]
     return WordGraph(forms, _edges(tokens, batch.first_token, readings, size))
 
 

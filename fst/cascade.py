@@ -20,13 +20,15 @@ from .compiled.lanes import trailing_zeros
 from .lattice import Lattices
 
 DROPPED = -1
-MOST_ACCEPTORS = 31
-"""Each has a bit of a 32-bit word."""
+MOST_ACCEPTORS = 15
+"""Each has a bit in both halves of a 32-bit word."""
 
 _OUTCOME, _TERM, _HELD, _TAKES = range(4)
 _PLACES = (1 << 32) - 1
 _BLANK, _START = 0, 1
 _BUCKETS = 1 << 13
+_HALF = 16
+_LOWER_HALF = (1 << _HALF) - 1
 
 
 class Projection(NamedTuple):
@@ -81,7 +83,8 @@ class Cascade(NamedTuple):
     window: Ints  # for each acceptor: the bits of the words in reach, or 0 if it skips none
     histories: Longs  # two rows: the empty ones, and those at the start of a sentence
     first_row: Ints  # for each acceptor, where its rows start in `symbol`
-    symbol: Ints  # a row for each acceptor and class of words, with a place in `reading` a tag
+    symbol: Ints  # for each class of words of each alphabet, and each tag
+    first_reading: Ints  # for each acceptor, where its symbols start in `reading`
     paying: Ints  # for each tag, a bit for each further acceptor in which it may have an outcome
     deepest: Ints  # for each acceptor, the most terms that a state has
     reading: Ints  # the columns of every projection
@@ -92,26 +95,27 @@ class Cascade(NamedTuple):
         """Each part ends with a table of the symbol for each class of words and each tag."""
         acceptors, projections, tables = zip(*parts, strict=True)
         roots = offsets_of([each.state_count for each in acceptors])[:-1].astype(np.int64)
-        firsts = offsets_of([len(each.term) for each in projections])
-        symbol = np.vstack([table + first for table, first in zip(tables, firsts, strict=False)])
+        distinct = {id(table): table for table in tables}
+        first_rows = dict(zip(distinct, offsets_of([*map(len, distinct.values())]), strict=False))
+        symbol = np.vstack([*distinct.values()])
         reading = np.vstack([each.columns() for each in projections])
         window = np.array([(1 << p.reach - 1) - 1 if p.skips else 0 for p in projections], np.int32)
         starts = np.array([each.start for each in acceptors])
         marked = (starts + roots) << 32 | (window & (starts > 0))
         depths = [each.depths() for each in acceptors]
-        paying = [
-            (each.outcome != DROPPED)[table].any(axis=0) << number
-            for number, (_, each, table) in enumerate(parts)
-        ]
+        paying = np.zeros(symbol.shape[1], np.int32)
+        for number, (_, each, table) in enumerate(parts[1:], 1):
+            paying[(each.outcome != DROPPED).take(table).any(axis=0)] |= 1 << number
         return cls(
             disjoint_union(acceptors),
             np.concatenate(depths),
             np.array([each.tag_count for each in acceptors], np.int32),
             window,
             np.repeat(np.array([roots << 32, marked])[:, 1:], 2, axis=1),
-            offsets_of(list(map(len, tables)))[:-1],
+            np.array([first_rows[id(table)] for table in tables], np.int32),
             symbol,
-            np.array(paying[1:], np.int32).reshape(-1, symbol.shape[1]).sum(axis=0, dtype=np.int32),
+            offsets_of([len(each.term) for each in projections]),
+            paying,
             np.array([each.max() for each in depths], np.int32),
             reading,
             sum(each.looks_ahead << number for number, each in enumerate(projections)),
@@ -131,7 +135,9 @@ class Composition(NamedTuple):
     cascade: Cascade
     word: Ints  # for each edge
     row: Ints  # for each word and acceptor, its row in the cascade's symbols
-    active: Ints  # for each edge, a bit for each acceptor but the first that needs to read it
+    # For each edge, a bit for each further acceptor that needs to read it. In the upper half, a
+    # bit for each whose held term a later word may take.
+    active: Ints
 
     @classmethod
     def of(
@@ -175,8 +181,8 @@ class Composition(NamedTuple):
 def _mark_active(composition: Composition, needed: Ints, needs: Ints) -> None:
     """An acceptor that skips is needed only on the words that an outcome's rules can see.
 
-    Going backwards, `needed` has a bit for each acceptor whose history matters at a node. `needs`
-    then says for how many more words, and for how many more terms.
+    Going backwards, `needed` has the bits of `active` for the words before each node. `needs`
+    says for how many more words, and for how many more terms.
     """
     lattices, cascade, always = composition.lattices, composition.cascade, 0
     for number in range(1, len(cascade.window)):
@@ -187,13 +193,14 @@ def _mark_active(composition: Composition, needed: Ints, needs: Ints) -> None:
             needed[node] = 0
         for edge in range(end - 1, first - 1, -1):
             source, target = lattices.source[edge], lattices.target[edge]
-            unsettled, active = needed[target], always | needed[target]
+            unsettled, active = needed[target] & _LOWER_HALF, always | needed[target]
             for arc in range(lattices.first_arc[edge], lattices.first_arc[edge + 1]):
                 unsettled |= cascade.paying[lattices.label[arc]] & ~always
             while unsettled:
                 number = trailing_zeros(unsettled)
                 unsettled &= unsettled - 1
-                pays, has_term = _sure_of(composition, edge, number)
+                may_be_taken = needed[target] >> _HALF + number & 1 != 0
+                pays, has_term, takes = _arcs_in(composition, edge, number, may_be_taken)
                 words, terms = 0, 0
                 if pays:
                     words, terms = cascade.window[number], cascade.deepest[number]
@@ -207,21 +214,35 @@ def _mark_active(composition: Composition, needed: Ints, needs: Ints) -> None:
                     if needed[source] >> number & 1:
                         words = max(words, needs[source, number, 0])
                         terms = max(terms, needs[source, number, 1])
-                    needed[source] |= 1 << number
+                    needed[source] |= (1 | takes << _HALF) << number
                     needs[source, number, 0], needs[source, number, 1] = words, terms
             composition.active[edge] = active
 
 
 @subroutine
-def _sure_of(composition: Composition, edge: int, number: int) -> tuple[bool, bool]:
-    """Whether some arc of an edge has an outcome in an acceptor, and whether all have a term."""
-    lattices, cascade = composition.lattices, composition.cascade
-    row, pays, has_term = composition.row[composition.word[edge], number], False, True
+def _arcs_in(
+    composition: Composition, edge: int, number: int, taken_later: bool
+) -> tuple[bool, bool, bool]:
+    """For an edge in one acceptor: whether an arc has an outcome, whether all have a term, and
+    whether a term that is held before the edge may be taken.
+    """
+    lattices, reading = composition.lattices, composition.cascade.reading
+    pays, has_term, takes = False, True, False
     for arc in range(lattices.first_arc[edge], lattices.first_arc[edge + 1]):
-        symbol = cascade.symbol[row, lattices.label[arc]]
-        pays |= cascade.reading[symbol, _OUTCOME] != DROPPED
-        has_term &= cascade.reading[symbol, _TERM] != DROPPED
-    return pays, has_term
+        symbol = _symbol_in(composition, edge, number, lattices.label[arc])
+        has_outcome = reading[symbol, _OUTCOME] != DROPPED
+        pays |= has_outcome
+        has_term &= reading[symbol, _TERM] != DROPPED
+        passes = taken_later & (reading[symbol, _HELD] == DROPPED) & (not has_outcome)
+        takes |= (reading[symbol, _TAKES] != 0) | passes
+    return pays, has_term, takes
+
+
+@subroutine
+def _symbol_in(composition: Composition, edge: int, number: int, tag: int) -> np.uint32:
+    """The row of the cascade's `reading` for a tag of an edge, in one acceptor."""
+    cascade, row = composition.cascade, composition.row[np.uint32(composition.word[edge]), number]
+    return np.uint32(cascade.first_reading[number] + cascade.symbol[np.uint32(row), np.uint32(tag)])
 
 
 class Pairs(NamedTuple):
@@ -249,7 +270,8 @@ def words_remembered(
     """How far back the words are that a skipping acceptor remembers at an arc, nearest first."""
     lattices, cascade = composition.lattices, composition.cascade
     edge = np.searchsorted(lattices.first_arc, arc, side="right") - 1
-    symbol = cascade.symbol[composition.row[composition.word[edge], number], lattices.label[arc]]
+    row = composition.row[composition.word[edge], number]
+    symbol = cascade.first_reading[number] + cascade.symbol[row, lattices.label[arc]]
     history = int(
         pairs.histories[pairs.row[pair], 2 * number - 2 + cascade.reading[symbol, _TAKES]]
     )
@@ -273,7 +295,7 @@ def read_others(
     while waiting:
         number = trailing_zeros(waiting)
         waiting &= waiting - 1
-        symbol = cascade.symbol[composition.row[composition.word[edge], number], tag]
+        symbol = _symbol_in(composition, edge, number, tag)
         outcome = cascade.reading[symbol, _OUTCOME]
         if outcome != DROPPED:
             column = 2 * number - 2 + cascade.reading[symbol, _TAKES]
@@ -288,7 +310,7 @@ def move_others(
     composition: Composition, pairs: Pairs, pair: int, edge: int, tag: int, spare: int
 ) -> None:
     """Give the `spare` pair the histories that the other acceptors have after a tag."""
-    cascade, waiting = composition.cascade, composition.active[edge]
+    cascade, waiting = composition.cascade, composition.active[edge] & _LOWER_HALF
     before, after = pairs.histories[pairs.row[pair]], pairs.histories[spare + 1]
     for column in range(len(after)):
         after[column] = cascade.histories[_BLANK, column]
@@ -296,12 +318,13 @@ def move_others(
         number = trailing_zeros(waiting)
         waiting &= waiting - 1
         at, window = np.uint32(2 * number - 2), cascade.window[number]
-        row = np.uint32(composition.row[np.uint32(composition.word[edge]), number])
-        symbol = np.uint32(cascade.symbol[row, np.uint32(tag)])
+        symbol = _symbol_in(composition, edge, number, tag)
         outcome, term = cascade.reading[symbol, _OUTCOME], cascade.reading[symbol, _TERM]
         held, takes = cascade.reading[symbol, _HELD], cascade.reading[symbol, _TAKES]
         history = before[at + takes]
         after[at] = after[at + 1] = _extended(cascade, history, term, window)
+        if not composition.active[edge] >> _HALF + number & 1:
+            continue
         if held == DROPPED:
             if takes or outcome != DROPPED or before[at + 1] == history:
                 continue
@@ -355,9 +378,9 @@ def find_pair(pairs: Pairs, first: int, spare: int, state: int, with_others: boo
         pairs.state[np.uint32(spare)], pairs.row[np.uint32(spare)] = state, _BLANK
         return spare
     bucket, histories = state, pairs.histories[spare + 1]
-    for history in histories:
-        bucket = (bucket ^ history ^ history >> 29) * 0x2545F4914F6CDD1D
-    bucket = len(pairs.latest) - 1 - (bucket >> 32 & _BUCKETS - 1)
+    for column in range(0, len(histories), 2):
+        bucket = (bucket << 3) - bucket + histories[column] + (histories[column + 1] << 13)
+    bucket = len(pairs.latest) - 1 - (bucket * 0x2545F4914F6CDD1D >> 51 & _BUCKETS - 1)
     pair = latest = pairs.latest[bucket]
     if not (first <= pair < spare and pairs.row[pair] != _BLANK and pairs.bucket[pair] == bucket):
         pair = latest = -1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.acceptor import Acceptor, compile_acceptor
+from tagchain.fst.acceptor import TABLE_CELLS, Acceptor, compile_acceptor
 from tagchain.fst.arrays import Doubles, Flags, Ints
 from tagchain.fst.cascade import DROPPED, MOST_ACCEPTORS, Cascade, Projection
 from tagchain.fst.rules import GAP, ROOT, RuleTrie
@@ -109,7 +109,9 @@ class Rules(NamedTuple):
         return len(self.projection.term) - len(self.alphabet.tag)
 
     def acceptor(self) -> Acceptor:
-        return compile_acceptor(self.weighted, leads_to=self.leads_to)
+        # One that skips seldom leaves its shortest states.
+        cells = TABLE_CELLS // 8 if self.projection.skips else TABLE_CELLS
+        return compile_acceptor(self.weighted, cells, self.leads_to)
 
     def label_names(self, tags: list[str]) -> list[str]:
         """Return the name of each label, given those of the tags."""
@@ -141,10 +143,12 @@ class Rules(NamedTuple):
 
 def cascade_of(rules: Sequence[Rules], first: Acceptor | None = None) -> Cascade:
     """Compile a list of rules. `first` is an acceptor to use in place of the first one's own."""
+    alphabets = {each.alphabet for each in rules}
+    symbols = {alphabet: alphabet.symbols(rules[0].tag_count) for alphabet in alphabets}
     acceptors = [first or rules[0].acceptor(), *(each.acceptor() for each in rules[1:])]
     return Cascade.of(
         [
-            (acceptor, each.projection, each.alphabet.symbols(each.tag_count))
+            (acceptor, each.projection, symbols[each.alphabet])
             for acceptor, each in zip(acceptors, rules, strict=True)
         ]
     )

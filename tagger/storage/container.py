@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from isal import isal_zlib  # inflates twice as fast as zlib, but packs less well
+from isal.igzip_lib import IsalError
 
 from ..defaults import MAX_MODEL_BYTES
 from ..errors import ModelError
@@ -79,7 +80,7 @@ def unpack_fields(file: BinaryIO) -> Fields:
         OverflowError,
         RecursionError,
         struct.error,
-        isal_zlib.error,
+        IsalError,
     ):
         raise ModelError("is damaged (its contents cannot be unpacked)") from None
     return migrated(fields, version)

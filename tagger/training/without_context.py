@@ -140,8 +140,8 @@ def with_finite_state(
     for _ in learning.passes(progress):
         pass
     alone = learning.result()
-    known = {origin.sha256 for origin in model.origins}
-    origins = model.origins + [origin for origin in text.origins if origin.sha256 not in known]
+    digests = {origin.sha256 for origin in model.origins}
+    origins = model.origins + [origin for origin in text.origins if origin.sha256 not in digests]
     finite_state = FiniteState.of(alone.search, alone.lexicon, alone.rules)
     return replace(model, finite_state=finite_state, origins=origins)
 

@@ -11,7 +11,7 @@ import runpy
 import signal
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -78,7 +78,7 @@ class Automata:
 
     def tag(self, tokens: list[str], expand: bool) -> Iterator[tuple[str, str]]:
         """Yield each word of a sentence, and the symbol of its tag."""
-        compose, arcs = self.fst.compose, self.speller.arcs(tokens, expand)
+        compose, arcs = partial(self.fst.compose, connect=False), self.speller.arcs(tokens, expand)
         numbered = [(s, t, at, self.label(w), c) for at, (s, t, w, c) in enumerate(arcs, 1)]
         lattice = compose(self.build(numbered), self.lexicon)
         if self.further:

@@ -9,7 +9,7 @@ from ..storage.section import Fields, Section, component
 from .settings import Settings
 
 _PRUNING = Pruning(width=8, margin=4.0, sure_margin=3.0)
-_BEAM, _BEAM_WITHOUT_CONTEXT, _BEAM_OF_COUNTS = 2.5, 4.0, 12.0
+_BEAM, _BEAM_WITHOUT_CONTEXT, _BEAM_OF_COUNTS = 2.5, 5.0, 12.0
 """The more a model leaves to its rules, the further behind a winning path may have been."""
 _WIDEST_MARGIN = 100.0
 

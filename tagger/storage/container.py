@@ -16,7 +16,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from isal import isal_zlib  # inflates twice as fast as zlib, but packs less well
-from isal.igzip_lib import IsalError
 
 from ..defaults import MAX_MODEL_BYTES
 from ..errors import ModelError
@@ -73,14 +72,14 @@ def unpack_fields(file: BinaryIO) -> Fields:
         raise ModelError("is damaged (its checksum is wrong); copy it again")
     try:
         fields = _unpack(isal_zlib.decompressobj().decompress(packed, size + 1), size)
-    except (
+    except (  # type: ignore[misc]  # isal's stubs do not say that its error is an exception
         ValueError,
         TypeError,
         KeyError,
         OverflowError,
         RecursionError,
         struct.error,
-        IsalError,
+        isal_zlib.error,
     ):
         raise ModelError("is damaged (its contents cannot be unpacked)") from None
     return migrated(fields, version)

@@ -39,6 +39,7 @@ from tagchain.spelling.spelling import Spelling
 from tagchain.teaching.settings import TeacherSettings
 from tagchain.training.data.silver import open_silver
 from tagchain.training.data.sources import PlainText, Sources
+from tagchain.training.learning.projections import Grain, Plan, RulePlans
 from tagchain.training.learning.recipe import Recipe
 from tagchain.training.long_rules.stage import with_long_rules
 from tagchain.training.trainer import train_model
@@ -56,6 +57,7 @@ class Language(NamedTuple):
     teacher: TeacherSettings
     earlier_teacher: str  # which labelled the silver text that comes with the corpora
     recipe: Recipe
+    finite_state: FiniteStateRecipe  # its sizes keep the export, with any long rules, under 40 MB
 
 
 CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
@@ -72,6 +74,28 @@ RECIPE = Recipe(
     finite_state=False,
     long_rules=False,
 )
+WITHOUT_CONTEXT = Recipe(
+    passes=10,
+    averaged_passes=5,
+    silver_passes=2,
+    rule_rate=0.12,
+    rule_dropout=0.15,
+    first_alone=0.07,
+    dropout=0.2,
+    margin=1.5,
+    lexicon_share=0.1,
+    negligible=0.02,
+    scale=0.7,
+    scale_slope=0.0,
+)
+ENGLISH_RULES = RulePlans(
+    others=(
+        Plan("word before", Grain(1000, 0, True), Grain(150, 25, True), 1, 1000),
+        Plan("word after", Grain(200, 25, True), Grain(600, 0, True), 2, 350),
+        Plan("phrases", Grain(300, 0, True), Grain(0, 12, True), 3, 3500),
+        Plan("skeleton", Grain(skips_modifiers=True), Grain(60, 25), 4, 600),
+    )
+)
 LANGUAGES = {
     "en": Language(
         "all",
@@ -85,6 +109,7 @@ LANGUAGES = {
         # A narrow sure margin spares more words their joint features. Their scores are then less
         # sure, which the scale makes up for.
         RECIPE._replace(scale=0.66, sure_margin=2.0),
+        FiniteStateRecipe(WITHOUT_CONTEXT, ENGLISH_RULES, 4_000_000, 4, most_forms=110_000),
     ),
     "fr": Language(
         "upos+feats",
@@ -96,6 +121,7 @@ LANGUAGES = {
         TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
         "FacebookAI/xlm-roberta-base",
         RECIPE._replace(scale=0.72, sure_margin=2.0),
+        FiniteStateRecipe(WITHOUT_CONTEXT, ENGLISH_RULES, 4_000_000, 4, most_forms=110_000),
     ),
 }
 _log = logging.getLogger("tagchain")
@@ -116,7 +142,7 @@ class Build:
         steps = (
             (self._with_context, (data, self.language.recipe)),
             (self._with_writing, list(map(sha256, self._conventions))),
-            (self._with_finite_state, FiniteStateRecipe()),
+            (self._with_finite_state, self.language.finite_state),
             (self._with_long_rules, ()),
         )
         path, is_stale = Path(), False
@@ -226,7 +252,9 @@ class Build:
     def _with_finite_state(self, earlier: Path) -> Model:
         model = load_model(earlier)
         text = PlainText([*self.edited_texts, self.public_informal_text], model.segmenter)
-        return with_finite_state(model, self.corpora, text, self.progress, FiniteStateRecipe())
+        return with_finite_state(
+            model, self.corpora, text, self.progress, self.language.finite_state
+        )
 
     def _with_long_rules(self, earlier: Path) -> Model:
         """These take their labels from spelling, so they learn from edited text alone."""

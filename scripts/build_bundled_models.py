@@ -121,7 +121,7 @@ LANGUAGES = {
         TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
         "FacebookAI/xlm-roberta-base",
         RECIPE._replace(scale=0.72, sure_margin=2.0),
-        FiniteStateRecipe(WITHOUT_CONTEXT, ENGLISH_RULES, 4_000_000, 4, most_forms=110_000),
+        FiniteStateRecipe(WITHOUT_CONTEXT, RulePlans(), 3_000_000, 4, most_forms=65_000),
     ),
 }
 _log = logging.getLogger("tagchain")

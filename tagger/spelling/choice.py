@@ -84,7 +84,7 @@ class Chooser:
         others = np.flatnonzero(traits & _HAS_MARK).tolist()
         others += compress(count(), map(listed.__contains__, small))
         others += compress(count(), map(LETTER_EMOTICONS.__contains__, small))
-        traits[traits & (_HAS_MARK | _HAS_DIGIT) > 0] = 0
+        traits[traits & (_HAS_MARK | _HAS_DIGIT) > 0] &= _HAS_DIGIT
         traits[[place for place in others if self.category(forms[place])]] = SPECIAL
         doubts = self._speller.doubts(plain, small) * (traits & _IS_WORD > 0)
         traits |= (doubts & (ACCENTS | CASE)) << _DOUBT_SHIFT
@@ -114,6 +114,9 @@ class Chooser:
         modes[verse_starts] |= VERSE
         tokens = (modes != 0).nonzero()[0]
         tokens = tokens[of_token[tokens] & _NEEDED[modes[tokens]] > 0]
+        # After a number, `mm` and `l` are units.
+        is_unit = (of_token[tokens] & CHAT > 0) & (of_token[tokens - 1] & _HAS_DIGIT > 0)
+        tokens = tokens[~is_unit | np.isin(tokens, starts)] if is_unit.any() else tokens
         if not len(tokens):
             return None
         pairs, of_pair = np.unique(

@@ -44,7 +44,7 @@ class Rewrite(NamedTuple):
 
 
 # A letter that is written three times or more reaches the search as that letter and a tilde.
-_REPEATS = [Rewrite("~", "", 0, CHAT)] + [
+_REPEATS = [Rewrite("~", "", 1.6, CHAT)] + [
     Rewrite(f"{letter}~", letter * 2, 0, CHAT) for letter in "abcdefghijklmnopqrstuvwxyz"
 ]
 

@@ -61,6 +61,7 @@ def forms(segmenter, text):
         ("en", '"Who is it?" Aunt Jo called.| "Me!" Mr. Hale said.| "Why?"| She left.'),
         ("en", "He wrote _The End._| _Then_ we saw it."),
         ("en", "The tide rose.[4][b]| Boats sank.³| None came back.[note 2]| We left."),
+        ("fr", "La digue a rompu.12| Le port ferma. [3]| Voir chap.12 ici."),
         ("en", "The tent leaks. 🙃| We bought tape 🎉| The rain stopped. :)"),
         ("en", "@ada: Look at this\n> We saw it"),
         ("en", "We chose option C.| Costs fell.| Ask Ida B. Wells or J. A. Roth."),

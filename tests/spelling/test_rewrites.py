@@ -55,7 +55,7 @@ def test_the_search_finds_each_rewriting_that_is_a_word(words, form, habits):
 
 def test_a_stretched_letter_stands_for_one_or_two_in_any_case():
     words = Transducer.of(dict.fromkeys(["god", "good", "God", "goods"], 0))
-    found = Composition([], words).paths(["GOOOOD", "good"], [CHAT, CHAT], [0, 0])
+    found = Composition([], words).paths(["GOOOOD", "good"], [CHAT, CHAT], [2, 2])
     assert {each[:2] for each in found} == {(0, "god"), (0, "good"), (0, "God"), (1, "good")}
 
 

@@ -61,7 +61,8 @@ _PATTERN = re.compile(
       )
     | (?P<emoticon> {EMOTICON} )
     | (?P<footnote> (?: (?<=[.,;:!?»”"’)\]]) | (?<=[^\W\d_]{{4}}) ) {FOOTNOTE}
-                   | (?<=[.!?])\(\d\d?\) )
+                   | (?<=[.!?])\(\d\d?\) | (?<=[.!?»]\ )\[\d{{1,3}}\]
+                   | (?-i:(?<=[a-zà-ÿ]{{5}}\.)) \d\d? (?:[,–]\d\d?){{0,9}} (?!\S) )
     | (?<![\w.]) (?P<name> [a-z]\+\+ | [a-g]\# | (?-i:[A-Z]{{0,9}}\.NET) | {_NAME}\.js ) (?![\w+\#])
     | (?<!{_SPACED}) (?: (?P<mention> @{_HANDLE} ) | (?P<hashtag> \#{_HANDLE} ) )
     """,
@@ -201,8 +202,10 @@ def _fill_atoms(
             bits |= roles.COMMON * (level > 0) | roles.FREQUENT * (level > 2)
         bits |= roles.FINAL_QUOTE * (traits[position] & kinds.IS_FINAL_QUOTE > 0)
         bits |= roles.IN_PATTERN * (traits[position] & kinds.IS_SUPERSCRIPT > 0)
-        if atom.kind == kinds.OPENING and atom.gap == TIGHT:
-            bits |= roles.IN_PATTERN * (traits[position - 1] & 255 >= kinds.PERIOD)
+        # A bracket or a number after a word and its stop may refer to a footnote.
+        if atom.gap == TIGHT and count > 1 and is_stop(atoms[count - 1]):
+            is_numbered = atom.kind == kinds.DIGIT and atoms[count - 2].kind != kinds.DIGIT
+            bits |= roles.IN_PATTERN * (atom.kind == kinds.OPENING or is_numbered)
         atom.roles = bits | roles.LINE_START * (breaks > 0)
         position, count = atom.end, count + 1
 

@@ -5,6 +5,7 @@ among a few acceptors. Each sees the words before at one grain and the next word
 keeps it small.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ from ...model.settings import Settings
 from .trainable_rules import unweighted
 
 _FEW_TAGS = 20
+_CATEGORIES_THAT_AGREE = 5
 _LEAST_SYMBOL_COUNT = 10
 
 
@@ -39,6 +41,7 @@ class Grain(NamedTuple):
     tags: int = 0
     case: bool = False  # whether the categories of words with capitals are told apart
     skips_modifiers: bool = False
+    agreement: bool = False  # whether a category keeps the features that many categories have
 
 
 class Plan(NamedTuple):
@@ -56,10 +59,18 @@ class RulePlans(NamedTuple):
 
     tag_steps: int = 200_000  # states times tags, in the first acceptor
     others: tuple[Plan, ...] = (
-        Plan("word before", Grain(800, 0, True), Grain(70, 60, True), 1, 800),
-        Plan("word after", Grain(80, 30, True), Grain(500, 0, True), 2, 180),
-        Plan("phrases", Grain(200, 20, True), Grain(0, 20, True), 3, 2000),
-        Plan("skeleton", Grain(skips_modifiers=True), Grain(30, 40), 4, 500),
+        Plan("word before", Grain(800, 100, True), Grain(50, 100, True), 1, 800),
+        Plan("word after", Grain(80, 0, True, agreement=True), Grain(500, 100, True), 2, 180),
+        Plan(
+            "phrases", Grain(150, 10, True, agreement=True), Grain(0, 10, agreement=True), 3, 1500
+        ),
+        Plan(
+            "skeleton",
+            Grain(skips_modifiers=True, agreement=True),
+            Grain(20, 20, agreement=True),
+            4,
+            600,
+        ),
     )
 
 
@@ -98,6 +109,20 @@ def _categories(tagset: Tagset) -> list[str]:
     return [tag.xpos[:2] if tag.upos == EMPTY else tag.upos for tag in tagset.tags]
 
 
+def _with_shared_features(categories: list[str], tagset: Tagset) -> list[str]:
+    """Each tag's category, with those of its features in which words may agree, such as gender."""
+    features = [[] if tag.feats == EMPTY else tag.feats.split("|") for tag in tagset.tags]
+    pairs = list(zip(categories, features, strict=True))
+    uses = {(feature.partition("=")[0], category) for category, own in pairs for feature in own}
+    counts = Counter(name for name, _ in uses)
+    return [
+        "|".join(
+            [category, *(f for f in own if counts[f.partition("=")[0]] >= _CATEGORIES_THAT_AGREE)]
+        )
+        for category, own in pairs
+    ]
+
+
 def _commonest(counts: Longs, most: int, least: int = 1) -> Longs:
     best = np.argsort(-counts, kind="stable")[:most]
     return best[counts[best] >= least]
@@ -108,6 +133,7 @@ class _Views:
 
     def __init__(self, text: TaggedText, tagset: Tagset, most_words: int) -> None:
         self._tags, self._categories = tagset.names, _categories(tagset)
+        self._agreeing = _with_shared_features(self._categories, tagset)
         category = np.unique(self._categories, return_inverse=True)[1]
         self.alphabet = _alphabet_of(text, len(tagset), most_words)
         of_words = np.array(self.alphabet.classes_of(text.forms), np.int32)[text.words]
@@ -130,7 +156,7 @@ class _Views:
 
     def names(self, grain: Grain) -> list[str | None]:
         """The name of each symbol's term, or None if it is dropped."""
-        of_tags: list[str | None] = [*self._categories]
+        of_tags: list[str | None] = [*(self._agreeing if grain.agreement else self._categories)]
         for tag in _commonest(self._tag_counts, grain.tags).tolist():
             of_tags[tag] = self._tags[tag]
         for tag in np.flatnonzero(self._is_modifier & grain.skips_modifiers).tolist():

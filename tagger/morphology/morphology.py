@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -22,9 +22,6 @@ from ..core.normalisation import composed, normalise
 from ..core.tagset import UPOS_TAGS, Tag
 from ..storage.section import Fields, Section, component
 from .transducer import UNLISTED, Transducer
-
-if TYPE_CHECKING:
-    from .lexicon import Lexicon
 
 LONGEST_FORM = 200
 
@@ -99,8 +96,10 @@ class Morphology:
     _arcs: dict[int, dict[str, int]] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, lexicons: Iterable["Lexicon"]) -> "Morphology":
-        """Compile any number of lexicons into one dictionary."""
+    def of(
+        cls, lexicons: Iterable[tuple[Sequence[str], Sequence[Category], Sequence[str]]]
+    ) -> "Morphology":
+        """Compile lexicons, each of forms, categories and lemmas, into one dictionary."""
         analyses: dict[tuple[Category, Edit], int] = {}
         of_form: dict[str, tuple[int, ...]] = {}
         for lexicon in lexicons:

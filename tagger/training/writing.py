@@ -42,7 +42,12 @@ def with_spelling(
 
     `rules` has a language's rewrites, as `Spelling.read` gives them.
     """
-    words = [sentence.forms for sentences in corpora for sentence in sentences]
+    sentences = [sentence for corpus in corpora for sentence in corpus]
+    words = [sentence.forms for sentence in sentences]
+    # Raw text has the contractions too, and `du` must not pass for a `dû` without its accent.
+    words += (
+        [token.form for token in each.token_ranges()] for each in sentences if each.multiwords
+    )
     batches = [Batch.of_words(words), *(replace(batch, raw=None) for batch in texts)]
     dictionary, seed = model.morphology.transducer, model.settings.seed
     return replace(model, spelling=learn_spelling(rules or Spelling(), batches, dictionary, seed))

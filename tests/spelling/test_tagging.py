@@ -112,3 +112,10 @@ def test_a_split_that_a_treebank_shows_once_leaves_the_plural_whole():
     learned = learn_contractions([[*plurals, slip, fused]])
     assert learned.readings_of("pilots") == []
     assert [words for _, words in learned.readings_of("cannot")] == [("can", "not")]
+
+
+def test_a_contraction_is_not_taken_for_a_rarer_word_with_an_accent(tagger):
+    fused = Sentence(["Il", "rêve", "de", "le", "blé"], multiwords=[Multiword(2, 4, "du")])
+    corpus = [fused] * 30 + [Sentence(["Il", "a", "dû", "rêver"])] * 3
+    spelt = Tagger.of(with_spelling(tagger.model, [corpus]))
+    assert looked_up(spelt, "Il dort du matin") == "Il dort du matin"

@@ -126,3 +126,8 @@ def test_the_search_pays_the_rules_that_training_matched(short, sources):
             assert paid == pytest.approx(expected, abs=0.03)
             checked += expected != 0
     assert checked > 40
+
+
+def test_an_adapted_model_keeps_its_long_rules(long):
+    adapted = long.adapted([[("hélas", "INTJ"), *GOLD[0]]])
+    assert adapted.tag(FAR)[-2] == long.tag(FAR)[-2]

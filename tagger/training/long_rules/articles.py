@@ -43,7 +43,7 @@ class ArticleChoice:
             for split in readings
             if len(split) == 2
         ]
-        self._tokens, first, second = ({split[at] for split in splits} for at in range(3))
+        self.tokens, first, second = ({split[at] for split in splits} for at in range(3))
         prepositions = {w.lemma for w in text.words if w.form in first and self._is(w, "ADP")}
         self._is_preposition = self._flags(
             [word.lemma in prepositions and self._is(word, "ADP") for word in text.words]
@@ -52,7 +52,7 @@ class ArticleChoice:
         clear = self._flags(
             [
                 self._is(word, "DET")
-                and word.form not in self._tokens | second
+                and word.form not in self.tokens | second
                 and word.lemma not in prepositions
                 for word in text.words
             ]
@@ -74,7 +74,7 @@ class ArticleChoice:
         return labels
 
     def outcome_of(self, projection: int, symbol: Symbol) -> str:
-        return _ARTICLE if symbol.form in self._tokens and symbol.upos == "DET" else ""
+        return _ARTICLE if symbol.form in self.tokens and symbol.upos == "DET" else ""
 
     def costs(self, projection: int, is_empty: bool, weights: dict[str, float]) -> dict[str, float]:
         """Only the article pays, so that the preposition costs the same wherever it is written."""

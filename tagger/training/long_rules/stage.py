@@ -45,6 +45,8 @@ def with_long_rules(model: Model, text: Iterable[Batch], progress: Progress = si
         model.morphology, model.tagset
     ):
         return model
+    if model.settings.n == 1:  # a rule would see no other word
+        return model
     progress("Tagging plain text", 0, 1)
     return with_rules_from(model, tag_text(Pipeline.of(model), text), progress)
 
@@ -62,6 +64,7 @@ def with_rules_from(model: Model, text: TaggedText, progress: Progress = silent)
             decided.append(feature)
     choices: list[Choice] = [VerbChoice(text, paradigms, decided + agreement)] if decided else []
     if articles := ArticleChoice(text, paradigms, model.contractions):
+        _log.info(f"Long rules for the readings of {', '.join(sorted(articles.tokens))}.")
         choices.append(articles)
     learned = []
     for done, choice in enumerate(choices):

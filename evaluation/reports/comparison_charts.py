@@ -41,7 +41,7 @@ def draw_errors(comparison: Comparison, figure: "Figure") -> None:
         axes = figure.add_subplot(ceil(len(panels) / columns), columns, number)
         axes.plot([result.n for result in results], values, "o-", clip_on=False)
         axes.set(title=title, xlabel="n", ylim=(0, 1.1 * max(values) or 1))
-        axes.locator_params("x", integer=True)
+        axes.set_xticks([result.n for result in results])
 
 
 def draw_by_sentence_length(comparison: Comparison, figure: "Figure") -> None:

@@ -16,11 +16,12 @@ from ...lexicon.table import Rows, TableLexicon
 from ...model.finite_state import FiniteState
 from ...model.model import Model
 from ...model.rules import Rules
+from ...model.settings import Settings
 from ...progress import Progress, silent
 from ...tagging.pipeline import Pipeline
 from .articles import ArticleChoice
 from .compilation import compile_rules, find_siblings, tags_read_as
-from .hidden_forms import hidden_form_cases, tags_chosen
+from .hidden_forms import Case, hidden_form_cases, tags_chosen
 from .learner import Choice, Learner
 from .paradigms import Paradigms
 from .projections import AGREEMENT, OF_ARTICLES, OF_VERBS
@@ -82,6 +83,26 @@ def with_rules_from(model: Model, text: TaggedText, progress: Progress = silent)
     return _with_parts(model, *parts)
 
 
+def errors_of_rules(
+    text: TaggedText,
+    symbols: Symbols,
+    predicted: list[str],
+    cases: Sequence[Case],
+    settings: Settings,
+) -> int:
+    """Learn rules from a sample of the text, and count the cases in which they prefer a rival."""
+    choice = VerbChoice(text, symbols.paradigms, predicted)
+    sentences = [[*sentence.words, BOUNDARY] for sentence in text.held_out]
+    starts = offsets_of(list(map(len, sentences)))
+    places = np.array([starts[case.sentence] + case.place for case in cases], np.int64)
+    learner = Learner(choice, symbols, settings.n, settings.seed)
+    scores = learner.try_out(text.stream, np.concatenate(sentences, dtype=np.int32), places)
+    return sum(
+        max(row[choice.bundle[tag]] for tag in case.rivals) > row[choice.bundle[case.tag]]
+        for case, row in zip(cases, scores.tolist(), strict=True)
+    )
+
+
 def _pays(
     model: Model, text: TaggedText, symbols: Symbols, feature: str, agreement: list[str]
 ) -> bool:
@@ -97,16 +118,7 @@ def _pays(
     if before < _LEAST_ERRORS:
         _log.info(f"No long rules for {feature}: the text shows too few errors to test them on.")
         return False
-    choice = VerbChoice(text, paradigms, [feature, *agreement])
-    sentences = [[*sentence.words, BOUNDARY] for sentence in text.held_out]
-    starts = offsets_of(list(map(len, sentences)))
-    places = np.array([starts[case.sentence] + case.place for case in cases], np.int64)
-    learner = Learner(choice, symbols, settings.n, settings.seed)
-    scores = learner.try_out(text.stream, np.concatenate(sentences, dtype=np.int32), places)
-    after = sum(
-        max(row[choice.bundle[tag]] for tag in case.rivals) > row[choice.bundle[case.tag]]
-        for case, row in zip(cases, scores.tolist(), strict=True)
-    )
+    after = errors_of_rules(text, symbols, [feature, *agreement], cases, settings)
     pays = after <= _MOST_ERRORS_LEFT * before
     _log.info(
         f"{'Long' if pays else 'No long'} rules for {feature}: on {len(cases):,} hidden forms "

@@ -1,15 +1,18 @@
 """Why each word of a sentence got its tag."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from tagchain.fst.arrays import Doubles, Ints, Longs
-from tagchain.fst.cascade import Composition, words_remembered
+from tagchain.fst.cascade import words_remembered
+from tagchain.fst.composer import Composer
 from tagchain.fst.lattice import Lattices
 from tagchain.fst.ranking import arc_margins, best_transitions, rival_stretches
-from tagchain.fst.trellis import END, Trellis
+from tagchain.fst.trellis import END
 
 from ..core.batch import Batch
 from ..model.rule_book import BEGIN_MARK, END_MARK, Rule, RuleBook
@@ -57,32 +60,39 @@ def explain_decoding(pipeline: Pipeline, decoding: Decoding) -> Explanation:
     decoder, posterior = pipeline.decoder, pipeline.posterior(decoding)
     graph, path = decoding.graph, decoding.path_edges()
     [composer] = composers(decoder, decoding, exact=True).values()
-    trellis, size = composer.trellis(0)
+    arc_forms = graph.edge_forms()[decoding.lattices.arc_edges()].tolist()
+    reader = _RuleReader(
+        decoder.rule_book, composer, [*(graph.forms[f] for f in arc_forms), END_MARK]
+    )
+    trellis, size = reader.trellis, reader.size
     margins = arc_margins(trellis, size, len(decoding.lattices.label))
     edges = np.unique(posterior.word_of_edge, return_index=True)[1].tolist()
     forms = [graph.forms[form] for form in graph.edge_forms()[edges].tolist()]
     candidates = _candidates(decoding.lattices, margins, posterior)
     words = list(map(ExplainedWord, forms, posterior.guessed[edges].tolist(), candidates))
 
-    arcs, arc_forms = decoding.paths.arc[path], graph.edge_forms()[decoding.lattices.arc_edges()]
-    spelt = [*(graph.forms[form] for form in arc_forms.tolist()), END_MARK]
-    reader = _RuleReader(decoder.rule_book, composer.composition, trellis, spelt)
-    *rules, last_rule = reader.longest(_transitions_along(trellis, size, arcs))
+    arcs = decoding.paths.arc[path]
+    best = np.array([*reader.along(0, [*arcs.tolist(), END])])
+    *rules, last_rule = reader.longest(best)
     rivals, challengers = _rival_arcs(
         arcs, graph.edges.token, decoding.lattices, margins, posterior
     )
-    best, stretches = (
-        best_transitions(trellis, size),
-        rival_stretches(trellis, size, challengers[rivals >= 0]),
-    )
-    deciding = (reader.deciding(best, *stretch) for stretch in stretches)
+    places, edge_of_arc = np.flatnonzero(rivals >= 0).tolist(), decoding.lattices.arc_edges()
+    cheapest, deciding = best_transitions(trellis, size), {}
+    for place, stretch in zip(
+        places, rival_stretches(trellis, size, challengers[places]), strict=True
+    ):
+        deciding[place] = reader.deciding(cheapest, *stretch)
+        if not deciding[place] and edge_of_arc[challengers[place]] == path[place]:
+            # The best path through a rival may dodge the rule, by changing another word too.
+            deciding[place] = reader.deciding_alone(best, place, challengers[place])
     chosen = zip(posterior.word_of_edge[path].tolist(), arcs, rules, rivals.tolist(), strict=True)
-    for number, arc, rule, rival in chosen:
+    for place, (number, arc, rule, rival) in enumerate(chosen):
         words[number] = words[number]._replace(
             tag=posterior.names[decoding.lattices.label[arc]],
             rule=rule,
             margin=float(margins[rival]) if rival >= 0 else np.inf,
-            decided_by=next(deciding) if rival >= 0 else None,
+            decided_by=deciding.get(place),
         )
     confidence = float(posterior.of_sentences(decoding.paths)[0])
     return Explanation(words, last_rule, float(decoding.paths.cost[0]), confidence)
@@ -125,24 +135,34 @@ def _rival_arcs(
     return rivals
 
 
-def _transitions_along(trellis: Trellis, size: int, arcs: Ints) -> Longs:
-    """The transitions of the path that has those arcs, and then that of the end mark."""
-    along = np.flatnonzero(np.isin(trellis.arc[:size], [*arcs.tolist(), END]))
-    taken, pair = [], 0
-    for transition in along.tolist():
-        if trellis.origin[transition] == pair:
-            taken.append(transition)
-            pair = trellis.destination[transition]
-    return np.array(taken)
-
-
-class _RuleReader(NamedTuple):
+class _RuleReader:
     """Finds the rules on paths through one sentence's trellis, and the words that they match."""
 
-    book: RuleBook
-    composition: Composition
-    trellis: Trellis
-    forms: list[str]  # for each arc of the lattice, and last for the end mark
+    def __init__(self, book: RuleBook, composer: Composer, forms: list[str]) -> None:
+        """`forms` has the word of each arc of the lattice, and last the end mark."""
+        self.book, self.composition, self.forms = book, composer.composition, forms
+        self.trellis, self.size = trellis, size = composer.trellis(0)
+        self._keys = trellis.origin[:size].astype(np.int64) * len(forms) + trellis.arc[:size]
+        self._order = np.argsort(self._keys)
+
+    def along(self, pair: int, arcs: Iterable[int]) -> Iterator[int]:
+        """The transitions that take those arcs from a pair, for as far as there are any."""
+        for arc in arcs:
+            key = int(pair) * len(self.forms) + int(arc)
+            found = self._order[self._keys.searchsorted(key, sorter=self._order) % self.size]
+            if self._keys[found] != key:
+                return
+            yield int(found)
+            pair = self.trellis.destination[found]
+
+    def deciding_alone(self, best: Longs, place: int, arc: int) -> Rule | None:
+        """As `deciding`, for the rival that differs from the best path by that one arc."""
+        arcs, rival = chain([arc], (self.trellis.arc[each] for each in best[place + 1 :])), []
+        for at, transition in enumerate(self.along(self.trellis.origin[best[place]], arcs), place):
+            rival.append(transition)
+            if self.trellis.destination[transition] == self.trellis.destination[best[at]]:
+                return self.deciding(best, slice(place, at + 1), np.array(rival))
+        return None
 
     def longest(self, path: Longs) -> list[Rule | None]:
         """The longest rule that ends at each transition of a path."""

@@ -164,7 +164,7 @@ def test_a_recognisers_lattice_composes_by_its_own_numbers(tmp_path, model):
     arcs = [
         f"{at} {at + 1} {numbers[w]} {c}" for at, row in enumerate(choices) for w, c in row.items()
     ]
-    script = readme_blocks(folder)[0] + "fstcompile --acceptor | fstcompose - lexicon.fst | best"
+    script = readme_blocks(folder)[0] + "fstcompile --acceptor | exact"
     [(pairs, cost)] = paths_in(shell(script, folder, input="\n".join([*arcs, "3\n"])))
 
     hypotheses = list(product(*choices))

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from tagchain.fst.arrays import Ints
-from tagchain.fst.openfst import Automaton, build_fst
+from tagchain.fst.openfst import Automaton, Fst, build_fst
 from tagchain.fst.openfst_files import archive, att_text
 
 from ..tagging.decoder import Decoder, Decoding
@@ -39,24 +41,32 @@ def write_automaton(
     A binary file carries its tables only if it has both.
     """
     pieces: Iterable[bytes]
-    if outputs is None:
-        if format == "binary":
-            import pywrapfst
-
-            fst = build_fst(*automaton)
-            if (automaton.arcs.input == automaton.arcs.output).all():  # a quarter smaller
-                fst = pywrapfst.convert(fst, "compact_acceptor")
-            folder.write(name + SUFFIXES[format], [fst.write_to_string()])
-            return
+    if outputs is None and format != "binary":
         outputs = _numbers(automaton.arcs.output)
         inputs = _numbers(automaton.arcs.input) if inputs is None else inputs
     if format == "binary":
-        pieces = [labelled_fst(automaton, inputs, outputs).write_to_string()]
+        fst = build_fst(*automaton) if outputs is None else labelled_fst(automaton, inputs, outputs)
+        is_plain = name.startswith(
+            ("rules", "fallback", "strict", "lexicon")
+        )  # which users go on to change
+        pieces = [(fst if is_plain else _compact(fst, automaton)).write_to_string()]
     elif format == "text":
         pieces = att_text(automaton, dict(iter(inputs)), dict(iter(outputs)))
     else:
         pieces = [draw_fst(labelled_fst(automaton, inputs, outputs)).encode()]
     folder.write(name + SUFFIXES[format], pieces)
+
+
+def _compact(fst: Fst, automaton: Automaton) -> Fst:
+    """In a type that stores three of four fields an arc, if one fits. Stock OpenFst reads it."""
+    import pywrapfst
+
+    arcs, final_cost = automaton.arcs, automaton.final_cost
+    if (arcs.input == arcs.output).all():
+        return pywrapfst.convert(fst, "compact_acceptor")
+    if not (arcs.cost.any() or final_cost[np.isfinite(final_cost)].any()):
+        return pywrapfst.convert(fst, "compact_unweighted")
+    return fst
 
 
 def _numbers(labels: Ints) -> SymbolTable:

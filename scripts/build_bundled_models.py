@@ -96,6 +96,14 @@ ENGLISH_RULES = RulePlans(
         Plan("skeleton", Grain(skips_modifiers=True), Grain(60, 25), 4, 600),
     )
 )
+FRENCH_RULES = RulePlans(
+    others=(
+        Plan("word before", Grain(800, 0, True), Grain(70, 60, True), 1, 800),
+        Plan("word after", Grain(80, 30, True), Grain(500, 0, True), 2, 180),
+        Plan("phrases", Grain(200, 20, True), Grain(0, 20, True), 3, 2000),
+        Plan("skeleton", Grain(skips_modifiers=True), Grain(30, 40), 4, 500),
+    )
+)
 LANGUAGES = {
     "en": Language(
         "all",
@@ -121,7 +129,7 @@ LANGUAGES = {
         TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
         "FacebookAI/xlm-roberta-base",
         RECIPE._replace(scale=0.72, sure_margin=2.0),
-        FiniteStateRecipe(WITHOUT_CONTEXT, RulePlans(), 3_000_000, 4, most_forms=65_000),
+        FiniteStateRecipe(WITHOUT_CONTEXT, FRENCH_RULES, 3_000_000, 4, most_forms=65_000),
     ),
 }
 _log = logging.getLogger("tagchain")

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .tagger import Tagger
 
 __all__ = ["Sentence", "TagchainError", "Tagger"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # This file runs before every command, `--help` included, so nothing is imported until asked for.
 _HOMES = {

@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.chunking.labels import chunks_of
-from tagchain.core.chunks import Chunk, token_forms
+from tagchain.core.chunks import token_forms
 from tagchain.core.normalisation import normalise
 from tagchain.core.sentence import Sentence
+from tagchain.core.span_labels import Chunk
 from tagchain.fst.arrays import Flags, Ints, offsets_of
 
 from .diff import common_items, gaps

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from tagchain.chunking.forms import tag_forms
-from tagchain.core.chunks import OUTSIDE, token_forms, token_labels, token_tags
+from tagchain.core.chunks import token_forms, token_labels, token_tags
 from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.core.span_labels import OUTSIDE
 from tagchain.tagger import Tagger
 from tagchain.training.data.dictionaries import folds_of
 

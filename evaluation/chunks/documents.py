@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tagchain.core.chunks import LABEL, has_chunks, token_labels
+from tagchain.core.chunks import has_chunks, token_labels
 from tagchain.core.sentence import Sentence
+from tagchain.core.span_labels import LABEL
 from tagchain.core.tag_columns import has_column
 from tagchain.corpus.format import Source
 from tagchain.corpus.reading import open_source, read

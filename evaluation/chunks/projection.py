@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from tagchain.core.chunks import Chunk, labels_for
 from tagchain.core.normalisation import normalise
 from tagchain.core.sentence import Sentence
+from tagchain.core.span_labels import Chunk, labels_for
 
 _CLITIC = re.compile(r"[jmtscl][e']|tu|ils?|elles?|(l')?on|[nv]ous|ça|la|les|lui|leur|y|en")
 _PREPOSITIONAL = re.compile(r"dont|où|(aux?|du|des)quel(le)?s?")

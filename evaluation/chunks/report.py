@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tagchain.core.chunks import Chunk
+from tagchain.core.span_labels import Chunk
 
 from ..number_formats import counted
 from ..reports.charts import COLOURS, Chart

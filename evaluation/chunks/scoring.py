@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagchain.chunking.labels import CONSTITUENTS
-from tagchain.core.chunks import Chunk
 from tagchain.core.matches import Matches
+from tagchain.core.span_labels import Chunk
 from tagchain.errors import InputError
 from tagchain.fst.arrays import Doubles, Longs
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from os.path import commonprefix
 
-from tagchain.core.chunks import chunks_in
 from tagchain.core.matches import Matches
 from tagchain.core.sentence import EMPTY, Sentence
+from tagchain.core.span_labels import chunks_in
 from tagchain.core.spans import given_span_labels
 from tagchain.corpus.tagged import Corpus
 from tagchain.errors import InputError

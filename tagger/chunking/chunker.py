@@ -12,8 +12,9 @@ import numpy as np
 from tagchain.fst.arrays import Ints, offsets_of
 
 from ..core.batch import batched
-from ..core.chunks import continuation, token_labels, token_tags
+from ..core.chunks import token_labels, token_tags
 from ..core.sentence import EMPTY, Sentence
+from ..core.span_labels import continuation
 from ..corpus.format import Source
 from ..corpus.reading import open_source, parse
 from ..corpus.registry import RAW_FORMATS

@@ -1,7 +1,8 @@
 """The constituents of EASy, and those that a sentence holds."""
 
-from ..core.chunks import Chunk, chunks_in, token_labels
+from ..core.chunks import token_labels
 from ..core.sentence import Sentence
+from ..core.span_labels import Chunk, chunks_in
 
 CONSTITUENTS = ("GN", "GP", "NV", "GA", "GR", "PV")
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import pynini
 
-from ..core.chunks import NAME, OUTSIDE
+from ..core.span_labels import NAME, OUTSIDE
 from .categories import FILE_NAME, Categories
 
 Fst: TypeAlias = Any

@@ -1,10 +1,9 @@
 """A sentence, stored by column so that whole files move without an object for each word."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from .spans import Span
+from .span_labels import LABEL_IN_MISC, OUTSIDE, Span, chunks_in
 
 EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
@@ -146,9 +145,27 @@ class Sentence:
             rows.append(row)
         return rows
 
-    @property
-    def spans(self) -> list["Span"]:
-        """The names or chunks that a span model or the chunker has marked."""
-        from .spans import spans_of
+    def word_labels(self) -> list[str]:
+        """Return the span label of each word, from the column `chunk` or else from MISC."""
+        if "chunk" in self.columns:
+            return self.columns["chunk"]
+        items = map(LABEL_IN_MISC.search, self.columns.get("misc") or [EMPTY] * len(self))
+        return [item[1] if item else OUTSIDE for item in items]
 
-        return spans_of(self)
+    @property
+    def spans(self) -> list[Span]:
+        """The names or chunks that a span model or the chunker has marked. None cuts a token."""
+        labels, tokens = self.word_labels(), self.token_ranges()
+        spaces = self.spaces or [" "] * len(tokens)
+        return [
+            Span(
+                name,
+                "".join(tokens[at].form + spaces[at] for at in range(first, end - 1))
+                + tokens[end - 1].form,
+                self.starts[first] if self.starts else None,
+                self.ends[end - 1] if self.ends else None,
+                tokens[first].first,
+                tokens[end - 1].end,
+            )
+            for name, first, end in chunks_in([labels[token.first] for token in tokens])
+        ]

@@ -6,7 +6,6 @@ Scheme               what a span model saves: it turns the model's BIOES tags ba
 impossible_pairs     the successions of BIOES tags that spell no spans
 move_labels_to_tag   puts a sentence's labels in the column `tag`, whatever its format was
 given_span_labels    finds them without changing the sentence, in CoNLL-U too
-spans_of             a sentence's spans, with their text and offsets
 span_matches         precision, recall and F1 of spans, as conlleval and seqeval count them
 """
 
@@ -20,27 +19,17 @@ import numpy as np
 from tagchain.fst.arrays import Flags, Ints
 
 from ..storage.section import Fields, Section, component
-from .chunks import LABEL, OUTSIDE, chunks_in, has_chunks, token_forms, token_labels, word_labels
+from .chunks import has_chunks
 from .columns import Column
 from .matches import Matches
 from .sentence import EMPTY, Sentence
+from .span_labels import LABEL, OUTSIDE, chunks_in
 from .tag_columns import has_column
 
 # The prefix of a span's only word, its first, its last, and those in between.
 # IOB1 writes B in place of the first I where a span touches another of the same name.
 _PREFIXES = {"BIO": "BBII", "IOB1": "IIII", "BIOES": "SBEI", "BILOU": "UBLI"}
 _ONLY, _FIRST, _LAST, _INNER = range(4)
-
-
-class Span(NamedTuple):
-    """It covers the words `first_word` up to `end_word`. For raw text, `text[start:end]` too."""
-
-    label: str
-    text: str
-    start: int | None
-    end: int | None
-    first_word: int
-    end_word: int
 
 
 def are_span_labels(labels: Iterable[str]) -> bool:
@@ -172,27 +161,7 @@ def given_span_labels(sentence: Sentence) -> list[str] | None:
         return labels
     if are_span_labels(xpos := sentence.columns.get("xpos", [])):
         return xpos
-    return word_labels(sentence) if has_chunks(sentence) else None
-
-
-def spans_of(sentence: Sentence) -> list[Span]:
-    """The spans that a model or the chunker has marked. They never cut a token."""
-    chunks = chunks_in(token_labels(sentence))
-    if not chunks:
-        return []
-    forms, tokens = token_forms(sentence), sentence.token_ranges()
-    spaces = sentence.spaces or [" "] * len(forms)
-    return [
-        Span(
-            name,
-            "".join(forms[at] + spaces[at] for at in range(first, end - 1)) + forms[end - 1],
-            sentence.starts[first] if sentence.starts else None,
-            sentence.ends[end - 1] if sentence.ends else None,
-            tokens[first].first,
-            tokens[end - 1].end,
-        )
-        for name, first, end in chunks
-    ]
+    return sentence.word_labels() if has_chunks(sentence) else None
 
 
 def span_matches(

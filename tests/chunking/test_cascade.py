@@ -11,8 +11,8 @@ from tagchain.chunking.compilation import flatten, transducers_of
 from tagchain.chunking.grammar import FRENCH, Grammar
 from tagchain.chunking.labels import chunks_of
 from tagchain.chunking.transducers import rewrite
-from tagchain.core.chunks import chunks_in
 from tagchain.core.sentence import Sentence
+from tagchain.core.span_labels import chunks_in
 from tagchain.errors import InputError
 from tagchain.fst.arrays import offsets_of
 

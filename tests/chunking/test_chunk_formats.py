@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagchain.chunking.labels import chunks_of
-from tagchain.core.chunks import Chunk, chunks_in, labels_for, token_forms
+from tagchain.core.chunks import token_forms
 from tagchain.core.sentence import Multiword, Sentence
+from tagchain.core.span_labels import Chunk, chunks_in, labels_for
 from tagchain.corpus.format import Source
 from tagchain.corpus.reading import parse, read
 from tagchain.corpus.registry import find_format

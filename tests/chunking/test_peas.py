@@ -8,8 +8,8 @@ from nltk.chunk import ChunkScore, conlltags2tree
 from scipy.optimize import linear_sum_assignment
 
 from tagchain.chunking.labels import chunks_of
-from tagchain.core.chunks import chunks_in
 from tagchain.core.sentence import Sentence
+from tagchain.core.span_labels import chunks_in
 from tagchain.corpus.annotated.inline import INLINE
 from tagchain.corpus.format import Source
 from tagchain.errors import InputError

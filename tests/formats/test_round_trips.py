@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from tagchain.core.chunks import Chunk, labels_for, token_forms
+from tagchain.core.chunks import token_forms
 from tagchain.core.sentence import Multiword, Sentence
+from tagchain.core.span_labels import Chunk, labels_for
 from tagchain.corpus.format import Layout
 from tagchain.corpus.writing import render
 

@@ -153,4 +153,6 @@ def test_only_the_command_line_prints_or_exits(nodes):
             name.partition(".")[0] in TERMINAL_LIBRARIES for name in imported_by(module, node)
         )
 
-    assert {place_of(module)[0] for module, node in nodes if talks(module, node)} == {"cli"}
+    # An export carries this file as its program, `tag.py`.
+    library = [(name, node) for name, node in nodes if name != "tagchain.automata.tag_script"]
+    assert {place_of(module)[0] for module, node in library if talks(module, node)} == {"cli"}

@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 from seqeval.metrics.sequence_labeling import get_entities
 
-from tagchain.core.chunks import chunks_in
 from tagchain.core.sentence import Multiword, Sentence
+from tagchain.core.span_labels import Span, chunks_in
 from tagchain.core.spans import (
     Scheme,
-    Span,
     impossible_pairs,
     move_labels_to_tag,
     recognise_scheme,

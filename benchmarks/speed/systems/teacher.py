@@ -18,7 +18,9 @@ def load(path: Path) -> BatchTagger:
     from tagchain.teaching.teach import trained_teacher
 
     english = LANGUAGES["en"]
-    corpora = [each.sentences for each in english.lesson(Path(os.environ["TAGCHAIN_CORPORA"]))[0]]
+    corpora = [
+        each.sentences for each in english.teacher_corpora(Path(os.environ["TAGCHAIN_CORPORA"]))[0]
+    ]
     teacher = trained_teacher(corpora, english.kind, english.teacher, path, silent)
 
     def tag(sentences: list[list[str]]) -> list[list[str]]:

@@ -9,10 +9,10 @@ import numpy as np
 from tagchain.fst.arrays import Longs
 
 from ...core.batch import Batch
-from ...core.chunks import LABEL, OUTSIDE, chunks_in
 from ...core.columns import Column, Field, Slices, gather
 from ...core.placement import Placement
 from ...core.sentence import EMPTY
+from ...core.span_labels import LABEL, OUTSIDE, chunks_in
 from ...core.spans import are_span_labels
 from ..format import Format, Layout
 from ..source import Source

@@ -9,9 +9,9 @@ from xml.parsers import expat
 import numpy as np
 
 from ...core.batch import Batch
-from ...core.chunks import NAME, OUTSIDE, continuation
 from ...core.columns import Column, Slices, at, gather
 from ...core.sentence import Sentence
+from ...core.span_labels import NAME, OUTSIDE, continuation
 from ...defaults import MAX_SENTENCE_WORDS
 from ..format import Format, Layout
 from ..limits import check_for_xml, too_long

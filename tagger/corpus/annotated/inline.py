@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from ...core.batch import Batch
-from ...core.chunks import NAME, OUTSIDE, continuation
 from ...core.columns import Column, Slices, at
 from ...core.sentence import Sentence
+from ...core.span_labels import NAME, OUTSIDE, continuation
 from ...files import line_groups
 from ..format import Format, Layout
 from ..passages import reader_of

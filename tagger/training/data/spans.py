@@ -8,8 +8,8 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints
 
-from ...core.chunks import LABEL
 from ...core.sentence import EMPTY, Sentence
+from ...core.span_labels import LABEL
 from ...core.spans import (
     Scheme,
     given_span_labels,

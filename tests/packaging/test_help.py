@@ -37,7 +37,7 @@ def test_help_gives_examples_and_imports_nothing_heavy(command, run_python):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        (["t"], {"tag", "teach", "train"}),
+        (["t"], {"tag", "teach", "train", "treetagger"}),
         (["train", "--tags"], {"--tagset"}),
         (["train", "--tagset", "up"], {"upos", "upos+feats"}),
         (["tag", "--engine", ""], {"fast", "openfst"}),

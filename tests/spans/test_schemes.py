@@ -15,7 +15,6 @@ from tagchain.core.spans import (
     move_labels_to_tag,
     recognise_scheme,
     relabel,
-    spans_of,
 )
 from tagchain.corpus.reading import read
 from tagchain.corpus.writing import render
@@ -90,7 +89,7 @@ def test_a_span_has_the_offsets_of_its_tokens():
         ends=[1, 6, 10, 15],
         spaces=[" ", "  ", " ", ""],
     )
-    assert spans_of(sentence) == [Span("LOC", "Pont  du Gard", 2, 15, 1, 5)]
+    assert sentence.spans == [Span("LOC", "Pont  du Gard", 2, 15, 1, 5)]
 
 
 @pytest.mark.parametrize("text", ["Ada\tS-PER\n\n", "Ada\tNNP\tI-NP\tI-PER\nran\tVBD\tI-VP\tO\n\n"])

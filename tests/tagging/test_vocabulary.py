@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -88,10 +89,10 @@ def test_threads_share_a_tagger(model):
 
 
 def test_candidates_hold_the_tag_that_weighing_them_all_would_choose(model):
-    pipeline = Pipeline.of(model)
+    pipeline = Pipeline.of(replace(model, siblings=None))
     steered = pipeline.prepare(Batch.of_words(jumbled(300))).steered
     narrow, wide = (steered.lattices(pipeline.decoder, p) for p in (None, Pruning(1, np.inf)))
-    assert np.mean(narrow.label[narrow.first_arc[:-1]] == wide.label) > 0.995
+    assert np.mean(narrow.label[narrow.first_arc[:-1]] == wide.label[wide.first_arc[:-1]]) > 0.995
 
 
 def test_a_bundled_model_is_pickled_by_its_name():

@@ -1,10 +1,13 @@
 """The tables of docs/accuracy.md, from the corpora in TAGCHAIN_CORPORA.
 
-python -m benchmarks.accuracy [gold_words] [raw_text] [more_data] [bundled] [adapted]
+python -m benchmarks.accuracy [gold_words] [raw_text] [more_data] [bundled] [adapted] [swapped]
 """
 
+import gzip
+import json
 import os
 import sys
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from statistics import mean
@@ -148,9 +151,27 @@ def adapted():
         row(f"`{model}`", name, *gained, home, *kept, seconds)
 
 
+def swapped():
+    """The verbs of `fr_swapped`, by the whole French model and by the tagger that it exports."""
+    cases = list(map(json.loads, gzip.decompress(find("fr_swapped", "").read_bytes()).splitlines()))
+    whole = Tagger.load("fr")
+    marks = defaultdict(lambda: ([], []))
+    for column, tagger in enumerate((whole, whole.using(context=False, exact=True))):
+        texts = tagger.annotate_many(case["text"] for case in cases)
+        for case, sentences in zip(cases, texts, strict=True):
+            expected = case["expect"]
+            words = (w for each in sentences for w in each.words if w.form == expected["word"])
+            features = next((word.feats.split("|") for word in words), [])
+            marks[case["kind"]][column].append(set(expected["feats"].split("|")) <= set(features))
+    header("Kind", "Cases", "Whole model", "Without context")
+    for kind, columns in marks.items():
+        row(kind, str(len(columns[0])), *(float(mean(column)) for column in columns))
+
+
 if __name__ == "__main__":
     tables = {
-        table.__name__: table for table in (gold_words, raw_text, more_data, bundled, adapted)
+        table.__name__: table
+        for table in (gold_words, raw_text, more_data, bundled, adapted, swapped)
     }
     if "TAGCHAIN_CORPORA" not in os.environ or not tables.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)

@@ -13,6 +13,7 @@ from ..files import STANDARD_STREAM
 from .source import Source
 
 MAX_UNPACKED_BYTES = 500_000_000
+_DISTRIBUTIONS = {"pdfminer": "pdfminer.six"}  # the plain name is that of an abandoned package
 
 
 def require(module: str, purpose: str, extra: str = "tables") -> Any:
@@ -21,7 +22,8 @@ def require(module: str, purpose: str, extra: str = "tables") -> Any:
         return import_module(module)
     except ImportError:
         package = module.partition(".")[0]
-        cure = f'pip install {package}, or pip install "tagchain[{extra}]"'
+        package = _DISTRIBUTIONS.get(package, package)
+        cure = f'pip install {package}, or in a clone, pip install ".[{extra}]"'
         raise TagchainError(f"{purpose} needs {package}: {cure}") from None
 
 

@@ -90,11 +90,6 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.forms)
 
-    def holds_tokens(self) -> bool:
-        """Whether forms may still be split: not if they are words already, or have heads."""
-        heads = self.columns.get("head", ())
-        return not (self.multiwords or self.empty_nodes or heads.count(EMPTY) < len(heads))
-
     def token_ranges(self) -> list[Multiword]:
         """Every token, those of one word included, with the words that it covers."""
         ranges: list[Multiword] = []

@@ -40,8 +40,3 @@ def tags_of(sentence: Sentence, kind: str) -> list[str | None]:
         return [None if tag == EMPTY else tag for tag in columns.get(names[0], blank)]
     rows = zip(*(columns.get(name, blank) for name in names), strict=True)
     return [None if row[0] == EMPTY else tag_name(row) for row in rows]
-
-
-def shown_tags(sentence: Sentence) -> list[str]:
-    """The tags for a format that has room for one a word."""
-    return sentence.columns.get("tag") or [tag or EMPTY for tag in tags_of(sentence, "plain")]

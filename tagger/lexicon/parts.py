@@ -1,12 +1,13 @@
 """The parts through which tags share weights: a tag's score is the sum of its parts' scores."""
 
+# Kernel source: compiled code reads what is defined here.
+
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from tagchain.fst.arrays import Floats, Ints, offsets_of
-from tagchain.fst.compiled.jit import subroutine
+from tagchain.fst.arrays import Ints, offsets_of
 
 from ..core.sentence import EMPTY
 from ..core.tagset import Tag, Tagset
@@ -43,12 +44,3 @@ def _shareable(tag: Tag) -> list[str]:
     # Most tagsets spell the category first, and its refinements after it.
     first, *rest = tag.xpos.split("|")
     return list(dict.fromkeys([f"start {first[:2]}", f"first {first.split('-')[0]}", *rest]))
-
-
-@subroutine
-def sum_parts(parts: Parts, part_scores: Floats, tag_scores: Floats) -> None:
-    for tag in range(len(tag_scores)):
-        score = part_scores[tag]
-        for index in range(parts.first[tag] + 1, parts.first[tag + 1]):
-            score += part_scores[np.uint32(parts.part[np.uint32(index)])]
-        tag_scores[tag] = score

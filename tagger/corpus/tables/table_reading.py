@@ -14,14 +14,13 @@ from .columns import (
     table_start,
     text_candidates,
 )
-from .dialect import SAMPLE_ROWS, Row, filled_rows, sample_of, settle_dialect, table_rows
+from .dialect import SAMPLE_ROWS, Row, filled_rows, sample_of, table_rows
 from .records import Record, Records, read_texts
 from .values import as_text
 from .workbook import Worksheet, announce_hidden_sheets, read_worksheets
 
 _BLOCK_ROWS = 2000
 _log = logging.getLogger("tagchain")
-settle_table = settle_dialect
 
 
 def read_table(pieces: Iterable[str], source: Source) -> Iterator[Records]:

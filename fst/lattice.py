@@ -69,15 +69,21 @@ class Pruning(NamedTuple):
 
 @subroutine
 def offer_arc(lattices: Lattices, edge: int, label: int, cost: float, width: int) -> None:
-    """Add an arc to the last edge, which keeps its `width` cheapest; of equals, the earliest."""
+    """Add an arc to the last edge, which keeps its `width` cheapest, and then lowest."""
     first, end = lattices.first_arc[edge], lattices.first_arc[edge + 1]
     if end - first < width:
         end += 1
         lattices.first_arc[edge + 1] = end
-    elif cost >= lattices.cost[end - 1]:
+    elif not _precedes(cost, label, lattices, end - 1):
         return
     arc = end - 1
-    while arc > first and lattices.cost[arc - 1] > cost:
+    while arc > first and _precedes(cost, label, lattices, arc - 1):
         lattices.label[arc], lattices.cost[arc] = lattices.label[arc - 1], lattices.cost[arc - 1]
         arc -= 1
     lattices.label[arc], lattices.cost[arc] = label, cost
+
+
+@subroutine
+def _precedes(cost: float, label: int, lattices: Lattices, arc: int) -> bool:
+    other = lattices.cost[np.uint32(arc)]
+    return bool((cost < other) | ((cost == other) & (label < lattices.label[np.uint32(arc)])))

@@ -2,7 +2,7 @@
 
     python -m scripts.build_bundled_models [en] [fr]
 
-This takes many hours, most of them the teachers'. Each stage is saved in a cache folder, so a run
+This takes hours, most of them the teachers'. Each stage is saved in a cache folder, so a run
 that was stopped goes on where it was. A model's stages are made again when their data or recipe
 has changed. After a change to the code, name the first stage that it bears on with --redo.
 """
@@ -18,7 +18,7 @@ import click
 import platformdirs
 
 from scripts import bundled_corpora
-from scripts.bundled_text import only_public, public_tokens, write_plain_text
+from scripts.bundled_text import only_public, public_tokens, without_slips, write_plain_text
 from scripts.english_dictionary import write_english_dictionary
 from scripts.french_dictionary import write_french_dictionary
 from scripts.imperatives import imperatives
@@ -37,6 +37,7 @@ from tagchain.segmentation.segmenter import Segmenter
 from tagchain.segmentation.training import train_segmenter
 from tagchain.spelling.spelling import Spelling
 from tagchain.teaching.settings import TeacherSettings
+from tagchain.training.candidates import with_candidates
 from tagchain.training.data.silver import open_silver
 from tagchain.training.data.sources import PlainText, Sources
 from tagchain.training.learning.projections import Grain, Plan, RulePlans
@@ -61,19 +62,30 @@ class Language(NamedTuple):
 
 
 CACHE = platformdirs.user_cache_path("tagchain") / "bundled"
-STAGES = ("context", "writing", "finite-state", "long-rules")
+STAGES = ("context", "writing", "finite-state", "long-rules", "candidates")
 MOST_BYTES = 20_000_000
-# Fewer weights keep a model small and quick to load.
+# Fewer weights keep a model small and quick to load, and fewer states keep its search in a table.
 RECIPE = Recipe(
     passes=10,
     averaged_passes=5,
     silver_passes=3,
     negligible=0.02,
-    most_weights=2_800_000,
+    most_weights=3_600_000,
+    most_states=2000,
     scale_slope=0.0,
     finite_state=False,
     long_rules=False,
+    candidates=False,
 )
+# With word classes and millions of silver words, these add time and no accuracy.
+NEEDLESS_TEMPLATES = """
+    trigram#0, trigram#1, trigram#2, trigram#3, trigram#4, trigram#5, trigram#6, trigram#7,
+    prefix5, suffix6, stem3, seen.fine#4, folded.fine#4, outside.fine#4, outside.other#3,
+    lower@-1 lower@1, lower@-1 folded.coarse, folded.coarse lower@1, lower@-1 outside.coarse,
+    outside.all lower@1, folded.coarse folded.coarse@1, outside.coarse@-1 outside.coarse,
+    shape@-1 shape, shape shape@1, case@-2 case@-1 case case@1, case@-1 case folded.coarse,
+    case folded.coarse case@1
+"""
 WITHOUT_CONTEXT = Recipe(
     passes=10,
     averaged_passes=5,
@@ -112,10 +124,8 @@ LANGUAGES = {
         "en_lexicons",
         write_english_dictionary,
         bundled_corpora.english_teacher_corpora,
-        TeacherSettings("distilbert/distilroberta-base", passes=2, seed=1),
+        TeacherSettings("FacebookAI/roberta-base", passes=2, seed=1),
         "distilbert/distilroberta-base",
-        # A narrow sure margin spares more words their joint features. Their scores are then less
-        # sure, which the scale makes up for.
         RECIPE._replace(scale=0.66, sure_margin=2.0),
         FiniteStateRecipe(WITHOUT_CONTEXT, ENGLISH_RULES, 4_000_000, 4, most_forms=110_000),
     ),
@@ -126,9 +136,10 @@ LANGUAGES = {
         "lefff/lefff-3.4.mlex.gz",
         write_french_dictionary,
         bundled_corpora.french_teacher_corpora,
-        TeacherSettings("FacebookAI/xlm-roberta-base", layers=8, passes=1, seed=1),
+        TeacherSettings("FacebookAI/xlm-roberta-base", passes=2, seed=1),
         "FacebookAI/xlm-roberta-base",
-        RECIPE._replace(scale=0.72, sure_margin=2.0),
+        # Joint dropout spares a third of the words their joint features. English loses by it.
+        RECIPE._replace(scale=0.72, sure_margin=2.0, joint_dropout=0.3),
         FiniteStateRecipe(WITHOUT_CONTEXT, FRENCH_RULES, 3_000_000, 4, most_forms=65_000),
     ),
 }
@@ -148,10 +159,11 @@ class Build:
         """The finished model. Stages in the cache are not made again, except from `redo` on."""
         data = [c.sha256 for c in self.corpora], sha256(self.dictionary), sha256(self.silver)
         steps = (
-            (self._with_context, (data, self.language.recipe)),
+            (self._with_context, (data, self.language.recipe, NEEDLESS_TEMPLATES)),
             (self._with_writing, list(map(sha256, self._conventions))),
             (self._with_finite_state, self.language.finite_state),
             (self._with_long_rules, ()),
+            (self._with_candidates, ()),
         )
         path, is_stale = Path(), False
         for stage, (step, inputs) in zip(STAGES, steps, strict=True):
@@ -239,15 +251,16 @@ class Build:
 
     def _with_context(self, _: Path) -> Model:
         language, taught = self.language, open_silver(self.silver)
-        silver = [taught._replace(sentences=only_public(taught.sentences, self.public))]
+        silver = [
+            taught._replace(sentences=only_public(without_slips(taught.sentences), self.public))
+        ]
         for path in self.folder.glob(f"silver/{self.name}.*"):
             silver.append(open_silver(path)._replace(teacher=language.earlier_teacher))
         silver.append(imperatives(self.corpora[0].sentences, self.dictionary))
         texts = [*self.edited_texts, self.public_informal_text]
         sources = Sources(None, [self.dictionary], texts, silver)
-        return train_model(
-            self.corpora, language.kind, Settings(), sources, self.progress, language.recipe
-        )
+        recipe = language.recipe, [name.strip() for name in NEEDLESS_TEMPLATES.split(",")]
+        return train_model(self.corpora, language.kind, Settings(), sources, self.progress, *recipe)
 
     def _with_writing(self, earlier: Path) -> Model:
         """Only edited text is taken to be well spelt."""
@@ -268,6 +281,11 @@ class Build:
         """These take their labels from spelling, so they learn from edited text alone."""
         model = load_model(earlier)
         return with_long_rules(model, PlainText(self.edited_texts, model.segmenter), self.progress)
+
+    def _with_candidates(self, earlier: Path) -> Model:
+        model = load_model(earlier)
+        text = PlainText([*self.edited_texts, self.public_informal_text], model.segmenter)
+        return with_candidates(model, [c.sentences for c in self.corpora], text, self.progress)
 
 
 @click.command(help=__doc__)

@@ -119,7 +119,7 @@ def retagged(corpus: Corpus) -> Corpus:
 
 
 def french_teacher_corpora(folder: Path) -> tuple[list[Corpus], Corpus]:
-    """One pass of half an hour: Sequoia three times, and a sample of the rest, rich in `des`."""
+    """Sequoia three times, and a sample of the rest, rich in `des`."""
     train, dev = load(folder, "fr_sequoia/train.conllu", "fr_sequoia/dev.conllu")
     spoken = load(folder, "fr_rhapsodie/train.conllu", "fr_parisstories/train.conllu")
     follow_conventions([train], spoken)

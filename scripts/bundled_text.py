@@ -49,6 +49,18 @@ def public_tokens(
     return tokens | {token for token, count in counts.items() if count >= LEAST_MESSAGES}
 
 
+def without_slips(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """The sentences in which the teacher took no word, such as `sudo`, for punctuation."""
+    return (
+        each
+        for each in sentences
+        if not any(
+            upos == "PUNCT" and form.isalpha()
+            for form, upos in zip(each.forms, each.columns["upos"], strict=True)
+        )
+    )
+
+
 def only_public(sentences: Iterable[Sentence], public: set[str]) -> Iterator[Sentence]:
     """Those of the sentences whose every token is public."""
     return (each for each in sentences if public.issuperset(map(str.lower, token_forms(each))))

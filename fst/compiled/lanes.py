@@ -8,11 +8,13 @@ array, whatever its shape, and are not checked.
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
 
 LANES = 32
 Lanes = Any
@@ -31,6 +33,13 @@ _LANES = _LanesType()
 
 def padded(size: int) -> int:
     return -(-size // LANES) * LANES
+
+
+def aligned_zeros(rows: int, width: int) -> NDArray[np.int16]:
+    """Return rows of scores in which no run of lanes straddles two lines of the cache."""
+    scores = np.zeros(rows * width + LANES, np.int16)
+    start = -scores.ctypes.data // scores.itemsize % LANES
+    return scores[start : start + rows * width].reshape(rows, width)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagchain.fst.arrays import Ints, offsets_of
+from tagchain.fst.arrays import Ints, Longs, offsets_of
 from tagchain.fst.compiled.jit import inner_kernel, kernel, subroutine
 
 Key = np.uint64
@@ -93,7 +93,7 @@ def key_table(keys: Keys, values: Ints, room: int = 0) -> Keys:
 
 
 @subroutine
-def home_slot(table: Keys | Ints, key: Key) -> int:
+def home_slot(table: Keys | Ints | Longs, key: Key) -> int:
     return np.int64(((key >> _HALF) * Key(len(table))) >> _HALF).item()
 
 

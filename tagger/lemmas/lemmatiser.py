@@ -69,9 +69,9 @@ class Lemmatiser:
         """Return the lemmas of a tagged batch. `vocabulary` keeps those of each form and tag."""
         tags = batch.columns["tag"]
         forms, numbers, of_word = pairs_of(batch.words, tags.rows)
-        cells = map(batch.forms.__getitem__, forms.tolist())
-        pairs = list(zip(cells, map(tags.values.__getitem__, numbers.tolist()), strict=True))
-        found = vocabulary.values(self._lemmas_or_choices, pairs, morphology)
+        found = vocabulary.values(
+            self._lemmas_or_choices, batch.forms, forms, numbers, tags.values, morphology
+        )
         doubtful = compress(count(), map(isinstance, found, repeat(Choice)))
         choices = {pair: cast(Choice, found[pair]) for pair in doubtful}
         lemmas = cast(list[str], found)
@@ -84,7 +84,12 @@ class Lemmatiser:
             around = places[:, None] + np.array([-1, 0, *range(1, REACH + 1)])
             inside = (around >= bounds[ends - 1, None]) & (around < bounds[ends, None])
             windows = np.where(inside, of_word[around * inside], -1).tolist()
-            plain = cache(lambda pair: (normalise(pairs[pair][0]).lower(), pairs[pair][1]))
+            plain = cache(
+                lambda pair: (
+                    normalise(batch.forms[forms[pair]]).lower(),
+                    tags.values[numbers[pair]],
+                )
+            )
             of_word[places] = len(lemmas) + np.arange(len(places))
             for before, pair, *after in windows:
                 following = [plain(other) for other in after if other >= 0]
@@ -95,10 +100,10 @@ class Lemmatiser:
         return Column(lemmas, of_word)
 
     def _lemmas_or_choices(
-        self, pairs: list[tuple[str, str]], morphology: Morphology
+        self, forms: list[str], numbers: list[int], names: Sequence[str], morphology: Morphology
     ) -> list[str | Choice]:
         """For each form and tag, its lemma, or the choice that its context must make."""
-        forms, tags = zip(*pairs, strict=True)
+        tags = list(map(names.__getitem__, numbers))
         found: list[str | Choice] = [*self.lemmatise(forms, tags, morphology)]
         for place in compress(count(), map(self._doubtful_tags.__contains__, tags)):
             choice = self.choices.get((normalise(forms[place]).lower(), tags[place]))

@@ -70,7 +70,7 @@ def attributes_of(forms: Sequence[str], dictionaries: Dictionaries, joined: bool
 
     With `joined`, a form may carry the cells of its further columns.
     """
-    attributes = np.zeros((len(NAMES), len(forms) + 1), Key)
+    attributes = np.zeros((len(NAMES), len(forms) + 1), Key, "F")
     if joined:
         forms, *columns = split_forms(forms)
         attributes[-MOST_COLUMNS:, :-1] = [Strings.of(cells).keys() for cells in columns]

@@ -9,15 +9,16 @@ import numpy as np
 from tagchain.fst.arrays import Ints
 from tagchain.fst.lattice import Lattices, Pruning
 
-from ..core.hashing import Key, Keys, restored, shortened
+from ..core.hashing import Keys, restored, shortened
 from ..core.normalisation import normalise
 from ..core.tagset import Tagset
 from ..core.vocabulary import MOST_FORMS, Vocabulary
 from ..morphology.morphology import Morphology
-from ..segmentation.words.word_graph import READING, WordGraph
+from ..segmentation.words.word_graph import WordGraph
 from ..storage.section import Fields, Section, component
 from .ambiguities import Ambiguities
 from .attributes import Dictionaries, attributes_of
+from .candidates import Candidates, CandidateTable
 from .dictionary import Dictionary
 from .parts import MAX_SHARED_PARTS, Parts
 from .restriction import Restriction
@@ -34,10 +35,12 @@ class LinearLexicon:
     dictionaries: Dictionaries
     weights: Weights
     columns: list[str] = field(default_factory=list)  # the further ones that it reads
+    candidates: Candidates = field(default_factory=Candidates.none)
 
     @cached_property
-    def _compiled(self) -> tuple[Templates, WeightTable]:
-        return compile_templates(self.templates), lay_out(self.weights, self.parts)
+    def _compiled(self) -> tuple[Templates, WeightTable, CandidateTable]:
+        table = lay_out(self.weights, self.parts, self.candidates.order)
+        return compile_templates(self.templates), table, self.candidates.table(self.tagset)
 
     def vocabulary(self) -> list[str]:
         return self.dictionaries.seen.forms()
@@ -55,16 +58,15 @@ class LinearLexicon:
         self, graph: WordGraph, pruning: Pruning, restriction: Restriction, vocabulary: Vocabulary
     ) -> Lattices:
         """Return each edge's allowed tags that survive the pruning, with their costs."""
-        templates, table = self._compiled
         forms = vocabulary.kept(self._numbered_forms)
         numbers = forms.numbers_of(graph.looked_up, vocabulary)
-        lattices = graph.empty_lattices(min(pruning.width, table.tag_count))
+        lattices = graph.empty_lattices(min(pruning.width, len(self.tagset)))
         edges = numbers, graph.edges.window, restriction
-        score_edges(templates, table, forms.sums, forms.block, *edges, pruning, lattices)
+        score_edges(*self._compiled, forms.sums, forms.block, *edges, pruning, lattices)
         return lattices.trimmed()
 
     def _numbered_forms(self) -> "_NumberedForms":
-        return _NumberedForms(self.attributes, self._compiled[1], self.tagset)
+        return _NumberedForms(self.attributes, self._compiled[1])
 
     def to_fields(self) -> Fields:
         return component(
@@ -81,6 +83,7 @@ class LinearLexicon:
                 "weight_counts": np.diff(self.weights.first),
                 "part": self.weights.part,
                 "weight": self.weights.weight,
+                "candidates": self.candidates.to_fields(),
             },
         )
 
@@ -106,9 +109,10 @@ class LinearLexicon:
         section.require(0 < units <= 1 << 15, "units_in_one")
         weights = Weights(keys, first_weight, part, weight, 1 / units)
         columns = section.strings("columns") if "columns" in section else []
-        return cls(
-            tagset, templates, parts, _dictionaries_from(section, morphology), weights, columns
-        )
+        dictionaries, candidates = _dictionaries_from(section, morphology), Candidates.none()
+        if "candidates" in section:
+            candidates = Candidates.from_section(section.section("candidates"), tag_count)
+        return cls(tagset, templates, parts, dictionaries, weights, columns, candidates)
 
 
 def _dictionaries_from(section: Section, morphology: Morphology) -> Dictionaries:
@@ -131,35 +135,25 @@ class _NumberedForms:
     Number 0 stands for what lies beyond a sentence's ends.
     """
 
-    def __init__(
-        self, attributes: Callable[[list[str]], Keys], table: WeightTable, tagset: Tagset
-    ) -> None:
-        self._attributes_of = attributes
-        self._count = 1
-        self.sums, self.block = (
-            FormSums.empty(attributes([]), table.width, tagset),
-            Block.empty(table),
-        )
+    def __init__(self, attributes: Callable[[list[str]], Keys], table: WeightTable) -> None:
+        self._attributes_of, self._width, self.block = attributes, table.width, Block.empty(table)
+        self._start(0)
 
     def numbers_of(self, forms: list[str], vocabulary: Vocabulary) -> Ints:
         """The number of each form, and then that of NO_FORM."""
-        if self._count > MOST_FORMS:
-            self._count = 1
-            self.sums.row.fill(0)
+        if self._count + len(forms) > len(self.sums.own):
+            self._start(len(forms))
             vocabulary.forget(self._add)
         numbers = np.zeros(len(forms) + 1, np.int32)
         numbers[:-1] = vocabulary.numbers(self._add, forms)
         return numbers
 
+    def _start(self, room: int) -> None:
+        """Memory is only taken as the forms come."""
+        self.sums, self._count = FormSums.empty(1 + room + MOST_FORMS, self._width), 1
+        self.sums.attributes[:, :1] = self._attributes_of([])
+
     def _add(self, forms: list[str]) -> range:
-        first, end = self._count, self._count + len(forms)
-        if end > len(self.sums.row):
-            room = max(end, min(8 * end, MOST_FORMS + MOST_FORMS // 2))
-            attributes = np.empty((len(self.sums.attributes), room), Key)
-            row = np.zeros((room, READING), np.int32)
-            attributes[:, :first] = self.sums.attributes[:, :first]
-            row[:first] = self.sums.row[:first]
-            self.sums = self.sums._replace(attributes=attributes, row=row)
-        self.sums.attributes[:, first:end] = self._attributes_of(forms)[:, :-1]
-        self._count = end
-        return range(first, end)
+        first, self._count = self._count, self._count + len(forms)
+        self.sums.attributes[:, first : self._count] = self._attributes_of(forms)[:, :-1]
+        return range(first, self._count)

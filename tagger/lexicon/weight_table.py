@@ -1,6 +1,7 @@
 """The linear lexicon's weights, laid out to be summed quickly.
 
-A *tally* holds the scores of the tags, padded to whole lanes, then those of the shared parts.
+A *tally* holds the scores of the tags, padded to whole runs of lanes, then those of the shared
+parts. If the usual candidates have the first lanes, most words need only the first run.
 """
 
 from typing import NamedTuple
@@ -10,9 +11,19 @@ from numpy.typing import NDArray
 
 from tagchain.fst.arrays import Flags, Ints, Longs, offsets_of, ranges_of
 from tagchain.fst.compiled.jit import inner_kernel, subroutine
-from tagchain.fst.compiled.lanes import LANES, Lanes, load, padded, plus, repeated, store, times
+from tagchain.fst.compiled.lanes import (
+    LANES,
+    Lanes,
+    aligned_zeros,
+    load,
+    padded,
+    plus,
+    repeated,
+    store,
+    times,
+)
 
-from ..core.hashing import NO_KEY, Keys, key_table
+from ..core.hashing import ABSENT, NO_KEY, Keys, key_table
 from .parts import Parts
 
 UNIT = 1 / 128
@@ -85,6 +96,8 @@ class WeightTable(NamedTuple):
     cells: Scores
     sharing: Sharing
     padding: Scores  # 0 at each tag, and the lowest score in the lanes past the last
+    lane_of_tag: Ints  # and then the place in a tally of each shared part
+    tag_of_lane: Ints  # ABSENT past the last
     tag_count: int
     unit: float
 
@@ -93,33 +106,50 @@ class WeightTable(NamedTuple):
         return len(self.padding)
 
     def tallies(self, count: int) -> Scores:
-        return np.zeros((count, self.width + padded(self.sharing.part_count)), np.int16)
+        return aligned_zeros(count, self.width + padded(self.sharing.part_count))
 
 
-def lay_out(weights: Weights, parts: Parts) -> WeightTable:
+def lay_out(weights: Weights, parts: Parts, order: Ints) -> WeightTable:
+    """Return the table of those weights. `order` has the tag of each lane, unless it is empty."""
     tag_count = len(parts.first) - 1
     width = padded(tag_count)
+    tag_of_lane = np.full(width, ABSENT, np.int32)
+    tag_of_lane[:tag_count] = order if len(order) else np.arange(tag_count)
+    lanes = np.arange(width - tag_count, width - tag_count + parts.total, dtype=np.int32)
+    lanes[tag_of_lane[:tag_count]] = np.arange(tag_count)
+
     counts = np.diff(weights.first)
-    spelled_out = counts > 2 + width // 16
-    starts = offsets_of(np.where(spelled_out, width, 2 + 8 * ((counts + 3) // 4)))
-    rows, cells = key_table(weights.keys, starts[:-1] + spelled_out), np.zeros(starts[-1], np.int16)
-    padding = np.where(np.arange(width) < tag_count, 0, LOWEST).astype(np.int16)
-    table = WeightTable(rows, cells, _sharing_of(parts), padding, tag_count, weights.unit)
-    _fill_cells(table, weights, starts, spelled_out, table.tallies(1)[0])
+    is_long = counts > 2 + width // 16
+    short_starts = offsets_of(np.where(is_long, 0, 2 + 8 * ((counts + 3) // 4)))
+    long_starts = offsets_of(is_long * width)
+    starts = np.where(is_long, long_starts[:-1], long_starts[-1] + short_starts[:-1])
+    table = WeightTable(
+        key_table(weights.keys, starts + is_long, room=len(starts)),
+        aligned_zeros(1, long_starts[-1] + short_starts[-1])[0],
+        _sharing_of(parts, lanes),
+        np.where(tag_of_lane == ABSENT, LOWEST, 0).astype(np.int16),
+        lanes,
+        tag_of_lane,
+        tag_count,
+        weights.unit,
+    )
+    _fill_cells(table, weights, starts, is_long, table.tallies(1)[0])
     return table
 
 
-def _sharing_of(parts: Parts) -> Sharing:
+def _sharing_of(parts: Parts, lane_of_tag: Ints) -> Sharing:
     tag_count = len(parts.first) - 1
     width, part_count = padded(tag_count), parts.total - tag_count
     members = np.zeros((width, part_count), np.int16)
     tags, shared = np.repeat(np.arange(tag_count), np.diff(parts.first)), parts.part >= tag_count
-    members[tags[shared], parts.part[shared] - tag_count] = 1
+    members[lane_of_tag[tags[shared]], parts.part[shared] - tag_count] = 1
     by_run = members.reshape(width // LANES, LANES, part_count).transpose(0, 2, 1)
     used = by_run.any(axis=2)
     places = (width + np.nonzero(used)[1]).astype(np.int32)
     first = offsets_of(np.count_nonzero(used, axis=1))
-    return Sharing(first, places, np.ascontiguousarray(by_run[used]), part_count)
+    lanes = aligned_zeros(len(places), LANES)
+    lanes[:] = by_run[used]
+    return Sharing(first, places, lanes, part_count)
 
 
 @inner_kernel
@@ -132,8 +162,8 @@ def _fill_cells(
         count = weights.first[feature + 1] - first
         table.cells[row] = 0 if spelled_out[feature] else count
         for index in range(count):
-            part, weight = weights.part[first + index], weights.weight[first + index]
-            place = part if part < table.tag_count else part - table.tag_count + width
+            place = table.lane_of_tag[weights.part[first + index]]
+            weight = weights.weight[first + index]
             if spelled_out[feature]:
                 tally[place] = weight
             else:

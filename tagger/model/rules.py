@@ -4,8 +4,9 @@ Alphabet   the symbols that a projection is defined on: tags, and tags on classe
 Rules      one acceptor of the list
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from tagchain.fst.cascade import DROPPED, MOST_ACCEPTORS, Cascade, Projection
 from tagchain.fst.rules import GAP, ROOT, RuleTrie
 from tagchain.fst.weighted_rules import WeightedRules
 
-from ..core.normalisation import normalise
+from ..core.normalisation import normalised
 from ..defaults import MAX_RULE_LENGTH
 from ..lexicon.entries import case_of
 from ..storage.section import Fields, Section, component
@@ -46,13 +47,11 @@ class Alphabet:
 
     def classes_of(self, forms: Sequence[str]) -> list[int]:
         """Return each form's own class, or else that of its lower case, or that of its case."""
-        known = self.forms
-
-        def class_of(form: str) -> int:
-            plain = normalise(form)
-            return known.get(plain, known.get(plain.lower(), known.get(CASES[case_of(plain)], 0)))
-
-        return [known[form] if form in known else class_of(form) for form in forms]
+        known, plain = self.forms, normalised(forms)
+        by_case: Iterable[int] = repeat(0)
+        if any(map(known.get, CASES.values())):
+            by_case = (known.get(CASES[case_of(form)], 0) for form in plain)
+        return list(map(known.get, plain, map(known.get, map(str.lower, plain), by_case)))
 
     def symbols(self, tag_count: int) -> Ints:
         """Return the symbol for each class of words and each tag."""

@@ -18,7 +18,7 @@ import numpy as np
 
 from tagchain.fst.arrays import Ints, offsets_of
 
-from ..core.normalisation import composed, normalise
+from ..core.normalisation import composed, normalise, normalised
 from ..core.tagset import UPOS_TAGS, Tag
 from ..storage.section import Fields, Section, component
 from .transducer import UNLISTED, Transducer
@@ -165,7 +165,7 @@ class Morphology:
         if spelling == "nearest":
             firsts = [found[0][1] if found else UNLISTED for found in self.matches(forms)]
             return np.array(firsts, np.int32)
-        keys = list(map(normalise, forms))
+        keys = normalised(forms)
         return self.transducer.look_up(
             [key.lower() for key in keys] if spelling == "lower" else keys
         )
@@ -176,7 +176,7 @@ class Morphology:
         A capital stands for either case of its letter, with any accent if it has none: `ELEVE`
         finds `élève` and `élevé`. The exact spelling comes first, and then the lower-case one.
         """
-        return self.matches_of_keys(list(map(normalise, forms)))
+        return self.matches_of_keys(normalised(forms))
 
     def matches_of_keys(self, keys: Sequence[str]) -> list[list[Match]]:
         """As `matches`, for forms that are already normalised."""

@@ -6,13 +6,16 @@ from typing import Any
 
 EMOTICON = r"""(?-i:
     (?<![:;]) [:;] '? -? (?: \){1,9}+ | \({1,9}+ | D{1,9}+ | [Pp] ) (?!\w)
-  | (?<!\S) (?: [:;] -? [Oo3Ss|/\\*$@\]] | :[o^]\) | = (?: \){1,9}+ | [(DP] ) ) (?![^\s.,!?)])
+  | (?<!\S) (?: [:;] -? [Oo3Ss|/\\*$@\]] | :[o^]\) | = (?: \){1,9}+ | [(DP\]/] ) )
+    (?![^\s.,!?)])
   | (?<![\w.-]) (?: [xX]D{1,3}+ | [oO0]_[oO0] | T_T | [xX]_[xX] | \\o/ | </?3{1,9}+ ) (?!\w|[.,]\d)
-  | \^[_.-]{0,2}+\^{1,2}+ '? (?![\w^]) | -_{1,2}+- | >[_.]< | ;_; | \*_\* | ಠ_ಠ | ¯\\?_\(ツ\)_/¯
+  | \^[_.-]{0,2}+\^{1,2}+ '? (?![\w^]) | -_{1,4}+- | >[_.]< | ;_; | \*_\*
+  | ಠ_ಠ | ¯\\?_\(ツ\)_/¯
 )"""
 """For a verbose pattern. The rarer ones must have a space before them."""
 LETTER_EMOTICONS = frozenset(("xd", "xdd", "xddd"))
-IN_EMOTICONS = [":", ";", "=", "<", "^", "^^", "^^^", "_", "__", "\\", *LETTER_EMOTICONS]
+_MOUTHS = ("_", "__", "___", "____")
+IN_EMOTICONS = [":", ";", "=", "<", "^", "^^", "^^^", "\\", *LETTER_EMOTICONS, *_MOUTHS]
 """Each emoticon holds one of these atoms."""
 PRESENTATION, KEYCAP = "\ufe0f", "\u20e3"
 """These make an emoji of the character before them."""

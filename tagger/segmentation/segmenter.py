@@ -26,7 +26,7 @@ from .spaced import roles
 from .spaced.atoms import PARAGRAPH, TIGHT, WIDE, AtomReader, Atoms, Bytes, with_role
 from .spaced.boundaries import INSIDE, SENTENCE, TOKEN, Weights, mark_boundaries
 from .spaced.scanner import Marked, Scanner
-from .spaced.tokens import SINGLE_QUOTE
+from .spaced.tokens import HYPHEN, SINGLE_QUOTE
 
 if TYPE_CHECKING:
     from .unspaced.cutter import Cutter
@@ -137,10 +137,14 @@ class Segmenter:
 
     def _keep_entries(self, text: str, atoms: Atoms) -> Atoms:
         """Mark the longest entry that starts at each place, and drop what one may yet cover."""
-        starts, ends, gaps = atoms["start"], atoms["end"], atoms["gap"]
+        starts, ends, gaps, keys = atoms["start"], atoms["end"], atoms["gap"], atoms["key"]
+        found = with_role(atoms, roles.IN_ENTRY)
+        if len(found) and not self.entries:  # a compound has a mark beside each of its words
+            beside = keys.take((found - 1, found + 1), mode="clip")
+            found = found[((beside == HYPHEN) | (beside == SINGLE_QUOTE)).any(axis=0)]
         candidates = sorted(
             (index - before, -size)
-            for index in with_role(atoms, roles.IN_ENTRY).tolist()
+            for index in found.tolist()
             for before, size in self._entry_spans.get(plain(text[starts[index] : ends[index]]), ())
         )
         free = 0

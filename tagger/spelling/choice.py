@@ -4,6 +4,7 @@ All the evidence comes from within the sentence, so the result does not depend o
 into batches. A sentence in standard spelling costs one look-up for each distinct form.
 """
 
+import re
 import unicodedata
 from functools import cache, cached_property
 from itertools import compress, count
@@ -14,7 +15,7 @@ import numpy as np
 from tagchain.fst.arrays import Floats, Ints, Longs, offsets_of, ranges_of
 
 from ..core.batch import Batch
-from ..core.hashing import Key, Keys, Strings
+from ..core.hashing import SEED, Key, Keys, Strings
 from ..core.normalisation import normalised
 from ..core.vocabulary import Vocabulary
 from ..morphology.transducer import Transducer
@@ -34,6 +35,10 @@ _MODES = 2 * _SUSPECT
 _LATTICE_MARGIN = 2.0
 """A spelling that is at most this far behind the best is left for the search to weigh."""
 _LATTICE_SCALE = 0.7
+_MENTION = re.compile(r"@@?[^\W\d]\w*")
+_STRETCH = re.compile(r"(.)\1\1|(.)(.)\2\3\2")
+_REPEATED_LETTER, _REPEATED_PAIR = re.compile(r"(.)\1+"), re.compile(r"(.)(.)(?:\1\2)+(?:\1$)?")
+_OUTSIDE, _BEYOND = -1, [int(SEED)] * 3  # a place past the sentence, and the keys of no word
 
 
 def _needed(mode: int) -> int:
@@ -72,10 +77,21 @@ class Chooser:
 
     def category(self, form: str) -> str:
         """Return the UPOS of an emoji, an emoticon or a listed word of chat; else nothing."""
-        if form.isalpha() and (upos := self._speller.spelling.categories.get(form.lower())):
+        listed = self._speller.spelling.categories
+        if form.isalpha() and (upos := listed.get(form.lower()) or self._stretched(form.lower())):
             return upos
+        if _MENTION.fullmatch(form):
+            return listed.get("@", "")
         is_ornament = len(form) == 1 and form >= "←" and unicodedata.category(form) == "So"
         return "SYM" if is_ornament or is_pictograph(form) else ""
+
+    def _stretched(self, word: str) -> str:
+        """The UPOS of the listed word that this one draws out, as `lmaooo` and `hahahah` do."""
+        return self._squeezed.get(_squeeze(word), "") if _STRETCH.search(word) else ""
+
+    @cached_property
+    def _squeezed(self) -> dict[str, str]:
+        return {_squeeze(word): upos for word, upos in self._speller.spelling.categories.items()}
 
     def traits(self, forms: list[str]) -> list[int]:
         """Return what each form tells of itself and of its sentence, as bits."""
@@ -97,6 +113,8 @@ class Chooser:
             for place, key, ranked in zip(places, keys, found, strict=True):
                 if ranked and not self._contractions.readings_of(key):
                     traits[place] |= _SUSPECT | (ranked[0].habits & ~CASE if key.islower() else 0)
+                elif self._stretched(small[place]):
+                    traits[place] = SPECIAL
         bits: list[int] = traits.tolist()
         return bits
 
@@ -122,8 +140,7 @@ class Chooser:
         pairs, of_pair = np.unique(
             batch.tokens[tokens] * _MODES + modes[tokens], return_inverse=True
         )
-        entries = [(batch.forms[pair // _MODES], chr(pair % _MODES)) for pair in pairs.tolist()]
-        options = vocabulary.values(self._options, entries)
+        options = vocabulary.values(self._options, batch.forms, *np.divmod(pairs, _MODES))
         listed = [option for each in options for option in each]
         if not listed:
             return None
@@ -144,14 +161,14 @@ class Chooser:
         near = near[np.lexsort((cost[near], owner[near]))]
         return Choices(tokens[owner[near]], rows[near], cost[near] * _LATTICE_SCALE, [*spellings])
 
-    def _options(self, entries: list[tuple[str, str]]) -> list[list[_Option]]:
-        """The options of each form, in the mode that the character after it encodes."""
-        forms, modes = normalised(form for form, _ in entries), [ord(mode) for _, mode in entries]
+    def _options(self, tokens: list[str], modes: list[int]) -> list[list[_Option]]:
+        """The options of each token, in its mode."""
+        forms = normalised(tokens)
         allowed = list(map(_allowed, forms, modes))
         found = self._speller.candidates(forms, modes, allowed)
         keys = iter(spelling_keys([each.word for ranked in found for each in ranked]).tolist())
         options = []
-        for (written, _), form, ranked in zip(entries, forms, found, strict=True):
+        for written, form, ranked in zip(tokens, forms, found, strict=True):
             groups: dict[str, list[_Option]] = {}
             for cost, spelling, word, _ in ranked:
                 group = groups.setdefault(bare(word), [])
@@ -180,18 +197,21 @@ def neighbours_of(batch: Batch, tokens: Longs, vocabulary: Vocabulary) -> Keys:
     ends = np.searchsorted(batch.first_token, tokens, "right")[:, None]
     places = tokens[:, None] + OFFSETS
     inside = (places >= batch.first_token[ends - 1]) & (places < batch.first_token[ends])
-    around = np.where(inside, batch.tokens.take(places, mode="clip"), -1)
-    distinct, rows = np.unique(around, return_inverse=True)
-    forms = [(batch.forms[form] if form >= 0 else "",) for form in distinct.tolist()]
-    keys: Keys = np.array(vocabulary.values(_neighbour_rows, forms), Key).reshape(-1, 3)[
-        rows.reshape(around.shape)
-    ]
+    around = np.where(inside, batch.tokens.take(places, mode="clip"), _OUTSIDE)
+    distinct, rows = np.unique(np.append(_OUTSIDE, around), return_inverse=True)
+    found = vocabulary.values(_neighbour_rows, batch.forms, distinct[1:])
+    keys: Keys = np.array([_BEYOND, *found], Key)[rows[1:].reshape(around.shape)]
     return keys
 
 
-def _neighbour_rows(entries: list[tuple[str]]) -> list[list[int]]:
-    rows: list[list[int]] = neighbour_keys([form for (form,) in entries]).tolist()
+def _neighbour_rows(forms: list[str]) -> list[list[int]]:
+    rows: list[list[int]] = neighbour_keys(forms).tolist()
     return rows
+
+
+def _squeeze(word: str) -> str:
+    """A word with no letter or pair of letters twice in a row."""
+    return _REPEATED_PAIR.sub(r"\1\2", _REPEATED_LETTER.sub(r"\1", word))
 
 
 def _letter_traits(forms: list[str]) -> Longs:

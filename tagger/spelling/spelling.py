@@ -70,7 +70,8 @@ class Spelling:
         """Return the rewrites and categories of a TOML file. Raises InputError for a bad one.
 
         Each `[[rewrites]]` has a `habit`, a `cost`, and pairs `written>standard` in `letters` or,
-        for whole words, in `words`. `[categories]` has a string of words for each UPOS.
+        for whole words, in `words`. `[categories]` has a string of words for each UPOS. They also
+        stand for their drawn-out forms, and `@` for every mention.
         """
         import tomllib
 

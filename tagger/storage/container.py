@@ -116,7 +116,11 @@ def _unpack(body: bytes, size: int) -> Fields:
         dtype, shape = _TYPES[entry[_ARRAY]], [int(side) for side in entry["shape"]]
         planes = np.frombuffer(body, np.uint8, dtype.itemsize * abs(math.prod(shape)), position)
         position += len(planes)
-        return np.stack(list(planes.reshape(dtype.itemsize, -1)), axis=1).view(dtype).reshape(shape)
+        cells = np.zeros((len(planes) // dtype.itemsize, dtype.itemsize), np.uint8)
+        for byte, plane in enumerate(planes.reshape(dtype.itemsize, -1)):
+            if plane.any():  # the high bytes of most arrays are all zero
+                cells[:, byte] = plane
+        return cells.view(dtype).reshape(shape)
 
     outline = body[_SIZE.size : position].decode("utf-8", "surrogatepass")
     fields = json.loads(outline, object_hook=take_array)

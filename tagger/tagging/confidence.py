@@ -51,7 +51,7 @@ class Posterior:
             find_marginals(composer, np.flatnonzero(decoding.chained_length == length), marginals)
         self.names, self.total_cost = model.tagset.names, marginals.total_cost
         steered = decoding.steered is not None and decoding.steered > 0
-        known = np.array(decoder.vocabulary.values(model.lexicon.knows, graph.forms), np.bool_)
+        known = decoder.vocabulary.numbers(model.lexicon.knows, graph.forms) > 0
         self.guessed: Flags = ~(known[graph.edge_forms()] | steered)
 
         places = np.array((graph.edges.token, graph.edges.reading, graph.edges.position))

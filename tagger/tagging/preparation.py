@@ -19,7 +19,7 @@ from ..lexicon.further_columns import joined_graph
 from ..model.model import Model
 from ..segmentation.spaced.atoms import FOOTNOTE
 from ..segmentation.spaced.roles import EMPHASIS_MARKS
-from ..segmentation.words.contractions import fold
+from ..segmentation.words.contractions import Contractions, fold
 from ..segmentation.words.word_graph import Reading
 from ..spelling.choice import SPECIAL
 from .decoder import Decoder
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from .user_dictionary import UserDictionary
 
 _FOOTNOTE = re.compile(rf"{FOOTNOTE}|\(\d\d?\)", re.IGNORECASE)
-_SILENT, _RESPELT, _CONTRACTED = 1, 2, 4
+_SILENT, _RESPELT = 1, 2
 _LONGEST_VERSE = 62
 """Prose is wrapped wider than this, and an alexandrine is shorter."""
 
@@ -44,12 +44,12 @@ class Prepared(NamedTuple):
 
 
 def _oddities(forms: list[str], model: Model) -> list[int]:
-    """For each form, which of _SILENT, _RESPELT and _CONTRACTED it is. Most are none."""
-    bits = [_CONTRACTED if each else 0 for each in model.contractions.readings_of_each(forms)]
+    """For each form, whether it is _SILENT and whether it is _RESPELT. Most are neither."""
+    bits = [0] * len(forms)
     places = list(compress(count(), map(not_, map(str.isalpha, forms))))
     marked = [forms[place] for place in places]
     for place, form, spelling in zip(places, marked, respelled(marked, model), strict=True):
-        bits[place] |= (_SILENT if _is_silent(form) else 0) | (0 if form == spelling else _RESPELT)
+        bits[place] = (_SILENT if _is_silent(form) else 0) | (0 if form == spelling else _RESPELT)
     return bits
 
 
@@ -134,19 +134,13 @@ def prepare_words(
     """
     model, vocabulary = decoder.model, decoder.vocabulary
     oddities = vocabulary.numbers(_oddities, batch.forms, model)
-    odd = oddities.nonzero()[0]
-    bits = dict(zip(odd.tolist(), oddities[odd].tolist(), strict=True))
-    silent, respelt, contracted = (
-        [form for form in bits if bits[form] & bit] for bit in (_SILENT, _RESPELT, _CONTRACTED)
-    )
+    silent, respelt = ((oddities & bit).nonzero()[0].tolist() for bit in (_SILENT, _RESPELT))
     skipped = _find_skipped(batch, silent) if may_skip else None
     searched = batch if skipped is None else without_skipped(batch, skipped)
     spellings = list(batch.forms)
     for form in respelt:
         spellings[form] = model.segmenter.conventions.respelled(spellings[form])
-    contracted = contracted if batch.splittable.any() else []
-    entries = [(batch.forms[form],) for form in contracted]
-    readings = dict(zip(contracted, vocabulary.values(_readings, entries, model), strict=True))
+    readings = _readings(batch.forms, decoder) if batch.splittable.any() else {}
     spelt = Spelt(searched, spellings, readings)
     if model.settings.context and not (model.spans or model.segmenter.cutter):
         starts = np.array(_verse_starts(batch), np.int64)
@@ -163,8 +157,20 @@ def prepare_words(
     return Prepared(batch, skipped, searched, replace(steered, graph=graph))
 
 
-def _readings(entries: list[tuple[str]], model: Model) -> list[Sequence[Reading]]:
-    return model.contractions.readings_of_each([token for (token,) in entries])
+def _readings(forms: list[str], decoder: Decoder) -> dict[int, Sequence[Reading]]:
+    """The readings of each form that may be several words."""
+    contractions, vocabulary = decoder.model.contractions, decoder.vocabulary
+    places = vocabulary.numbers(_may_be_contracted, forms, contractions).nonzero()[0]
+    found = vocabulary.values(_readings_of_each, forms, places, None, contractions)
+    return {form: each for form, each in zip(places.tolist(), found, strict=True) if each}
+
+
+def _may_be_contracted(tokens: list[str], contractions: Contractions) -> list[bool]:
+    return contractions.may_have_readings(tokens)
+
+
+def _readings_of_each(tokens: list[str], contractions: Contractions) -> list[Sequence[Reading]]:
+    return list(map(contractions.readings_of, tokens))
 
 
 def _with_spellings(spelt: Spelt, verse_starts: Longs, decoder: Decoder) -> Spelt:

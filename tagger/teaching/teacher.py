@@ -30,6 +30,8 @@ _LABELLED_PIECES = 512
 _HEAD_WIDTH = 384
 _WORD_SLOTS = 3
 _OTHER_READING = 0
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+"""Such a processor fine-tunes over twice as fast in 16 bits. Any other would be slower in them."""
 
 
 class Encoded(NamedTuple):
@@ -174,8 +176,9 @@ class Teacher(nn.Module):  # type: ignore[misc]
         mask = torch.arange(int(lengths.max())) < lengths[:, None]
         pieces = torch.full(mask.shape, self._tokenizer.pad_token_id or 0)
         pieces[mask] = torch.tensor([piece for encoded in batch for piece in encoded.pieces])
-        output = self.encoder(input_ids=pieces.to(device), attention_mask=mask.long().to(device))
-        states = output.last_hidden_state.flatten(0, 1)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_BFLOAT16):
+            output = self.encoder(pieces.to(device), attention_mask=mask.long().to(device))
+        states = output.last_hidden_state.flatten(0, 1).float()
 
         readings, reading_rows, word_rows = [], [], []
         for row, encoded in enumerate(batch):

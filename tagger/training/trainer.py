@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -36,6 +36,7 @@ from ..model.settings import Settings
 from ..progress import Progress
 from ..segmentation.training import train_segmenter
 from ..segmentation.words.contractions import learn_contractions
+from .candidates import with_candidates
 from .data.dictionaries import Jackknife
 from .data.gold import Gold, lemma_examples
 from .data.penalties import PENALTY_TEMPLATES
@@ -61,10 +62,12 @@ def train_model(
     sources: Sources,
     progress: Progress,
     recipe: Recipe = _RECIPE,
+    left_out: Collection[str] = (),
 ) -> Model:
     """A model of the corpora, with tags of that `kind`. Raises InputError for unusable sources.
 
     With `sources.dev`, each pass is scored on it and the best is kept; of equals, the latest.
+    `left_out` names templates that the model is to do without.
     """
     if settings.weights != "learned" and (sources.lexicons or sources.texts):
         raise InputError("lexicons and plain text need learned weights; drop them or --weights")
@@ -118,6 +121,7 @@ def train_model(
 
     has_classes, columns = bool(dictionaries.classes), data.columns
     templates = default_templates(True, bool(ambiguities), has_classes, len(columns))
+    templates = [name for name in templates if name not in left_out]
     templates += PENALTY_TEMPLATES if data.tag_dictionary else []
     parts, penalties = parts_of(gold.tagset), data.tag_dictionary.penalties()
     untrained = LinearLexicon(gold.tagset, templates, parts, dictionaries, penalties, columns)
@@ -129,7 +133,7 @@ def train_model(
         return _best_pass(alone.passes(progress), alone.result, development)
 
     def with_context() -> Model:
-        frequent = unweighted(frequent_rules(trie, settings.min_count))
+        frequent = unweighted(frequent_rules(trie, settings.min_count, recipe.most_states or None))
         rules, folds = TrainableRules([frequent], pairs, recipe), jackknife.folds(columns, [])
         learning = Learning(gold, folds, contractions, untrained, rules, recipe)
 
@@ -148,7 +152,11 @@ def train_model(
         model = with_spelling(model, sentences, text)
     if settings.context and recipe.finite_state:
         model = with_finite_state(model, gold, text, progress, finite_state, jackknife)
-    return with_long_rules(model, text, progress) if paths and recipe.long_rules else model
+    if paths and recipe.long_rules:
+        model = with_long_rules(model, text, progress)
+    if paths and recipe.candidates and settings.context and not data.spans:
+        model = with_candidates(model, sentences, text, progress)
+    return model
 
 
 def _best_pass(

@@ -20,6 +20,7 @@ from ..core.batch import interned
 from ..core.normalisation import normalise
 from ..core.sentence import Multiword, Sentence
 from ..corpus.tagged import Corpus
+from ..lexicon.candidates import Candidates
 from ..lexicon.linear import LinearLexicon
 from ..lexicon.parts import parts_of
 from ..lexicon.tabulation import most_telling, tabulate
@@ -215,8 +216,8 @@ def _count_forms(forms: Sequence[str], words: Ints) -> Counter[str]:
 
 def _one_word_lexicon(model: Model, with_weights: bool) -> LinearLexicon:
     """The model's lexicon with the templates that see one word. It always keeps its penalties."""
-    whole = model.lexicon
-    assert isinstance(whole, LinearLexicon)
+    assert isinstance(model.lexicon, LinearLexicon)
+    whole = replace(model.lexicon, candidates=Candidates.none())
     dictionaries, weights = whole.dictionaries, whole.weights
     templates = default_templates(False, bool(dictionaries.outside), bool(dictionaries.classes))
     templates += [name for name in whole.templates if name in PENALTY_TEMPLATES]

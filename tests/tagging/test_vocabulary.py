@@ -49,13 +49,13 @@ def test_a_form_is_described_once():
         asked.extend(forms)
         return list(map(len, forms))
 
-    assert kept.values(lengths, ["un", "trois"]) == [2, 5]
-    assert kept.values(lengths, ["trois", "quatre", "un"]) == [5, 6, 2]
+    assert kept.numbers(lengths, ["un", "trois", "un"]).tolist() == [2, 5, 2]
+    assert kept.numbers(lengths, ["trois", "quatre", "un"]).tolist() == [5, 6, 2]
     assert asked == ["un", "trois", "quatre"]
 
 
-def test_a_full_table_keeps_only_the_forms_at_hand(monkeypatch):
-    monkeypatch.setattr(vocabulary, "MOST_FORMS", 3)
+def test_a_full_table_starts_afresh(monkeypatch):
+    monkeypatch.setattr(vocabulary, "MOST_FORMS", 5)
     asked, kept = [], Vocabulary()
 
     def same(forms):
@@ -63,8 +63,35 @@ def test_a_full_table_keeps_only_the_forms_at_hand(monkeypatch):
         return forms
 
     for forms in ("abc", "cd", "cda"):
-        assert kept.values(same, list(forms)) == list(forms)
-    assert asked == list("abcda")
+        assert kept.values(same, list(forms), np.arange(len(forms))) == list(forms)
+    assert asked == list("abcdcda")
+
+
+def test_values_agree_with_asking_anew_whatever_the_table_has_held():
+    random, kept = np.random.default_rng(0), Vocabulary()
+
+    def repeated(forms, times):
+        return [form * count for form, count in zip(forms, times, strict=True)]
+
+    for size in (1, 30, 2000, 5, 9000):
+        forms = list(map(str, random.integers(4000, size=size)))
+        places, times = random.integers(size, size=size), random.integers(4, size=size)
+        expected = repeated([forms[place] for place in places], times)
+        assert kept.values(repeated, forms, places, times) == expected
+
+
+def test_an_interrupted_description_leaves_no_false_value():
+    kept, outcomes = Vocabulary(), iter([[1], KeyboardInterrupt, [1, 2]])
+
+    def described(forms):
+        if (outcome := next(outcomes)) is KeyboardInterrupt:
+            raise outcome
+        return outcome
+
+    kept.numbers(described, ["a"])
+    with pytest.raises(KeyboardInterrupt):
+        kept.numbers(described, ["a", "bb"])
+    assert kept.numbers(described, ["a", "bb"]).tolist() == [1, 2]
 
 
 def test_forgetting_changes_no_arc(model, monkeypatch):
@@ -74,7 +101,7 @@ def test_forgetting_changes_no_arc(model, monkeypatch):
     assert [arcs_of(lasting, group) for group in groups] == expected
     monkeypatch.setattr(vocabulary, "MOST_FORMS", 2500)
     monkeypatch.setattr(linear, "MOST_FORMS", 2000)
-    monkeypatch.setattr(scoring, "_SUMS_BYTES", 0)
+    monkeypatch.setattr(scoring, "_LINES", 0)
     forgetful = Pipeline.of(model)
     assert [arcs_of(forgetful, group) for group in groups * 2] == expected * 2
     many = [sentence for group in groups for sentence in group] * 2

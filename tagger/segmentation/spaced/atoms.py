@@ -58,6 +58,8 @@ _PATTERN = re.compile(
         (?:[a-z][a-z0-9+]{{1,15}}+://|www\.{_NAME}\.(?=\w)) {_PATH}
       | (?:mailto:)? \w[\w\u0300-\u036f.+%-]{{0,63}}+ @ {_NAME} (?:\.{_NAME}){{0,8}}
       | (?=\w) (?:{_NAME}\.){{1,4}} (?:{_DOMAINS}) (?:\.[a-z]{{2}})? (?:/{_PATH}|\b)
+      | (?<![^\s"'(`]) (?: ~ | \.\.? | /[a-z]{{2,63}}+ )  # a path of files
+        (?: /\.?{_NAME} (?:\.\w{{1,63}}+){{0,8}} ){{1,30}} /?
       )
     | (?P<emoticon> {EMOTICON} )
     | (?P<footnote> (?: (?<=[.,;:!?»”"’)\]]) | (?<=[^\W\d_]{{4}}) ) {FOOTNOTE}
@@ -79,7 +81,7 @@ _PATTERN_ATOMS = {
     "hashtag": (key_of("#") + KEY_BASE, kinds.LOWER, 0),
 }
 """The key, the kind and the roles of the atom that each group of the pattern makes."""
-_IN_PATTERNS = ["@", "#", "[", "++", "js", "www", *_DOMAINS.split("|"), *IN_EMOTICONS]
+_IN_PATTERNS = ["@", "#", "[", "/", "++", "js", "www", *_DOMAINS.split("|"), *IN_EMOTICONS]
 """Each match holds one of these atoms. Trying everywhere would cost more than all the splitting."""
 _REACH = 256
 _REST_OF_WORD = re.compile(r"\S*+(?: \w{1,10}\]\S*+)?+")

@@ -35,15 +35,13 @@ class Contractions:
     clipped: tuple[str, ...] = ()  # endings such as that of `goin'`, from which nothing comes off
     affixes: Affixes = field(default_factory=Affixes)  # for a token that the above say nothing of
 
-    def readings_of_each(self, tokens: list[str]) -> list[Sequence[Reading]]:
-        """Return `readings_of` for each token, passing quickly over those that can have none."""
+    def may_have_readings(self, tokens: list[str]) -> list[bool]:
+        """Return False for each token that plainly has none, which is quicker than asking."""
         if self.affixes.prefixes or self.affixes.suffixes:
-            return list(map(self.readings_of, tokens))
+            return [True] * len(tokens)
         listed, endings = self.by_token, self._longest_first
         return [
-            self.readings_of(token)
-            if folded in listed or folded.endswith(endings) or not token.isprintable()
-            else ()
+            folded in listed or folded.endswith(endings) or not token.isprintable()
             for token, folded in zip(tokens, map(str.lower, normalised(tokens)), strict=True)
         ]
 

@@ -14,6 +14,7 @@ from tagchain.fst.weighted_rules import NO_PAIRS
 
 from ...core.hashing import Strings
 from ...core.sentence import Sentence
+from ...lexicon.candidates import Candidates
 from ...lexicon.dictionary import TRAITS, Dictionary
 from ...lexicon.linear import LinearLexicon
 from ...model.model import Model
@@ -55,7 +56,8 @@ def adapted_linear(
     `gold` has the model's tags, and then a new one that resembles each tag of `nearest`.
     `forbidden` has a row for each pair of tags that may not meet.
     """
-    start = widened_lexicon(lexicon, gold.tagset, nearest)
+    # A correction may give a common form a tag that its candidates lack.
+    start = widened_lexicon(replace(lexicon, candidates=Candidates.none()), gold.tagset, nearest)
     labeller = Labeller(gold.tagset.kind, gold.labels)
     size = sum(len(labels) for _, labels in gold.sentences)
     words = _REHEARSED_SHARE * max(size, _FEWEST_WORDS)

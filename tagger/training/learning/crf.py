@@ -31,6 +31,7 @@ class Learner(NamedTuple):
     recipe: Recipe
     first_allowed: Ints  # for each label: where its tags start in `allowed`
     allowed: Ints
+    word_templates: int  # how many of the templates see only one word; the joint ones come next
     tag_templates: int  # how many of the templates weigh tags; the others weigh readings
     parts: Parts
     trie: PartTrie
@@ -189,7 +190,9 @@ def _score_edge(
 ) -> None:
     """Score an edge under dropout, and give it its arcs in both lattices."""
     features, kept, scores = examples.features[example], workspace.kept[edge], workspace.scores
-    tag_end = _drop_out(features[: learner.tag_templates], kept, 0, learner)
+    is_apart = learner.random[0] >> np.uint64(40) < learner.recipe.joint_dropout * (1 << 24)
+    templates = learner.word_templates if is_apart else learner.tag_templates
+    tag_end = _drop_out(features[:templates], kept, 0, learner)
     reading_end = _drop_out(features[learner.tag_templates :], kept, tag_end, learner)
     workspace.kept_ends[edge, 0], workspace.kept_ends[edge, 1] = tag_end, reading_end
     for part in range(len(scores)):

@@ -10,7 +10,7 @@ from tagchain.fst.rules import GAP
 
 from ...core.hashing import restored, shortened
 from ...lexicon.linear import LinearLexicon
-from ...lexicon.templates import READING_GROUP, compile_templates
+from ...lexicon.templates import JOINT_GROUP, READING_GROUP, compile_templates
 from ...lexicon.weight_table import UNIT, Weights
 from ...progress import Progress
 from ...segmentation.words.contractions import Contractions
@@ -58,6 +58,7 @@ class Learning:
             recipe=self._recipe,
             first_allowed=offsets_of([0, *gold.allowed.sum(axis=1)]),
             allowed=np.nonzero(gold.allowed)[1].astype(np.int32),
+            word_templates=int(templates.first_of_group[JOINT_GROUP]),
             tag_templates=int(templates.first_of_group[READING_GROUP]),
             parts=parts,
             trie=PartTrie.of(parts),

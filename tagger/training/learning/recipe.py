@@ -25,6 +25,7 @@ class Recipe(NamedTuple):
     first_alone: float = 0.0  # the share of sentences on which only the first acceptor is applied
     damping: float = 0.1  # added to AdaGrad's sum of squares
     dropout: float = 0.4
+    joint_dropout: float = 0.0  # the share of words scored with no joint feature, as sure ones are
     margin: float = 2.0  # taken off the right tag's score, so that it learns to win by a margin
     lexicon_share: float = 0.2  # of the gradient, from the lexicon alone: so that it prunes well
     pruning: Pruning = Pruning(width=8, margin=6.5)
@@ -34,11 +35,13 @@ class Recipe(NamedTuple):
     evicting: float = 0.05  # a smaller one takes no slot from another part, in a row that is full
     smallest_weight: float = 0.06  # a smaller weight is left out of the model
     most_weights: int = 3_000_000  # beyond these, those that change the fewest scores go too
+    most_states: int = 0  # of the acceptor over whole tags, if not 0; its rarest rules then go
     scale: float = 0.72  # of the final weights, which the margin leaves too sure of themselves
     scale_slope: float = 0.03  # the more so with many tags, as pruning hides more competitors
     sure_margin: float = _SEARCH.pruning.sure_margin  # with which the model with context tags
     finite_state: bool = True  # whether a model with context also gets a tagger without
     long_rules: bool = True  # whether plain text and a dictionary teach it long rules
+    candidates: bool = True  # whether plain text shows the candidate tags of its commonest forms
 
     def final_scale(self, tag_count: int) -> float:
         return self.scale - self.scale_slope * log(tag_count)

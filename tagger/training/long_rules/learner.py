@@ -15,7 +15,7 @@ from .regression import ABSENT, Examples, Fit, fit, likeliest, scores
 from .symbols import Symbols
 
 _LEAST_OCCURRENCES = 4
-_MOST_NAMED_WORDS = 400
+_MOST_NAMED_WORDS = 900
 """In each projection. With the number of histories, it bounds the size of an export."""
 _TRIAL_EXAMPLES = 300_000
 _LEAST_WEIGHT = 0.02

@@ -10,7 +10,7 @@ from .paradigms import VERBS, Paradigms
 from .projections import Symbol
 from .tagged_text import BOUNDARY, TaggedText, Word
 
-_LEAST_TIMES = 30
+_LEAST_TIMES = 12
 _NAMED_BY_FORM = ("PRON", "PUNCT", "ADV", "PART", "DET")
 _MOST_ENCLITICS = 24
 _LEAST_OPENING_SHARE = 0.03

@@ -12,7 +12,7 @@ import numpy as np
 from tagchain.cli.terminal import print_table
 from tagchain.concordance.context import WrittenText
 from tagchain.core.batch import Batch
-from tagchain.corpus.format import Source
+from tagchain.corpus.source import Source
 from tagchain.corpus.tagged import Corpus, load_corpus
 from tagchain.evaluation.audit.doubts import audit_corpora
 

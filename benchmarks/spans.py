@@ -10,7 +10,7 @@ from tagchain.chunking.chunker import Chunker
 from tagchain.chunking.forms import tag_forms
 from tagchain.cli.terminal import percent, print_table
 from tagchain.core.chunks import token_forms, token_labels, token_tags
-from tagchain.corpus.format import Source
+from tagchain.corpus.source import Source
 from tagchain.corpus.tagged import load_corpus
 from tagchain.evaluation.chunks.documents import Document, read_documents
 from tagchain.evaluation.chunks.scoring import Evaluation

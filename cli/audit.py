@@ -48,7 +48,7 @@ def audit(
       tagchain audit train.conllu dev.conllu test.conllu --report doubts.html
       tagchain audit corpus.tsv --json
     """
-    from tagchain.corpus.format import Source
+    from tagchain.corpus.source import Source
     from tagchain.corpus.tagged import load_corpus
     from tagchain.evaluation.audit.doubts import audit_corpora
     from tagchain.evaluation.audit.report import audit_report

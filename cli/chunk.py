@@ -73,7 +73,7 @@ def chunk(
     """
     from tagchain.chunking.chunker import Chunker, chunk_files
     from tagchain.chunking.grammar import copy_bundled
-    from tagchain.corpus.format import Source
+    from tagchain.corpus.source import Source
     from tagchain.corpus.writing import output_format as format_by_name
     from tagchain.corpus.writing import write
     from tagchain.files import STANDARD_STREAM, refuse_overwriting

@@ -48,7 +48,7 @@ def evaluate(
       tagchain evaluate -m fr test.conllu --raw --json
     """
     from tagchain import Tagger
-    from tagchain.corpus.format import Source
+    from tagchain.corpus.source import Source
     from tagchain.corpus.tagged import load_corpus
     from tagchain.evaluation.in_use.report import report_on_raw_text, report_on_words
     from tagchain.files import sha256

@@ -82,7 +82,7 @@ def find(
     from tagchain.batch.tasks import files_in
     from tagchain.concordance.pattern import parse_pattern
     from tagchain.concordance.search import Hit, Search
-    from tagchain.corpus.format import Source
+    from tagchain.corpus.source import Source
     from tagchain.corpus.tables.table_writing import TABLE_SUFFIXES, write_table
     from tagchain.files import data_output, refuse_overwriting
     from tagchain.treetagger.conversion import Conversion

@@ -106,7 +106,7 @@ def _score_chunks(
 
 
 def _score_tags(paths: Sequence[str], reading: dict[str, Any], as_json: bool) -> None:
-    from tagchain.corpus.format import Source
+    from tagchain.corpus.source import Source
     from tagchain.corpus.tagged import announce, load_corpus
     from tagchain.evaluation.in_use.report import report_on_output
 

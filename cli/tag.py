@@ -120,7 +120,8 @@ def tag(
     from tagchain.batch.job import Job
     from tagchain.batch.stream import tag_files
     from tagchain.corpus import writing
-    from tagchain.corpus.format import Layout, Source, is_cwb_name
+    from tagchain.corpus.format import Layout, is_cwb_name
+    from tagchain.corpus.source import Source
     from tagchain.files import refuse_overwriting
 
     files = files or ("-",)

@@ -142,7 +142,7 @@ def train(
 
 
 def _adapted(base: str, corpora: tuple[str, ...], seed: int, reading: dict[str, Any]) -> "Model":
-    from tagchain.corpus.format import Source
+    from tagchain.corpus.source import Source
     from tagchain.corpus.tagged import load_corpus
     from tagchain.model.store import load_model
     from tagchain.training.adaptation.adapter import adapt_model

@@ -57,7 +57,9 @@ class Language(NamedTuple):
     teacher_corpora: Callable[[Path], tuple[list[Corpus], Corpus]]
     teacher: TeacherSettings
     earlier_teacher: str  # which labelled the silver text that comes with the corpora
+    imperatives: int  # how many such clauses are made up
     recipe: Recipe
+    left_out: str  # templates, parted by commas
     finite_state: FiniteStateRecipe  # its sizes keep the export, with any long rules, under 40 MB
 
 
@@ -66,21 +68,22 @@ STAGES = ("context", "writing", "finite-state", "long-rules", "candidates")
 MOST_BYTES = 20_000_000
 # Fewer weights keep a model small and quick to load, and fewer states keep its search in a table.
 RECIPE = Recipe(
-    passes=10,
-    averaged_passes=5,
     silver_passes=3,
     negligible=0.02,
     most_weights=3_600_000,
     most_states=2000,
     scale_slope=0.0,
+    sure_margin=2.0,
     finite_state=False,
     long_rules=False,
     candidates=False,
 )
-# With word classes and millions of silver words, these add time and no accuracy.
-NEEDLESS_TEMPLATES = """
+# With word classes and millions of silver words, these templates add time and no accuracy.
+NEEDLESS = """
     trigram#0, trigram#1, trigram#2, trigram#3, trigram#4, trigram#5, trigram#6, trigram#7,
-    prefix5, suffix6, stem3, seen.fine#4, folded.fine#4, outside.fine#4, outside.other#3,
+    prefix5, suffix6, stem3, seen.fine#4, folded.fine#4, outside.fine#4, outside.other#3
+"""
+NEEDLESS_IN_FRENCH = f"""{NEEDLESS},
     lower@-1 lower@1, lower@-1 folded.coarse, folded.coarse lower@1, lower@-1 outside.coarse,
     outside.all lower@1, folded.coarse folded.coarse@1, outside.coarse@-1 outside.coarse,
     shape@-1 shape, shape shape@1, case@-2 case@-1 case case@1, case@-1 case folded.coarse,
@@ -126,7 +129,9 @@ LANGUAGES = {
         bundled_corpora.english_teacher_corpora,
         TeacherSettings("FacebookAI/roberta-base", passes=2, seed=1),
         "distilbert/distilroberta-base",
-        RECIPE._replace(scale=0.66, sure_margin=2.0),
+        14_000,
+        RECIPE._replace(passes=16, averaged_passes=8, dropout=0.3, scale=0.66, most_states=6000),
+        NEEDLESS,
         FiniteStateRecipe(WITHOUT_CONTEXT, ENGLISH_RULES, 4_000_000, 4, most_forms=110_000),
     ),
     "fr": Language(
@@ -138,8 +143,10 @@ LANGUAGES = {
         bundled_corpora.french_teacher_corpora,
         TeacherSettings("FacebookAI/xlm-roberta-base", passes=2, seed=1),
         "FacebookAI/xlm-roberta-base",
+        30_000,
         # Joint dropout spares a third of the words their joint features. English loses by it.
-        RECIPE._replace(scale=0.72, sure_margin=2.0, joint_dropout=0.3),
+        RECIPE._replace(passes=18, averaged_passes=12, silver_passes=4, joint_dropout=0.3),
+        NEEDLESS_IN_FRENCH,
         FiniteStateRecipe(WITHOUT_CONTEXT, FRENCH_RULES, 3_000_000, 4, most_forms=65_000),
     ),
 }
@@ -159,7 +166,7 @@ class Build:
         """The finished model. Stages in the cache are not made again, except from `redo` on."""
         data = [c.sha256 for c in self.corpora], sha256(self.dictionary), sha256(self.silver)
         steps = (
-            (self._with_context, (data, self.language.recipe, NEEDLESS_TEMPLATES)),
+            (self._with_context, (data, self.language.recipe, self.language.left_out)),
             (self._with_writing, list(map(sha256, self._conventions))),
             (self._with_finite_state, self.language.finite_state),
             (self._with_long_rules, ()),
@@ -256,10 +263,10 @@ class Build:
         ]
         for path in self.folder.glob(f"silver/{self.name}.*"):
             silver.append(open_silver(path)._replace(teacher=language.earlier_teacher))
-        silver.append(imperatives(self.corpora[0].sentences, self.dictionary))
+        silver.append(imperatives(self.corpora[0].sentences, self.dictionary, language.imperatives))
         texts = [*self.edited_texts, self.public_informal_text]
         sources = Sources(None, [self.dictionary], texts, silver)
-        recipe = language.recipe, [name.strip() for name in NEEDLESS_TEMPLATES.split(",")]
+        recipe = language.recipe, [name.strip() for name in language.left_out.split(",")]
         return train_model(self.corpora, language.kind, Settings(), sources, self.progress, *recipe)
 
     def _with_writing(self, earlier: Path) -> Model:

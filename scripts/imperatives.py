@@ -14,14 +14,13 @@ from tagchain.core.tagset import Tag
 from tagchain.files import digest_of, open_text
 from tagchain.training.data.silver import Silver
 
-CLAUSES = 14_000
 LONGEST_PHRASE = 8
 STOPS = ".!"
 
 Pairs = list[tuple[str, str]]
 
 
-def imperatives(sentences: list[Sentence], dictionary: Path) -> Silver:
+def imperatives(sentences: list[Sentence], dictionary: Path, count: int) -> Silver:
     """Each clause is an imperative from the dictionary, before what followed some verb.
 
     The verbs are those of which the treebank has any form, as a verb or as a noun: the ones that
@@ -41,7 +40,7 @@ def imperatives(sentences: list[Sentence], dictionary: Path) -> Silver:
     stop = next(name_of(w) for s in sentences for w in s.words if w.form == ".")
     clauses = [
         [random.choice(verbs), *random.choice(phrases), (random.choice(STOPS), stop)]
-        for _ in range(CLAUSES)
+        for _ in range(count)
     ]
     made = [Sentence([f for f, _ in c], {"tag": [tag for _, tag in c]}) for c in clauses]
     return Silver("imperatives", digest_of(clauses), "scripts/imperatives.py", made)

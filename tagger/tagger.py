@@ -196,7 +196,7 @@ class Tagger:
         feats. The column named text, or the only one that holds prose, is the default.
         Raises InputError if there is no such column, and TagchainError without pandas.
         """
-        from .corpus.format import Source
+        from .corpus.source import Source
         from .corpus.tables.frames import word_frame
 
         source = Source("table", segmenter=self.pipeline.segmenter, name="the texts")

@@ -12,8 +12,8 @@ from tagchain.core.chunks import has_chunks, token_labels
 from tagchain.core.sentence import Sentence
 from tagchain.core.span_labels import LABEL
 from tagchain.core.tag_columns import has_column
-from tagchain.corpus.format import Source
 from tagchain.corpus.reading import open_source, read
+from tagchain.corpus.source import Source
 from tagchain.errors import InputError
 from tagchain.files import PathLike, display_name
 

@@ -61,6 +61,9 @@ class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     _codegen: Any
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -85,7 +88,8 @@ def _compile(function: Function, **options: bool) -> Function:
     # Numba names the cache file after the function and watches only the function's own source,
     # so it would keep stale copies of kernels called in other files.
     function.__qualname__ += "_" + _source_digest(function.__module__)
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    options |= {"nogil": True, "no_cfunc_wrapper": True}
+    compiled = numba.njit(error_model="numpy", **options)(function)
     try:
         compiled._cache = _Cache(function)
     except RuntimeError:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..core.raw_text import RawText, ends_paragraph
-from ..corpus.format import Source
 from ..corpus.passages import Excerpt
 from ..corpus.raw import excerpt_of, scan
 from ..corpus.registry import RAW_FORMATS, find_format
+from ..corpus.source import Source
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.spaced.scanner import last_cut
 from .reading import excerpts_of

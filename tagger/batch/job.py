@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from ..corpus.format import Layout, Source
+from ..corpus.format import Layout
 from ..corpus.passages import Excerpt
 from ..corpus.reading import open_source
 from ..corpus.registry import RECORD_FORMATS, TABLE_FORMATS
+from ..corpus.source import Source
 from ..corpus.writing import COLUMN_FORMATS, JSON_FORMATS, Part, Ranks, only_rank, render_part
 from ..errors import InputError
 from ..files import PathLike

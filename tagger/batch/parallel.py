@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 
-from ..corpus.format import Source
 from ..corpus.passages import Excerpt, Passages
 from ..corpus.raw import has_passages, read_passages, split_passages
 from ..corpus.registry import find_format
+from ..corpus.source import Source
 from ..corpus.writing import Output, Part, count_sentences
 from .blocks import Block, can_cut, first_block
 from .job import Job

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..corpus.format import Source
 from ..corpus.passages import Excerpt
 from ..corpus.reading import open_source
 from ..corpus.registry import INPUT_FORMATS, find_format
+from ..corpus.source import Source
 from ..files import PathLike
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
 
-from ..corpus.format import Source
+from ..corpus.source import Source
 from ..corpus.writing import is_in_place, open_output
 from ..errors import InputError
 from ..files import PathLike, data_output, refuse_overwriting

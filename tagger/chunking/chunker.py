@@ -15,9 +15,9 @@ from ..core.batch import batched
 from ..core.chunks import token_labels, token_tags
 from ..core.sentence import EMPTY, Sentence
 from ..core.span_labels import continuation
-from ..corpus.format import Source
 from ..corpus.reading import open_source, parse
 from ..corpus.registry import RAW_FORMATS
+from ..corpus.source import Source
 from ..errors import InputError, ModelError
 from ..files import PathLike
 from .categories import CONTINUES, Categories, Symbols

@@ -20,8 +20,8 @@ from ..batch.tasks import files_in
 from ..core.batch import Batch
 from ..core.columns import BLANK
 from ..core.sentence import EMPTY
-from ..corpus.format import Source
 from ..corpus.passages import Excerpt
+from ..corpus.source import Source
 from ..errors import InputError
 from ..files import PathLike
 from .attributes import Origin, columns_of, origin_of

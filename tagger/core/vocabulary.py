@@ -128,7 +128,8 @@ class _Table:
         self._is_whole = True
 
     def _grow(self, size: int, kind: type) -> None:
-        keys, values = np.empty(self._count, np.int64), np.zeros(size // 2, kind)
+        keys = np.empty(self._count, np.int64)
+        values: NDArray[Any] = np.zeros(size // 2, kind)
         used = self._slots[self._slots[:, 1] > 0]
         keys[used[:, 1] - 1], values[: self._count] = used[:, 0], self.values[: self._count]
         self._slots, self.values = np.zeros((size, 2), np.int64), values

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING
 
 from ..core.sentence import Sentence
 from ..files import PathLike
-from .source import Source, Splitter
+from .source import Source
 
 if TYPE_CHECKING:
     from ..core.batch import Batch
     from ..core.columns import Slices
     from .passages import Excerpt, Passages
-
-__all__ = ["Format", "Layout", "Source", "Splitter", "is_cwb_name"]
 
 
 @dataclass(frozen=True)

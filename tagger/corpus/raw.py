@@ -7,9 +7,10 @@ from pkgutil import resolve_name
 from ..core.batch import Batch
 from ..core.raw_text import RawText, gathered
 from ..errors import InputError
-from .format import Format, Source
+from .format import Format
 from .passages import CHARACTERS_PER_WORD, PARAGRAPH_BREAK, Excerpt, Passages
 from .registry import DEFAULT_SPLITTER, RAW_FORMATS, find_format
+from .source import Source
 
 
 def has_passages(source: Source) -> bool:

@@ -84,12 +84,11 @@ class Lemmatiser:
             around = places[:, None] + np.array([-1, 0, *range(1, REACH + 1)])
             inside = (around >= bounds[ends - 1, None]) & (around < bounds[ends, None])
             windows = np.where(inside, of_word[around * inside], -1).tolist()
-            plain = cache(
-                lambda pair: (
-                    normalise(batch.forms[forms[pair]]).lower(),
-                    tags.values[numbers[pair]],
-                )
-            )
+
+            @cache
+            def plain(pair: int) -> tuple[str, str]:
+                return normalise(batch.forms[forms[pair]]).lower(), tags.values[numbers[pair]]
+
             of_word[places] = len(lemmas) + np.arange(len(places))
             for before, pair, *after in windows:
                 following = [plain(other) for other in after if other >= 0]

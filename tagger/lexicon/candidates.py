@@ -17,7 +17,7 @@ from ..core.hashing import ABSENT, Key, Keys, Strings, key_table, look_up
 from ..core.tagset import Tagset
 from ..storage.section import Fields, Section
 from .attributes import NAMES
-from .dictionary import common_keys
+from .dictionary import COMMON, usual_keys
 from .weight_table import LOWEST, Scores, WeightTable
 
 _MARGIN, _COMMON_FORM_MARGIN = 5.5, 3.5
@@ -59,7 +59,8 @@ class Candidates(NamedTuple):
         return cls(np.empty(0, Key), offsets_of([]), *np.empty((2, 0), np.int32))
 
     def table(self, tagset: Tagset) -> CandidateTable:
-        names, common = Strings.of(tagset.names).keys(), common_keys(t.coarse for t in tagset.tags)
+        names = Strings.of(tagset.names).keys()
+        common = usual_keys({tag.coarse for tag in tagset.tags}, COMMON)
         of_form, of_name, of_usual = (
             key_table(keys, np.arange(len(keys), dtype=np.int32))
             for keys in (self.keys, names, common)

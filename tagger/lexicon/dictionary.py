@@ -1,6 +1,6 @@
 """What a corpus or plain text says of each form, boiled down to a few keys."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, pairwise, product
@@ -31,6 +31,9 @@ Profile = tuple[str, ...]
 Category = tuple[str, str]
 """A coarse category and a fine one. The fine one is empty where only the coarse one is known."""
 
+COMMON = 3
+"""The frequency of a form that was met at least ten times."""
+
 _UNKNOWN: Profile = ("?",) * 3 + ("",) * (len(TRAITS) - 3)
 
 
@@ -59,9 +62,9 @@ def _usual(coarse: str, frequency: int, dominance: int) -> str:
     return f"{coarse}\t{frequency}{dominance}"
 
 
-def common_keys(coarse_names: Iterable[str]) -> Keys:
-    """Return the values of the trait `usual` that mark a form met at least ten times."""
-    cases = product(coarse_names, [3], range(4))
+def usual_keys(coarse_names: Iterable[str], frequency: int) -> Keys:
+    """Return the values of the trait `usual` that mark a form of that frequency, from 0 to 3."""
+    cases = product(coarse_names, [frequency], range(4))
     return Strings.of([_usual(*case) for case in cases]).keys()
 
 
@@ -114,13 +117,12 @@ class Dictionary:
             np.vstack((self.traits[:-1], other.traits)),
         )
 
-    def frequencies(self, coarse_names: Iterable[str]) -> Ints:
+    def frequencies(self, coarse_names: Collection[str]) -> Ints:
         """For each form, 0 if it was met once, 1 up to three times, 2 up to nine, and else 3."""
-        cases = list(product(coarse_names, range(4), range(4)))
-        keys = Strings.of([_usual(*case) for case in cases]).keys().tolist()
-        frequency_of = {key: frequency for key, (_, frequency, _) in zip(keys, cases, strict=True)}
-        usual = self.traits[:, TRAITS.index("usual")].tolist()
-        return np.array([frequency_of.get(key, 0) for key in usual], np.int32)[self.rows]
+        usual, found = self.traits[:, TRAITS.index("usual")], np.zeros(len(self.traits), np.int32)
+        for frequency in range(1, COMMON + 1):
+            found[np.isin(usual, usual_keys(coarse_names, frequency))] = frequency
+        return found[self.rows]
 
     def describe(self, forms: list[str], lower: list[str]) -> dict[str, Keys]:
         """As `Ambiguities.describe`, for a model whose outside lexicon is not a transducer."""

@@ -372,5 +372,5 @@ def _add_arcs(
             lane, near = trailing_zeros(near), near & (near - 1)
             tag = weights.tag_of_lane[_index(first_lane + lane)]
             if tag != ABSENT and restriction.allowed[_index(rule), _index(tag)]:
-                cost = np.float32((free - scores[_index(start + lane)]) * weights.unit)
+                cost = (free - scores[_index(start + lane)]) * weights.unit
                 offer_arc(lattices, edge, tag, cost, width)

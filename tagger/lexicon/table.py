@@ -112,7 +112,7 @@ class TableLexicon:
         entries = (self._form_entries.get(normalise(form)) for form in forms)
         return [entry is not None and bool(self.seen[entry]) for entry in entries]
 
-    def entries_of(self, forms: Sequence[str], vocabulary: Vocabulary) -> Ints:
+    def entries_of(self, forms: list[str], vocabulary: Vocabulary) -> Ints:
         """Return the entry that stands for each form."""
         return vocabulary.numbers(self._look_up, forms)
 

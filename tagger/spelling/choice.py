@@ -35,7 +35,6 @@ _MODES = 2 * _SUSPECT
 _LATTICE_MARGIN = 2.0
 """A spelling that is at most this far behind the best is left for the search to weigh."""
 _LATTICE_SCALE = 0.7
-_MENTION = re.compile(r"@@?[^\W\d]\w*")
 _STRETCH = re.compile(r"(.)\1\1|(.)(.)\2\3\2")
 _REPEATED_LETTER, _REPEATED_PAIR = re.compile(r"(.)\1+"), re.compile(r"(.)(.)(?:\1\2)+(?:\1$)?")
 _OUTSIDE, _BEYOND = -1, [int(SEED)] * 3  # a place past the sentence, and the keys of no word
@@ -80,8 +79,6 @@ class Chooser:
         listed = self._speller.spelling.categories
         if form.isalpha() and (upos := listed.get(form.lower()) or self._stretched(form.lower())):
             return upos
-        if _MENTION.fullmatch(form):
-            return listed.get("@", "")
         is_ornament = len(form) == 1 and form >= "←" and unicodedata.category(form) == "So"
         return "SYM" if is_ornament or is_pictograph(form) else ""
 

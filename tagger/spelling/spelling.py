@@ -37,7 +37,7 @@ _MARGIN, _MARGIN_WITHOUT_ACCENTS = 4.5, 7.0
 
 _PRICES = {ACCENTS: 7.0, CASE: 6.0, OLD: 4.0, CHAT: 4.0}
 _PRICES_IF_SHOWN = {ACCENTS: 0.0, CASE: 0.0, OLD: 1.0, CHAT: 2.0}
-_PRICE_IF_FEW_ACCENTS = 2.0
+_PRICE_IF_FEW_ACCENTS = 3.0
 _NAME_PRICE = 7.0  # to correct a form with a capital, beyond the accents of a common word
 _SHOUT_PRICE = 7.0  # to take one word in capitals for a common word, and not for an acronym
 _TOO_COMMON_TO_BE_OLD = -4.0  # as `mois` is, and the `the` of English quotations
@@ -71,7 +71,7 @@ class Spelling:
 
         Each `[[rewrites]]` has a `habit`, a `cost`, and pairs `written>standard` in `letters` or,
         for whole words, in `words`. `[categories]` has a string of words for each UPOS. They also
-        stand for their drawn-out forms, and `@` for every mention.
+        stand for their drawn-out forms.
         """
         import tomllib
 

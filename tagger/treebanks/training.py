@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..core.tag_columns import tags_of
-from ..corpus.format import Source
+from ..corpus.source import Source
 from ..corpus.tagged import Corpus, announce, load_corpus
 from ..defaults import MAX_TAGS, TREEBANK_ADDRESS
 from ..errors import InputError

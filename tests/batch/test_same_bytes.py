@@ -10,7 +10,7 @@ from harbour import HARBOUR, PROSE, harbour_tagger
 from tagchain import files
 from tagchain.batch import parallel, stream
 from tagchain.batch.job import Job
-from tagchain.corpus.format import Source
+from tagchain.corpus.source import Source
 from tagchain.corpus.writing import Output, write
 from tagchain.errors import InputError
 

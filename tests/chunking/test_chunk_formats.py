@@ -8,9 +8,9 @@ from tagchain.chunking.labels import chunks_of
 from tagchain.core.chunks import token_forms
 from tagchain.core.sentence import Multiword, Sentence
 from tagchain.core.span_labels import Chunk, chunks_in, labels_for
-from tagchain.corpus.format import Source
 from tagchain.corpus.reading import parse, read
 from tagchain.corpus.registry import find_format
+from tagchain.corpus.source import Source
 from tagchain.corpus.writing import render
 from tagchain.errors import InputError
 

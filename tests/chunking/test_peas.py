@@ -11,7 +11,7 @@ from tagchain.chunking.labels import chunks_of
 from tagchain.core.sentence import Sentence
 from tagchain.core.span_labels import chunks_in
 from tagchain.corpus.annotated.inline import INLINE
-from tagchain.corpus.format import Source
+from tagchain.corpus.source import Source
 from tagchain.errors import InputError
 from tagchain.evaluation.chunks.baseline import baseline
 from tagchain.evaluation.chunks.documents import Document, read_documents

@@ -6,7 +6,7 @@ import pytest
 
 from tagchain.core.sentence import Sentence
 from tagchain.corpus.annotated.inline import INLINE
-from tagchain.corpus.format import Source
+from tagchain.corpus.source import Source
 from tagchain.corpus.writing import render
 
 TEXT = Path(__file__).with_name("rulings.txt").read_text("utf-8")

@@ -9,7 +9,7 @@ import pytest
 from harbour import HARBOUR, PROSE, harbour_tagger, run
 
 from tagchain.concordance.search import Search
-from tagchain.corpus.format import Source
+from tagchain.corpus.source import Source
 
 PLAY = Path(__file__).parents[1] / "documents" / "cases" / "tei-play.xml"
 

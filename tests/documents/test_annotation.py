@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from tagchain.batch.job import Job
 from tagchain.batch.stream import tag_files
-from tagchain.corpus.format import Source
 from tagchain.corpus.reading import read
+from tagchain.corpus.source import Source
 from tagchain.corpus.tagged import load_corpora
 
 TEI = "{http://www.tei-c.org/ns/1.0}"

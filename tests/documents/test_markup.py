@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import pytest
 from harbour import harbour_tagger, run
 
-from tagchain.corpus.format import Source
 from tagchain.corpus.markup import prose as gathering
 from tagchain.corpus.raw import read_passages
 from tagchain.corpus.reading import parse, read
+from tagchain.corpus.source import Source
 from tagchain.errors import InputError
 
 CASES = {

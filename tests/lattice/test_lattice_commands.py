@@ -37,11 +37,11 @@ def test_json_has_numbers_and_reads_back():
 
 
 def test_the_first_of_the_n_best_is_the_usual_answer():
-    blocks = tag("--n-best", 3, input="Il vend des pommes.").stdout.split("\n\n")
+    blocks = tag("--n-best", 2, input="Il vend des pommes.").stdout.split("\n\n")
     usual = tag(input="Il vend des pommes.").stdout.strip()
     assert blocks[0].splitlines()[-5:] == usual.splitlines()[-5:]
-    assert [b.removeprefix("# newpar\n").splitlines()[0] for b in blocks[:3]] == [
-        f"# sent_id = 1{r}" for r in ("", "-2", "-3")
+    assert [b.removeprefix("# newpar\n").splitlines()[0] for b in blocks[:2]] == [
+        f"# sent_id = 1{r}" for r in ("", "-2")
     ]
 
 

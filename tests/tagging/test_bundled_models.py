@@ -100,7 +100,6 @@ def test_a_line_of_verse_may_open_with_a_capital_that_lacks_its_accent():
     assert "A/ADP" in shown(Tagger.load("fr"), MARKED_VERSE).split()
 
 
-@pytest.mark.xfail(strict=True, reason="en narrowly prefers the adverb that has no degree")
 def test_an_adverb_that_can_be_compared_has_a_degree():
     assert Tagger.load("en").tag(["Time", "flies", "fast"])[2][1] == "ADV|RB|Degree=Pos"
 

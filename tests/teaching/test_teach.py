@@ -98,7 +98,7 @@ def test_the_teacher_chooses_readings_and_the_student_names_it(files, tmp_path):
 def test_an_encoder_saved_in_sixteen_bits_is_taught(files, tmp_path, kind):
     encoder = shutil.copytree(files / "encoder", tmp_path / "encoder")
     transformers.AutoModel.from_pretrained(encoder).to(kind).save_pretrained(encoder)
-    options = "--text", files / "text.txt", "--teacher", encoder, "--passes", 20
+    options = "--text", files / "text.txt", "--teacher", encoder, "--passes", 40
     result = run("teach", files / "train.conllu", *options, "-o", tmp_path / "silver.conllu")
     assert "100.00% of" in result.stderr
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...core.hashing import code_points
-from ..format import Format, Source
+from ..format import Format
 from ..limits import whole_text
 from ..raw import read_raw
+from ..source import Source
 from .elements import HTML, LOOSE, Vocabulary
 from .prose import Reader
 from .stretch import MarkedPassages, Trace

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from pyromark import Options, events_with_range
 
-from ..format import Format, Source
+from ..format import Format
 from ..limits import whole_text
 from ..raw import read_raw
+from ..source import Source
 from .elements import HTML
 from .html_reader import Part, html_parts, read_parts
 from .stretch import MarkedPassages

@@ -16,10 +16,11 @@ import webencodings
 
 from ...errors import InputError
 from ..binary import as_damaged, check_unpacked_size, open_binary
-from ..format import Format, Source
+from ..format import Format
 from ..limits import whole_text
 from ..passages import PARAGRAPH_BREAK
 from ..raw import read_raw
+from ..source import Source
 from .elements import HTML, Role, Vocabulary, roles_of
 from .prose import Reader
 from .stretch import TracedPassages, untraced

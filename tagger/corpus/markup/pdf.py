@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ..binary import as_damaged, open_binary, require
-from ..format import Format, Source
+from ..format import Format
 from ..passages import PARAGRAPH_BREAK
 from ..raw import read_raw
+from ..source import Source
 from .stretch import TracedPassages, untraced
 
 _PAGE_END = "\f"

@@ -16,8 +16,8 @@ from tagchain.fst.arrays import Flags, Ints, Longs
 from ...core.columns import Column
 from ...core.hashing import code_points
 from ...defaults import MAX_LINE_CHARACTERS
-from ..format import Source
 from ..passages import PARAGRAPH_BREAK
+from ..source import Source
 from .elements import ORIGINAL_READINGS, VOID, WHOLE_WORDS, Role, Vocabulary
 from .stretch import MarkedPassages, Trace
 from .tree import (

@@ -18,9 +18,9 @@ from ...core.raw_text import Mend, RawText
 from ...core.sentence import EMPTY
 from ...core.tagset import UPOS_TAGS
 from ...defaults import MAX_SENTENCE_WORDS
-from ..format import Source
 from ..limits import too_long
 from ..passages import Passages, sentence_starts
+from ..source import Source
 from .elements import Role, Vocabulary
 from .tree import SPACE, Smalls, Tree, is_among
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..format import Format, Source
+from ..format import Format
 from ..limits import whole_text
 from ..raw import read_raw
+from ..source import Source
 from .elements import HTML
 from .html_reader import Part, read_parts
 from .stretch import MarkedPassages

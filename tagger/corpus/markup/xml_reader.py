@@ -14,8 +14,9 @@ import numpy as np
 from tagchain.fst.arrays import Flags
 
 from ...defaults import MAX_LINE_CHARACTERS
-from ..format import Format, Source
+from ..format import Format
 from ..raw import read_raw
+from ..source import Source
 from .elements import ALTO, FEED, HTML, LOOSE, PAGE, Vocabulary, vocabulary_of
 from .prose import Reader, Replacements
 from .stretch import MarkedPassages, Trace, TracedPassages

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ...core.batch import batched
 from ...core.checks import check_forms
 from ...core.sentence import Sentence
-from ...corpus.format import Source
 from ...corpus.reading import open_source, parse
+from ...corpus.source import Source
 from ...errors import InputError
 from ...files import PathLike, open_text, sha256
 from .gold import UNTAGGED, Gold, GoldSentence, Labeller

@@ -10,10 +10,10 @@ from ...core.batch import BATCH_WORDS, Batch, batched
 from ...core.raw_text import RawText, gathered
 from ...core.sentence import EMPTY, Sentence
 from ...core.spans import Scheme
-from ...corpus.format import Source
 from ...corpus.raw import scan
 from ...corpus.reading import open_source, parse
 from ...corpus.registry import RAW_FORMATS
+from ...corpus.source import Source
 from ...corpus.tagged import Corpus, default_kind
 from ...errors import InputError
 from ...files import PathLike, digest_of, sha256

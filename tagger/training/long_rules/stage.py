@@ -32,6 +32,8 @@ from .verbs import VerbChoice, doubtful_features
 _log = logging.getLogger("tagchain")
 _LEAST_ERRORS = 20
 _MOST_ERRORS_LEFT = 0.6
+_SHOWN_BY_NOUNS = ("Gender", "Number")
+"""The projections read all nouns alike, so these are left to the lexicon, which does not."""
 
 
 def with_long_rules(model: Model, text: Iterable[Batch], progress: Progress = silent) -> Model:
@@ -61,7 +63,7 @@ def with_rules_from(model: Model, text: TaggedText, progress: Progress = silent)
     decided = []
     for done, feature in enumerate(doubtful):
         progress("Trying long rules", done, len(doubtful))
-        if _pays(model, text, symbols, feature, agreement):
+        if feature not in _SHOWN_BY_NOUNS and _pays(model, text, symbols, feature, agreement):
             decided.append(feature)
     choices: list[Choice] = [VerbChoice(text, paradigms, decided + agreement)] if decided else []
     if articles := ArticleChoice(text, paradigms, model.contractions):

@@ -18,7 +18,7 @@ from .tagged_text import TaggedText
 _LEAST_DOUBTFUL_SHARE = 0.01
 """Of a text's verbs: a feature that fewer leave in doubt is not worth rules."""
 _LEAST_TIMES = 4
-_RARITY = 0.24
+_RARITY = 0.2
 """The share of an outcome's rarity, as a cost, that is forgiven. Those who search a corpus for
 subjunctives would rather discard a wrong one than miss a right one."""
 

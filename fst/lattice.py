@@ -69,7 +69,7 @@ class Pruning(NamedTuple):
 
 @subroutine
 def offer_arc(lattices: Lattices, edge: int, label: int, cost: float, width: int) -> None:
-    """Add an arc to the last edge, which keeps its `width` cheapest, and then lowest."""
+    """Add an arc to the last edge, which keeps its `width` cheapest. Ties go to lower labels."""
     first, end = lattices.first_arc[edge], lattices.first_arc[edge + 1]
     if end - first < width:
         end += 1

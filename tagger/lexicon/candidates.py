@@ -23,7 +23,7 @@ from .weight_table import LOWEST, Scores, WeightTable
 _MARGIN, _COMMON_FORM_MARGIN = 5.5, 3.5
 """A candidate is within the first margin of the best tag. If training met the form often, a tag
 that it did not have there must be within the second."""
-_USUAL_TAGS, _RARE_TAG_MARGIN = 64, 2.0
+USUAL_TAGS, _RARE_TAG_MARGIN = 64, 2.0
 """Where a model has an order, the tags after so many have this margin."""
 _FORM, _USUAL = NAMES.index("form"), NAMES.index("seen.usual")
 _ATTESTED = tuple(
@@ -122,7 +122,7 @@ def choose_candidates(
             own = weights.lane_of_tag[tag]
             if tag != ABSENT and own // LANES == first // LANES and scores[own] >= least_attested:
                 near |= 1 << own - first
-        if table.is_ordered and listed == ABSENT and first + LANES >= _USUAL_TAGS:
+        if table.is_ordered and listed == ABSENT and first + LANES >= USUAL_TAGS:
             least = best - int(_RARE_TAG_MARGIN / weights.unit)
         if near:
             runs[0] += 1

@@ -18,7 +18,7 @@ from ..core.columns import pairs_of
 from ..core.hashing import Strings
 from ..core.normalisation import normalised
 from ..core.sentence import Sentence
-from ..lexicon.candidates import Candidates
+from ..lexicon.candidates import USUAL_TAGS, Candidates
 from ..lexicon.linear import LinearLexicon
 from ..model.model import Model
 from ..progress import Progress
@@ -29,6 +29,8 @@ _ONE_IN = 2000
 """A tag is listed if it is chosen for at least one of so many occurrences."""
 _OPEN_SHARE = 0.03
 """A category of content words has at least this share of the distinct forms."""
+_USUAL_SHARE = 0.9
+"""The tags are ordered only if the commonest few have this share of the words."""
 
 
 def with_candidates(
@@ -53,11 +55,16 @@ def with_candidates(
             lists[form] = kept
         if len(kept) > 1 or form not in lists:
             uses[kept] += total
+    totals = Counter[int]()
+    for tags in chosen.values():
+        totals.update(tags)
+    order = np.argsort(-uses, kind="stable").astype(np.int32)
+    usual = sum(count for _, count in totals.most_common(USUAL_TAGS))
     candidates = Candidates(
         Strings.of(list(lists)).keys(),
         offsets_of(list(map(len, lists.values()))),
         np.fromiter(chain.from_iterable(lists.values()), np.int32),
-        np.argsort(-uses, kind="stable").astype(np.int32),
+        order if usual >= _USUAL_SHARE * totals.total() else order[:0],
     )
     return replace(model, lexicon=replace(model.lexicon, candidates=candidates))
 

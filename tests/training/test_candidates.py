@@ -43,6 +43,13 @@ def test_a_list_has_the_tags_that_were_chosen(monkeypatch):
     assert Tagger.of(trained).tag_sents(TEXT) == Tagger.of(model).tag_sents(TEXT)
 
 
+@pytest.mark.parametrize(("usual_tags", "is_ordered"), [(64, True), (2, False)])
+def test_tags_are_ordered_only_if_a_few_cover_the_text(monkeypatch, usual_tags, is_ordered):
+    monkeypatch.setattr(candidates, "USUAL_TAGS", usual_tags)
+    trained = candidates.with_candidates(load_model("en"), [], [Batch.of_words(TEXT)], silent)
+    assert len(trained.lexicon.candidates.order) == is_ordered * len(trained.tagset)
+
+
 def test_a_common_noun_may_still_be_a_verb():
     tagger = Tagger.load("en")
     assert listed(tagger.model, "the") == {"DET"}

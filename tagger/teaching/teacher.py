@@ -31,7 +31,7 @@ _HEAD_WIDTH = 384
 _WORD_SLOTS = 3
 _OTHER_READING = 0
 _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-"""Such a processor fine-tunes over twice as fast in 16 bits. Any other would be slower in them."""
+"""Such a processor multiplies several times as fast in 16 bits. Others would be slower in them."""
 
 
 class Encoded(NamedTuple):

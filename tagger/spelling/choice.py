@@ -15,7 +15,7 @@ import numpy as np
 from tagchain.fst.arrays import Floats, Ints, Longs, offsets_of, ranges_of
 
 from ..core.batch import Batch
-from ..core.hashing import SEED, Key, Keys, Strings
+from ..core.hashing import Key, Keys, Strings
 from ..core.normalisation import normalised
 from ..core.vocabulary import Vocabulary
 from ..morphology.transducer import Transducer
@@ -37,7 +37,7 @@ _LATTICE_MARGIN = 2.0
 _LATTICE_SCALE = 0.7
 _STRETCH = re.compile(r"(.)\1\1|(.)(.)\2\3\2")
 _REPEATED_LETTER, _REPEATED_PAIR = re.compile(r"(.)\1+"), re.compile(r"(.)(.)(?:\1\2)+(?:\1$)?")
-_OUTSIDE, _BEYOND = -1, [int(SEED)] * 3  # a place past the sentence, and the keys of no word
+_OUTSIDE = -1  # a place past the sentence
 
 
 def _needed(mode: int) -> int:
@@ -197,13 +197,18 @@ def neighbours_of(batch: Batch, tokens: Longs, vocabulary: Vocabulary) -> Keys:
     around = np.where(inside, batch.tokens.take(places, mode="clip"), _OUTSIDE)
     distinct, rows = np.unique(np.append(_OUTSIDE, around), return_inverse=True)
     found = vocabulary.values(_neighbour_rows, batch.forms, distinct[1:])
-    keys: Keys = np.array([_BEYOND, *found], Key)[rows[1:].reshape(around.shape)]
+    keys: Keys = np.array([_row_of_no_word(), *found], Key)[rows[1:].reshape(around.shape)]
     return keys
 
 
 def _neighbour_rows(forms: list[str]) -> list[list[int]]:
     rows: list[list[int]] = neighbour_keys(forms).tolist()
     return rows
+
+
+@cache
+def _row_of_no_word() -> list[int]:
+    return _neighbour_rows([""])[0]
 
 
 def _squeeze(word: str) -> str:

@@ -160,13 +160,9 @@ def prepare_words(
 def _readings(forms: list[str], decoder: Decoder) -> dict[int, Sequence[Reading]]:
     """The readings of each form that may be several words."""
     contractions, vocabulary = decoder.model.contractions, decoder.vocabulary
-    places = vocabulary.numbers(_may_be_contracted, forms, contractions).nonzero()[0]
+    places = vocabulary.numbers(contractions.may_have_readings, forms).nonzero()[0]
     found = vocabulary.values(_readings_of_each, forms, places, None, contractions)
     return {form: each for form, each in zip(places.tolist(), found, strict=True) if each}
-
-
-def _may_be_contracted(tokens: list[str], contractions: Contractions) -> list[bool]:
-    return contractions.may_have_readings(tokens)
 
 
 def _readings_of_each(tokens: list[str], contractions: Contractions) -> list[Sequence[Reading]]:
